@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.24)
+project(Serrate VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "The kernels of Awkward Array on Kokkos")
+
+option(SERRATE_CUDA "Enable CUDA in a Kokkos built here, and require it of any other" OFF)
+option(SERRATE_OPENMP "Enable OpenMP in a Kokkos built here" ON)
+option(SERRATE_TOOLS "Build the serrate command, the benchmarks and the examples"
+       ${PROJECT_IS_TOP_LEVEL})
+option(SERRATE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SERRATE_PYTHON "Build the Python extension" OFF)
+option(SERRATE_DEVICE_ON_HOST "Without a GPU space, compile the device kernels for the host" OFF)
+option(SERRATE_ONE_TYPE "Compile each kernel for its first types only" OFF)
+set(SERRATE_FAMILIES "" CACHE STRING "Build only the families whose names match this expression")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/Kokkos.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(reference)
+add_subdirectory(kernels)
+if(SERRATE_TOOLS OR SERRATE_TESTS OR SERRATE_PYTHON)
+  add_subdirectory(catalog)
+endif()
+if(SERRATE_TESTS)
+  enable_testing()
+endif()
+foreach(folder harness benchmarks tests-explicit tests examples python)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()

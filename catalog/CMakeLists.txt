@@ -1,0 +1,10 @@
+serrate_family_sources(families "${CMAKE_CURRENT_SOURCE_DIR}/families")
+add_library(serrate_catalog_objects OBJECT catalog.cpp ${families})
+serrate_configure(serrate_catalog_objects)
+
+# Families enter themselves, so their objects are linked whole. Users of the catalog do not inherit
+# Kokkos' flags, and so are not compiled by nvcc.
+add_library(serrate_catalog INTERFACE)
+target_link_libraries(serrate_catalog INTERFACE
+  $<TARGET_OBJECTS:serrate_catalog_objects> $<LINK_ONLY:serrate>)
+add_dependencies(serrate_catalog serrate_catalog_objects)

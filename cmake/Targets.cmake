@@ -1,0 +1,53 @@
+# What all of Serrate's own targets share.
+include_guard(GLOBAL)
+
+# Headers are included as <serrate/folder/file.hpp>, in the build tree as when installed.
+set(SERRATE_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${SERRATE_INCLUDE_DIR}/serrate")
+foreach(path core reference kernels catalog harness kernels/serrate.hpp reference/reference.hpp)
+  get_filename_component(name "${path}" NAME)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${SERRATE_INCLUDE_DIR}/serrate/${name}" SYMBOLIC)
+endforeach()
+
+set(SERRATE_HAS_GPU OFF)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(SERRATE_HAS_GPU ON)
+endif()
+if(SERRATE_CUDA AND NOT Kokkos_ENABLE_CUDA)
+  message(FATAL_ERROR "SERRATE_CUDA is on, but the Kokkos in ${Kokkos_DIR} has no CUDA. "
+                      "Pass -DSERRATE_OWN_KOKKOS=ON to build one that has.")
+endif()
+set(SERRATE_HAS_DEVICE_KERNELS OFF)
+if(SERRATE_HAS_GPU OR SERRATE_DEVICE_ON_HOST)
+  set(SERRATE_HAS_DEVICE_KERNELS ON)
+endif()
+
+# Gives a target of ours its language, headers and warnings. None of that reaches its users.
+# Results are equal on all spaces only if no compiler fuses a product with a sum.
+function(serrate_configure target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE "${SERRATE_INCLUDE_DIR}")
+  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off)
+  target_compile_definitions(${target} PRIVATE
+    $<$<BOOL:${SERRATE_ONE_TYPE}>:SERRATE_ONE_TYPE>
+    $<$<BOOL:${SERRATE_HAS_DEVICE_KERNELS}>:SERRATE_HAS_DEVICE_KERNELS>)
+endfunction()
+
+# As serrate_configure, for a target whose primitives run on the device.
+function(serrate_configure_device target)
+  serrate_configure(${target})
+  target_link_libraries(${target} PRIVATE Kokkos::kokkos)
+  target_compile_definitions(${target} PRIVATE SERRATE_FOR_DEVICE)
+  if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(${target} PRIVATE --fmad=false)
+  endif()
+endfunction()
+
+# Sets `result` to the sources in `folder`, one for each family of kernels that is being built.
+function(serrate_family_sources result folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(SERRATE_FAMILIES)
+    list(FILTER sources INCLUDE REGEX "/(${SERRATE_FAMILIES})[^/]*$")
+  endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <serrate/core/call.hpp>
+#include <serrate/kernels/forward.hpp>
+#include <serrate/kernels/primitives/device/engine.hpp>
+#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
+
+namespace serrate {
+
+/// When a kernel reports its error.
+enum class Errors : std::uint8_t {
+  immediate,  ///< A call waits for its work and returns its status.
+  deferred,   ///< A call enqueues its work and returns ok; `Context::wait` has the first failure.
+};
+
+/// Which form of the primitives runs. The results are the same.
+enum class Form : std::uint8_t {
+  tuned,     ///< The fastest for the space: CUB and warp intrinsics, or vector instructions.
+  portable,  ///< Plain Kokkos and plain C++.
+};
+
+/// Where kernels run: an execution space instance, with scratch memory that calls reuse. One
+/// thread uses a context at a time. Destroy it before Kokkos is finalised.
+template <class Space = Kokkos::DefaultExecutionSpace>
+class Context {
+  static_assert(Kokkos::is_execution_space_v<Space>, "a Context takes a Kokkos execution space");
+  static constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+  using Engine = std::conditional_t<on_host, detail::HostEngine, detail::DeviceEngine>;
+
+ public:
+  /// Uses the default instance. Throws std::logic_error unless Kokkos is initialised.
+  explicit Context(Errors errors = Errors::immediate, Form form = Form::tuned)
+      : Context(default_instance(), errors, form) {}
+
+  explicit Context(const Space& instance, Errors errors = Errors::immediate,
+                   Form form = Form::tuned)
+      : instance_(instance) {
+    if constexpr (on_host) {
+      threads_ = std::make_unique<detail::KokkosThreads<Space>>(instance);
+      engine_ = std::make_unique<Engine>(threads_.get());
+    } else {
+      engine_ = std::make_unique<Engine>(instance);
+    }
+    set_errors(errors);
+    set_form(form);
+  }
+
+  [[nodiscard]] const Space& instance() const { return instance_; }
+
+  /// A failure that is still pending when errors become immediate is returned by the next call.
+  void set_errors(Errors errors) { engine_->set_deferred(errors == Errors::deferred); }
+  void set_form(Form form) { engine_->tuning().portable = form == Form::portable; }
+
+  /// Waits for all calls, and returns the first failure since the last wait.
+  Status wait() { return engine_->wait(); }
+
+  /// Frees the scratch memory; later calls allocate it again. Blocks.
+  void release_scratch() { engine_->arena().release(); }
+
+ private:
+  friend struct detail::Forward<Space>;
+
+  static Space default_instance() {
+    if (!Kokkos::is_initialized()) {
+      throw std::logic_error("serrate::Context: call Kokkos::initialize before making a context");
+    }
+    return Space();
+  }
+
+  Space instance_;
+  std::unique_ptr<detail::Threads> threads_;
+  std::unique_ptr<Engine> engine_;
+};
+
+namespace detail {
+
+template <class Space>
+struct Forward {
+  static auto& engine(Context<Space>& context) { return *context.engine_; }
+
+  /// What a kernel takes for a scalar, a View or a container of Views.
+  template <class Argument>
+  static auto adapt([[maybe_unused]] EngineBase& engine, const Argument& argument) {
+    if constexpr (std::is_arithmetic_v<Argument>) {
+      return argument;
+    } else if constexpr (Kokkos::is_view_v<Argument>) {
+      return make_span(data_of(argument), argument.extent(0), engine.fault());
+    } else {
+      static_assert(
+          requires { requires Kokkos::is_view_v<typename Argument::value_type>; },
+          "a kernel takes numbers, Kokkos::Views and, for a table, a container of Views");
+      std::vector<Extent> rows;
+      rows.reserve(argument.size());
+      for (const auto& view : argument) {
+        const void* data = data_of(view);
+        rows.push_back({const_cast<void*>(data), static_cast<Index>(view.extent(0))});
+      }
+      return AnyTable<typename Argument::value_type::value_type>(engine.upload<Extent>(rows), rows);
+    }
+  }
+
+ private:
+  template <class View>
+  static auto* data_of(const View& view) {
+    static_assert(View::rank() == 1, "a kernel takes Views of rank 1");
+    static_assert(!std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>,
+                  "a kernel takes contiguous Views, not LayoutStride");
+    static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
+                  "the context's execution space cannot access this View's memory space");
+    return view.data();
+  }
+};
+
+}  // namespace detail
+}  // namespace serrate

@@ -1,0 +1,93 @@
+// Primitives made of others, the same for every engine.
+#pragma once
+
+#include <serrate/kernels/primitives/engine.hpp>
+#include <serrate/kernels/primitives/lists.hpp>
+#include <serrate/kernels/primitives/operators.hpp>
+#include <serrate/kernels/primitives/ranks.hpp>
+
+namespace serrate::detail {
+
+template <class Action>
+struct IgnoringIndex {
+  Action action;
+  SERRATE_FUNCTION void operator()(Index /*i*/) const { action(); }
+};
+
+template <class Engine, class Action>
+void once(Engine& engine, Action action) {
+  map(engine, 1, IgnoringIndex<Action>{action});
+}
+
+/// A `finish` for `reduce` that stores to `out[0]`, and an `emit` for `scan` that stores to
+/// `out[i]`.
+template <class T>
+class StoreTo {
+ public:
+  explicit StoreTo(Out<T> out) : out_(out) {}
+
+  template <class State>
+  SERRATE_FUNCTION void operator()(State total) const {
+    out_.store(0, total);
+  }
+
+  template <class State>
+  SERRATE_FUNCTION void operator()(Index i, State before) const {
+    out_.store(i, before);
+  }
+
+ private:
+  Out<T> out_;
+};
+
+/// A functor that first shows the outcome of a check to the engine's watch.
+template <class Watch, class Checker, class Value>
+struct Watched {
+  Watch watch;
+  Checker check;
+  Value value;
+
+  SERRATE_FUNCTION auto operator()(Index i) const {
+    watch(i, check(i));
+    return value(i);
+  }
+};
+
+template <class Engine, class Operator, class Checker, class Value, class Emit>
+void checked_scan(Engine& engine, Index count, Operator operation, Checker check, Value value,
+                  Emit emit) {
+  const auto watch = engine.watch();
+  scan(engine, count, operation, Watched<decltype(watch), Checker, Value>{watch, check, value},
+       emit);
+  explain(engine, watch, check);
+}
+
+template <class Engine, class Checker, class Keep>
+Ranks checked_rank(Engine& engine, Index count, Checker check, Keep keep) {
+  const auto watch = engine.watch();
+  const Ranks ranks =
+      rank(engine, count, Watched<decltype(watch), Checker, Keep>{watch, check, keep});
+  explain(engine, watch, check);
+  return ranks;
+}
+
+template <class Engine, class Size>
+In<Index> running_offsets(Engine& engine, Index lists, Size size) {
+  const Out<Index> offsets = engine.template scratch<Index>(greater(lists, 0) + 1);
+  scan(engine, lists, Add{}, size, StoreTo(offsets));
+  return offsets;
+}
+
+template <class Engine, class Keep, class Emit>
+Ranks compact(Engine& engine, Index count, Keep keep, Emit emit) {
+  const Ranks ranks = rank(engine, count, keep);
+  compact(engine, ranks, emit);
+  return ranks;
+}
+
+template <class Engine, class Item, class Lists, class Reducer>
+void segmented_reduce(Engine& engine, In<Item> items, Lists lists, Reducer reducer) {
+  segmented_reduce(engine, items, lists, reducer, reducer);
+}
+
+}  // namespace serrate::detail

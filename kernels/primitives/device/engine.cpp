@@ -1,0 +1,100 @@
+#include <serrate/kernels/primitives/device/engine.hpp>
+
+#include <exception>
+#include <new>
+
+namespace serrate::detail {
+namespace {
+
+using DeviceMemory = DeviceSpace::memory_space;
+
+template <class Memory>
+using Bytes = Kokkos::View<char*, Memory, Kokkos::MemoryUnmanaged>;
+
+template <class Memory>
+using ConstBytes = Kokkos::View<const char*, Memory, Kokkos::MemoryUnmanaged>;
+
+template <class Memory>
+void* allocate(std::size_t bytes) {
+  try {
+    return Kokkos::kokkos_malloc<Memory>("serrate::scratch", bytes);
+  } catch (const std::exception&) {
+    throw std::bad_alloc();
+  }
+}
+
+}  // namespace
+
+template <class Memory>
+void DeviceEngine::Free<Memory>::operator()(void* block) const {
+  space.fence("serrate::free");
+  Kokkos::kokkos_free<Memory>(block);
+}
+
+DeviceEngine::DeviceEngine(const DeviceSpace& space)
+    : EngineBase(allocate<DeviceMemory>, Free<DeviceMemory>{space}),
+      space_(space),
+      state_(static_cast<State*>(allocate<DeviceMemory>(sizeof(State))), {space}),
+      signals_(new (allocate<Kokkos::SharedHostPinnedSpace>(sizeof(Signals))) Signals, {space}),
+      concurrency_(space.concurrency()) {
+  pending_.reserve(most_pending);
+  const State initial;
+  copy_from_host(state_.get(), &initial, sizeof initial);
+}
+
+DeviceEngine::~DeviceEngine() = default;
+
+void DeviceEngine::fail(Error error, Index identity, Index attempt) {
+  PendingCall& call = pending_.back();
+  if (call.host_failure.failed()) return;
+  call.host_failure = detail::fail(error, identity, attempt);
+  call.host_stage = ++stages_;
+}
+
+void DeviceEngine::copy_from_host(void* to, const void* from, std::size_t bytes) {
+  Kokkos::deep_copy(space_, Bytes<DeviceMemory>(static_cast<char*>(to), bytes),
+                    ConstBytes<Kokkos::HostSpace>(static_cast<const char*>(from), bytes));
+  space_.fence("serrate::copy_from_host");
+}
+
+void DeviceEngine::copy_to_host(void* to, const void* from, std::size_t bytes) {
+  Kokkos::deep_copy(space_, Bytes<Kokkos::HostSpace>(static_cast<char*>(to), bytes),
+                    ConstBytes<DeviceMemory>(static_cast<const char*>(from), bytes));
+  space_.fence("serrate::copy_to_host");
+}
+
+Fault DeviceEngine::begin_call() {
+  if (pending_.size() == most_pending) settle();
+  int* const flag = &signals_->faults[pending_.size()];
+  *flag = 0;
+  pending_.push_back({kernel(), stages_, pass, 0});
+  return Fault(flag);
+}
+
+void DeviceEngine::end_call() { pending_.back().last_stage = stages_; }
+
+void DeviceEngine::settle() {
+  static const std::string wait_label = "serrate::wait";
+  space_.fence(wait_label);
+  FailureSlot failure;
+  if (signals_->failed != 0) {
+    const FailureSlot cleared;
+    copy_to_host(&failure, &state_->failure, sizeof failure);
+    copy_from_host(&state_->failure, &cleared, sizeof cleared);
+    signals_->failed = 0;
+  }
+  for (std::size_t k = 0; k < pending_.size(); ++k) {
+    const PendingCall& call = pending_[k];
+    const std::uint64_t last = call.host_failure.failed() ? call.host_stage : call.last_stage;
+    const Check check =
+        failure.stage != 0 && failure.stage <= last
+            ? detail::fail(static_cast<Error>(failure.error), failure.identity, failure.attempt)
+            : call.host_failure;
+    note(conclude(call.kernel, check, signals_->faults[k] != 0));
+  }
+  pending_.clear();
+}
+
+DeviceEngine& as_device(EngineBase& engine) { return static_cast<DeviceEngine&>(engine); }
+
+}  // namespace serrate::detail

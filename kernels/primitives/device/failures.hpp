@@ -1,0 +1,91 @@
+// How device threads report the first failure. Only a failing item pays.
+#pragma once
+
+#include <Kokkos_Atomic.hpp>
+#include <cstdint>
+
+#include <serrate/core/span.hpp>
+#include <serrate/core/status.hpp>
+
+namespace serrate::detail {
+
+/// The first failure since the engine last waited.
+struct FailureSlot {
+  std::uint64_t stage = 0;  ///< The reporter that it came through; 0 while there is none.
+  Index position = none;
+  Index identity = none;
+  Index attempt = none;
+  int error = 0;
+  int lock = 0;
+};
+
+/// Lowers the slot's position, and writes the details under a lock. A thread stops waiting for the
+/// lock as soon as a lower position arrives, so few ever hold it.
+[[gnu::noinline]] SERRATE_FUNCTION void record_failure(FailureSlot* slot, int* signal,
+                                                       std::uint64_t stage, Index position,
+                                                       Error error, Index identity, Index attempt) {
+  const std::uint64_t failed = Kokkos::atomic_load(&slot->stage);
+  if (failed != 0 && failed != stage) return;
+  if (Kokkos::atomic_load(&slot->position) <= position) return;
+  if (Kokkos::atomic_fetch_min(&slot->position, position) <= position) return;
+  // The lock is released inside the loop, for devices whose lanes run in lockstep.
+  for (bool done = false; !done && Kokkos::atomic_load(&slot->position) == position;) {
+    if (Kokkos::atomic_compare_exchange(&slot->lock, 0, 1) != 0) continue;
+    Kokkos::memory_fence();
+    if (Kokkos::atomic_load(&slot->position) == position) {
+      Kokkos::atomic_store(&slot->error, static_cast<int>(error));
+      Kokkos::atomic_store(&slot->identity, identity);
+      Kokkos::atomic_store(&slot->attempt, attempt);
+      Kokkos::atomic_store(&slot->stage, stage);
+      Fault(signal).raise();
+    }
+    Kokkos::memory_fence();
+    Kokkos::atomic_store(&slot->lock, 0);
+    done = true;
+  }
+}
+
+class DeviceReporter {
+ public:
+  DeviceReporter(FailureSlot* slot, int* signal, std::uint64_t stage)
+      : slot_(slot), signal_(signal), stage_(stage) {}
+
+  SERRATE_FUNCTION void operator()(Index position, Check check) const {
+    if (!check.failed()) return;
+    record_failure(slot_, signal_, stage_, position, check.error, check.identity, check.attempt);
+  }
+
+ private:
+  FailureSlot* slot_;
+  int* signal_;
+  std::uint64_t stage_;
+};
+
+/// Keeps the lowest failing position and no more. That is one predicated instruction, where the
+/// branch of a reporter would keep the loads of a thread's next items from being issued early.
+class DeviceWatch {
+ public:
+  explicit DeviceWatch(Index* suspect) : suspect_(suspect) {}
+
+  SERRATE_FUNCTION void operator()(Index position, Check check) const {
+#ifdef __CUDA_ARCH__
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p red.global.min.s64 [%0], %1; }"
+                 :
+                 : "l"(suspect_), "l"(position), "r"(static_cast<unsigned>(check.failed())));
+#else
+    if (check.failed()) Kokkos::atomic_min(suspect_, position);
+#endif
+  }
+
+  /// The lowest failing position or `none`, which is then forgotten. For a later launch.
+  [[nodiscard]] SERRATE_FUNCTION Index take() const {
+    const Index position = *suspect_;
+    *suspect_ = none;
+    return position;
+  }
+
+ private:
+  Index* suspect_;
+};
+
+}  // namespace serrate::detail

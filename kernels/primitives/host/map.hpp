@@ -1,0 +1,52 @@
+#pragma once
+
+#include <serrate/kernels/primitives/host/shares.hpp>
+
+namespace serrate::detail {
+
+template <class Visit>
+void map(HostEngine& engine, Index count, Visit visit) {
+  for_ranges(engine, "map", count, 1, [=](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) visit(i);
+  });
+}
+
+template <class Checker>
+void checked_map(HostEngine& engine, Index count, Checker check) {
+  const HostEngine::Reporter report = engine.reporter();
+  for_ranges(engine, "checked_map", count, 1, [=](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) {
+      const Check outcome = check(i);
+      if (outcome.failed()) return report(i, outcome);
+    }
+  });
+}
+
+/// A host watch has reported its failure in full already.
+template <class Checker>
+void explain(HostEngine& /*engine*/, HostEngine::Reporter /*watch*/, const Checker& /*check*/) {}
+
+template <class T, class Value>
+void tabulate(HostEngine& engine, Out<T> out, Index count, Value value) {
+  T* const data = out.data();
+  for_ranges(engine, "tabulate", within(count, out), 1, [=](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) data[i] = static_cast<T>(value(i));
+  });
+}
+
+template <class Visit>
+void grid_map(HostEngine& engine, Index cells, Index columns, Visit visit) {
+  if (columns <= 0) return;
+  for_ranges(engine, "grid_map", cells, 1, [=](Index begin, Index end) {
+    Index row = begin / columns;
+    for (Index row_begin = row * columns; row_begin < end; ++row) {
+      const Index width = lesser(columns, end - row_begin);
+      for (Index column = greater(begin - row_begin, 0); column < width; ++column) {
+        visit(row_begin + column, row, column);
+      }
+      row_begin += width;
+    }
+  });
+}
+
+}  // namespace serrate::detail

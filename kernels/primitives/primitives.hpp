@@ -1,0 +1,83 @@
+// What a kernel file includes. Each is compiled once for the host and, with SERRATE_FOR_DEVICE,
+// once for the device. Functors capture by value, run in any order or at once, and may be called
+// more than once where that is said. No primitive blocks. The caller bounds each `count` by a span.
+//
+// map(engine, count, visit(i))
+// checked_map(engine, count, check(i) -> Check)
+//     The failure at the lowest `i` fails the call. Later launches still run, within their spans.
+//     `check` may run twice. Any other functor can fail a call through `engine.reporter()`, as
+//     `report(position, check)`, at the price of a branch that keeps a GPU from overlapping loads.
+// tabulate(engine, out, count, value(i))
+//     `out[i] = value(i)`, with `count` cut to `out`. Faster than a map that stores.
+// grid_map(engine, cells, columns, visit(cell, row, column))
+//     The first `cells` cells of a row-major table; see `cells_within`.
+// once(engine, action())
+//
+// reduce(engine, count, Operator, value(i), finish(total))
+//     The operator must commute. `value` runs once for each `i`, and `finish` once, also if empty.
+// scan(engine, count, Operator, value(i), emit(i, before))
+//     Emits for every `i` from 0 to `count` inclusive, so the last call has the total. `value` may
+//     run more than once, but never after `emit` for the same `i`.
+// checked_scan(engine, count, Operator, check(i) -> Check, value(i), emit(i, before))
+//     A scan whose first pass checks. `value` and `emit` run for failing items too.
+// running_offsets(engine, lists, size(list)) -> In<Index>
+//     The running sum of the sizes in scratch: `lists + 1` offsets from 0.
+//
+// rank(engine, count, keep(i)) -> Ranks
+//     `keep` runs once for each `i`. The result gives the running count at any position.
+// checked_rank(engine, count, check(i) -> Check, keep(i)) -> Ranks
+// compact(engine, ranks, emit(i, rank))
+// compact(engine, count, keep(i), emit(i, rank)) -> Ranks
+//     Emits for the kept items only.
+//
+// expand(engine, offsets, lists, capacity, visit(Place))
+//     Visits each item of each list once. `capacity` is the most items that there may be, usually
+//     the size of an output; a device launch is sized by it. More items than that, or offsets that
+//     decrease, are a fault, and then only some items are visited.
+// expand_unordered(engine, offsets, lists, extent, visit(Place))
+//     The same for lists inside positions `[0, extent)` whose offsets may decrease. Of the lists
+//     that cover a position, the last is visited last; others may be visited before it, even twice.
+//
+// segmented_reduce(engine, items, lists, reducer)
+// segmented_reduce(engine, items, lists, on_short, on_long)
+//     Folds each of `OffsetLists` or `RegularLists`, which may overlap. A list that leaves `items`
+//     is a fault and counts as empty. Lists of up to `short_list_limit` items are folded left to
+//     right, by `on_short`, which needs no `combine`; longer ones in an order that depends on their
+//     length and the kind of engine alone. A reducer has a trivially copyable `State` and
+//       State start(Index list)                    the neutral state
+//       State add(State, Item, Index position)     positions reach a state in ascending order
+//       State combine(State, State)                of any two disjoint sets of the list's items
+//       void finish(State, Index list, Range)      runs once for every list, empty ones too
+#pragma once
+
+#include <serrate/core/type_lists.hpp>
+#include <serrate/kernels/primitives/atomics.hpp>
+#include <serrate/kernels/primitives/derived.hpp>
+
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/compact.hpp>
+#include <serrate/kernels/primitives/device/expand.hpp>
+#include <serrate/kernels/primitives/device/map.hpp>
+#include <serrate/kernels/primitives/device/reduce.hpp>
+#include <serrate/kernels/primitives/device/scan.hpp>
+#include <serrate/kernels/primitives/device/segmented_reduce.hpp>
+#define SERRATE_ENGINE ::serrate::detail::DeviceEngine
+#define SERRATE_LAMBDA KOKKOS_LAMBDA
+#else
+#include <serrate/kernels/primitives/host/compact.hpp>
+#include <serrate/kernels/primitives/host/expand.hpp>
+#include <serrate/kernels/primitives/host/map.hpp>
+#include <serrate/kernels/primitives/host/scan.hpp>
+#include <serrate/kernels/primitives/host/segmented_reduce.hpp>
+#define SERRATE_ENGINE ::serrate::detail::HostEngine
+#define SERRATE_LAMBDA [=]
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `kernel` names a template
+#define SERRATE_INSTANTIATE(kernel, ...)                               \
+  template decltype(kernel<SERRATE_ENGINE __VA_OPT__(, ) __VA_ARGS__>) \
+      kernel<SERRATE_ENGINE __VA_OPT__(, ) __VA_ARGS__>;
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// Compiles a kernel for this file's engine and for a list of core/type_lists.hpp.
+#define SERRATE_COMPILE(kernel, TYPES) TYPES(SERRATE_INSTANTIATE, kernel)

@@ -1,0 +1,68 @@
+// Every threshold of the primitives, each with its reason.
+#pragma once
+
+#include <serrate/core/types.hpp>
+
+namespace serrate::detail {
+
+/// Thresholds that may change at run time. None of them changes a result.
+struct Tuning {
+  /// Use the forms in plain Kokkos and plain C++ only: no CUB, warp intrinsics or AVX2.
+  bool portable = false;
+
+  /// Give each piece of scratch an allocation of its own, for memory checkers.
+  bool separate_scratch = false;
+
+  /// Lists plus items that a host share must have: some 10 µs of work, against a launch of 1 µs.
+  Index host_grain = 16384;
+
+  /// Cut work into this many shares, if it suffices, however few threads there are.
+  Index least_host_shares = 1;
+
+  /// An upper limit on the lists plus items of a device tile, beside each primitive's own.
+  Index tile_limit = none;
+
+  /// Thresholds so low that a few items reach every parallel path.
+  static Tuning forced() {
+    Tuning tuning;
+    tuning.host_grain = 2;
+    tuning.least_host_shares = 7;
+    tuning.tile_limit = 13;
+    return tuning;
+  }
+};
+
+/// Threads take shares as they become free; several each even out shares of unequal cost.
+inline constexpr Index host_shares_per_thread = 4;
+
+/// The host visits short lists in order of length, so that their loops are predicted. A chunk of
+/// lists stays in the first-level cache; above the mean length a branch miss per list is cheap.
+inline constexpr int host_chunk_lists = 512;
+inline constexpr int host_length_classes = 16;
+inline constexpr Index host_short_mean = 12;
+
+/// Threads of a device team. Eight such teams fill a multiprocessor.
+inline constexpr int team_threads = 256;
+inline constexpr int warp_lanes = 32;
+
+/// Items that a device thread takes at once. Their loads overlap, which narrow items need to fill
+/// the memory pipeline, and fewer blocks are launched.
+inline constexpr int thread_items = 8;
+inline constexpr int tile_items = team_threads * thread_items;
+
+// The constants below fix the order of floating-point operations, and so the last bits of results.
+
+/// One thread folds a list of up to this many items, left to right. Lists of about 40 items are
+/// common, and too short for a warp.
+inline constexpr Index short_list_limit = 64;
+
+/// Longer lists fold in blocks counted from their start. A host block is long enough to hide the
+/// combining of its lanes.
+inline constexpr Index host_fold_block = 16384;
+
+/// A warp folds a device block. A list has at most so many blocks, which grow to fit, that one
+/// warp can combine their results in a few microseconds, while they still fill the device.
+inline constexpr Index device_fold_block = 2048;
+inline constexpr Index device_fold_blocks = 4096;
+
+}  // namespace serrate::detail

@@ -1,0 +1,5 @@
+add_library(serrate_reference INTERFACE)
+add_library(Serrate::reference ALIAS serrate_reference)
+set_target_properties(serrate_reference PROPERTIES EXPORT_NAME reference)
+target_compile_features(serrate_reference INTERFACE cxx_std_20)
+target_include_directories(serrate_reference INTERFACE $<BUILD_INTERFACE:${SERRATE_INCLUDE_DIR}>)
