@@ -19,6 +19,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+include(cmake/Dependencies.cmake)
 include(cmake/Kokkos.cmake)
 include(cmake/Targets.cmake)
 
@@ -29,6 +30,9 @@ if(SERRATE_TOOLS OR SERRATE_TESTS OR SERRATE_PYTHON)
 endif()
 if(SERRATE_TESTS)
   enable_testing()
+  include(GoogleTest)
+  # A program that links CUDA cannot load on a build machine without a driver.
+  set(CMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE PRE_TEST)
 endif()
 foreach(folder harness benchmarks tests-explicit tests examples python)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")

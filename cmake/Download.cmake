@@ -16,13 +16,14 @@ function(serrate_has_archive result archive sha256)
 endfunction()
 
 # serrate_download(<result> <name> URL <url> SHA256 <hash> FOLDER <folder in the archive>
-#                  [SDIST <project> <version> <hash> <folder in the archive>])
+#                  [SDIST <project> <version> <hash> <folder in the archive>]
+#                  [PACKAGE <Debian package, to name if the download fails>])
 #
 # Unpacks a dependency to SERRATE_DEPS_DIR/<name> and sets <result> to that folder. SDIST names a
 # Python source distribution that holds the same release, for machines that reach only a Python
 # package index.
 function(serrate_download result name)
-  cmake_parse_arguments(ARG "" "URL;SHA256;FOLDER" "SDIST" ${ARGN})
+  cmake_parse_arguments(ARG "" "URL;SHA256;FOLDER;PACKAGE" "SDIST" ${ARGN})
   set(target "${SERRATE_DEPS_DIR}/${name}")
   set(${result} "${target}" PARENT_SCOPE)
   file(MAKE_DIRECTORY "${SERRATE_DEPS_DIR}")
@@ -57,8 +58,12 @@ function(serrate_download result name)
     endif()
   endif()
   if(NOT found)
+    set(hint "")
+    if(ARG_PACKAGE)
+      set(hint " (on Debian or Ubuntu: apt-get install ${ARG_PACKAGE})")
+    endif()
     message(FATAL_ERROR
-      "Could not download ${name} (${status}). Install it and add its prefix to "
+      "Could not download ${name} (${status}). Install it${hint} and add its prefix to "
       "CMAKE_PREFIX_PATH, or save ${ARG_URL} as ${target}.tar.gz.")
   endif()
 
