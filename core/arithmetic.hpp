@@ -55,6 +55,11 @@ SERRATE_FUNCTION constexpr Index distance(Index begin, Index end) {
   return end <= begin ? 0 : (size < 0 ? INT64_MAX : size);
 }
 
+/// Whether a list of `size` items, which may be negative, has an item at `rank`.
+SERRATE_FUNCTION constexpr bool has_rank(Index rank, Index size) {
+  return rank >= 0 && rank < size;
+}
+
 SERRATE_FUNCTION constexpr Index from_end_if_negative(Index index, Index size) {
   return index < 0 ? wrapping_add(index, size) : index;
 }

@@ -208,4 +208,10 @@ SERRATE_FUNCTION Index cells_within(Index rows, Index columns, const Spans&... s
   return within(rows > none / columns ? none : rows * columns, spans...);
 }
 
+/// How many whole rows `cells_within` leaves; none if there are no columns.
+template <class... Spans>
+SERRATE_FUNCTION Index rows_within(Index rows, Index columns, const Spans&... spans) {
+  return cells_within(rows, columns, spans...) / greater(columns, 1);
+}
+
 }  // namespace serrate::detail

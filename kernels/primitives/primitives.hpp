@@ -11,10 +11,12 @@
 //     `out[i] = value(i)`, with `count` cut to `out`. Faster than a map that stores.
 // grid_map(engine, cells, columns, visit(cell, row, column))
 //     The first `cells` cells of a row-major table; see `cells_within`.
+// checked_grid_map(engine, cells, columns, check(cell, row, column) -> Check)
 // once(engine, action())
 //
 // reduce(engine, count, Operator, value(i), finish(total))
 //     The operator must commute. `value` runs once for each `i`, and `finish` once, also if empty.
+// checked_reduce(engine, count, Operator, check(i) -> Check, value(i), finish(total))
 // scan(engine, count, Operator, value(i), emit(i, before))
 //     Emits for every `i` from 0 to `count` inclusive, so the last call has the total. `value` may
 //     run more than once, but never after `emit` for the same `i`.
@@ -37,6 +39,13 @@
 // expand_unordered(engine, offsets, lists, extent, visit(Place))
 //     The same for lists inside positions `[0, extent)` whose offsets may decrease. Of the lists
 //     that cover a position, the last is visited last; others may be visited before it, even twice.
+// checked_expand(engine, offsets, lists, capacity, check(Place) -> Check)
+//     The failure at the lowest slot fails the call.
+// fill_lists(engine, out, offsets, lists, run_of(list) -> run(rank))
+// fill_unordered(engine, out, offsets, lists, run_of(list) -> run(rank))
+//     `out[slot] = run(rank)` by `expand`, or `out[position]` by `expand_unordered`, and several
+//     times faster on the host. A run, such as `Progression`, may be asked for any rank below
+//     `fill_width` whatever the length of its list.
 //
 // segmented_reduce(engine, items, lists, reducer)
 // segmented_reduce(engine, items, lists, on_short, on_long)
@@ -52,7 +61,10 @@
 
 #include <serrate/core/type_lists.hpp>
 #include <serrate/kernels/primitives/atomics.hpp>
+#include <serrate/kernels/primitives/bounds.hpp>
+#include <serrate/kernels/primitives/checked.hpp>
 #include <serrate/kernels/primitives/derived.hpp>
+#include <serrate/kernels/primitives/fill.hpp>
 
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/compact.hpp>
@@ -66,6 +78,7 @@
 #else
 #include <serrate/kernels/primitives/host/compact.hpp>
 #include <serrate/kernels/primitives/host/expand.hpp>
+#include <serrate/kernels/primitives/host/fill.hpp>
 #include <serrate/kernels/primitives/host/map.hpp>
 #include <serrate/kernels/primitives/host/scan.hpp>
 #include <serrate/kernels/primitives/host/segmented_reduce.hpp>

@@ -41,6 +41,10 @@ inline constexpr int host_chunk_lists = 512;
 inline constexpr int host_length_classes = 16;
 inline constexpr Index host_short_mean = 12;
 
+/// Slots that `fill_lists` stores on the host however short a list is: two AVX2 stores, which hold
+/// all but one in 250 lists of mean length three.
+inline constexpr Index fill_width = 8;
+
 /// Threads of a device team. Eight such teams fill a multiprocessor.
 inline constexpr int team_threads = 256;
 inline constexpr int warp_lanes = 32;
