@@ -1,0 +1,100 @@
+#include <serrate/harness/kokkos/backend.hpp>
+
+#include <Kokkos_Core.hpp>
+#include <cctype>
+#include <exception>
+#include <new>
+#include <type_traits>
+
+#include <serrate/kernels/primitives/device/engine.hpp>
+#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
+
+namespace serrate::detail::harness::backend {
+namespace {
+
+using HostSpace = Kokkos::DefaultHostExecutionSpace;
+using DeviceMemory = DeviceSpace::memory_space;
+
+template <class Byte>
+using Bytes = Kokkos::View<Byte*, DeviceMemory, Kokkos::MemoryUnmanaged>;
+
+std::string lower_case(std::string name) {
+  for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
+  return name;
+}
+
+}  // namespace
+
+void initialize(int threads) {
+  Kokkos::InitializationSettings settings;
+  // Its warnings are of unbound threads and of more threads than cores, which tests ask for.
+  settings.set_disable_warnings(true);
+  if (threads > 0) settings.set_num_threads(threads);
+  Kokkos::initialize(settings);
+}
+
+void finalize() { Kokkos::finalize(); }
+
+bool is_initialized() { return Kokkos::is_initialized(); }
+
+bool has_gpu() { return !std::is_same_v<DeviceSpace, HostSpace>; }
+
+std::string threaded_space_name() {
+  const std::string name = lower_case(HostSpace::name());
+  return name == "serial" ? "" : name;
+}
+
+std::string device_space_name() {
+#ifdef SERRATE_HAS_DEVICE_KERNELS
+  return has_gpu() ? lower_case(DeviceSpace::name()) : "teams";
+#else
+  return "";
+#endif
+}
+
+std::unique_ptr<Threads> make_threads() {
+  return std::make_unique<KokkosThreads<HostSpace>>(HostSpace());
+}
+
+std::unique_ptr<EngineBase> make_device_engine() {
+  return std::make_unique<DeviceEngine>(DeviceSpace());
+}
+
+void* device_allocate(std::size_t bytes) {
+  try {
+    return Kokkos::kokkos_malloc<DeviceMemory>("serrate::harness", bytes);
+  } catch (const std::exception&) {
+    throw std::bad_alloc();
+  }
+}
+
+void device_free(void* block) { Kokkos::kokkos_free<DeviceMemory>(block); }
+
+void device_fill(EngineBase& engine, void* to, unsigned char byte, std::size_t bytes) {
+  const DeviceSpace& space = as_device(engine).space();
+  Kokkos::deep_copy(space, Bytes<unsigned char>(static_cast<unsigned char*>(to), bytes), byte);
+  space.fence("serrate::harness/fill");
+}
+
+void device_copy(EngineBase& engine, void* to, const void* from, std::size_t bytes) {
+  const DeviceSpace& space = as_device(engine).space();
+  Kokkos::deep_copy(space, Bytes<char>(static_cast<char*>(to), bytes),
+                    Bytes<const char>(static_cast<const char*>(from), bytes));
+  space.fence("serrate::harness/copy");
+}
+
+std::vector<std::pair<std::string, std::string>> describe() {
+  std::vector<std::pair<std::string, std::string>> facts;
+  facts.emplace_back("threads", std::to_string(HostSpace().concurrency()));
+  facts.emplace_back("kokkos", std::to_string(KOKKOS_VERSION_MAJOR) + "." +
+                                   std::to_string(KOKKOS_VERSION_MINOR) + "." +
+                                   std::to_string(KOKKOS_VERSION_PATCH));
+#ifdef KOKKOS_ENABLE_CUDA
+  facts.emplace_back("gpu", Kokkos::Cuda().cuda_device_prop().name);
+  facts.emplace_back("cuda", std::to_string(CUDART_VERSION / 1000) + "." +
+                                 std::to_string(CUDART_VERSION % 1000 / 10));
+#endif
+  return facts;
+}
+
+}  // namespace serrate::detail::harness::backend
