@@ -7,10 +7,12 @@
 #define SERRATE_FUNCTION inline
 #endif
 
-/// Asks for the next loop, whose count is a constant, to be unrolled on a device.
+/// On a device, asks for the next loop to be unrolled in full, or not at all.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SERRATE_ON_DEVICE
 #define SERRATE_UNROLL _Pragma("unroll")
+#define SERRATE_NO_UNROLL _Pragma("unroll 1")
 #else
 #define SERRATE_UNROLL
+#define SERRATE_NO_UNROLL
 #endif

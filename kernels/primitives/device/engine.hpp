@@ -21,6 +21,19 @@ struct QueueCounters {
   unsigned long long divided;
 };
 
+/// Each flag has a number of its own, which it stores when raised, so none needs clearing.
+class DeviceFlag {
+ public:
+  DeviceFlag(std::uint64_t* raised, std::uint64_t number) : raised_(raised), number_(number) {}
+
+  SERRATE_FUNCTION void raise() const { Kokkos::atomic_store(raised_, number_); }
+  [[nodiscard]] SERRATE_FUNCTION bool raised() const { return *raised_ == number_; }
+
+ private:
+  std::uint64_t* raised_;
+  std::uint64_t number_;
+};
+
 /// Runs kernels on device memory, through one instance. Nothing waits unless it says so.
 class DeviceEngine final : public EngineBase {
  public:
@@ -36,6 +49,9 @@ class DeviceEngine final : public EngineBase {
 
   /// Notes the lowest failing position of a launch, for `explain` to report.
   DeviceWatch watch() { return DeviceWatch(&state_->suspect); }
+
+  /// A flag that is lowered, for one launch to raise and later ones to see.
+  DeviceFlag flag() { return {&state_->flagged_stage, ++stages_}; }
 
   /// Counters that are zero, and those that the same launch must clear for the next taker.
   std::array<QueueCounters*, 2> take_counters() {
@@ -59,6 +75,7 @@ class DeviceEngine final : public EngineBase {
   struct State {
     FailureSlot failure;
     Index suspect = none;
+    std::uint64_t flagged_stage = 0;
     QueueCounters counters[2] = {};
   };
 

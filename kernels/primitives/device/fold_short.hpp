@@ -1,0 +1,172 @@
+// The first launch of a segmented reduction on a device: a thread folds each short list, and
+// queues each longer one for warps.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include <serrate/kernels/primitives/device/launch.hpp>
+#include <serrate/kernels/primitives/lists.hpp>
+
+namespace serrate::detail {
+
+/// The blocks into which a long list is cut.
+struct FoldBlocks {
+  Index size;
+  Index count;
+
+  SERRATE_FUNCTION static FoldBlocks of(Index items) {
+    if (items <= device_fold_block * device_fold_blocks) {
+      return {device_fold_block, divide_up(items, device_fold_block)};
+    }
+    const Index size = divide_up(items, device_fold_blocks * warp_lanes) * warp_lanes;
+    return {size, divide_up(items, size)};
+  }
+};
+
+/// A list whose blocks go to different warps, and where their results are.
+struct DividedList {
+  Index list;
+  Index first_partial;
+};
+
+/// The long lists. Only lists that overlap can use up the partial results; the surplus is queued
+/// whole, for one warp each.
+struct FoldQueues {
+  QueueCounters* counters;  ///< `divided` has lists in its high half and partials in its low.
+  Index* whole;
+  DividedList* divided;  ///< In order of their partials; `most_divided()` entries.
+  Index most_partials;
+
+  static constexpr unsigned long long low_half = 0xffffffffU;
+
+  [[nodiscard]] SERRATE_FUNCTION Index most_divided() const { return most_partials / 2 + 1; }
+
+  [[nodiscard]] SERRATE_FUNCTION Index divided_lists() const {
+    return lesser(static_cast<Index>(counters->divided >> 32U), most_divided());
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Index partials() const {
+    return lesser(static_cast<Index>(counters->divided & low_half), most_partials);
+  }
+
+  SERRATE_FUNCTION void push(Index list, Index items) const {
+    const Index blocks = FoldBlocks::of(items).count;
+    if (blocks > 1 &&
+        static_cast<Index>(Kokkos::atomic_load(&counters->divided) & low_half) < most_partials) {
+      const auto before = Kokkos::atomic_fetch_add(&counters->divided, low_half + 1 + blocks);
+      const auto entry = static_cast<Index>(before >> 32U);
+      const auto first = static_cast<Index>(before & low_half);
+      if (entry < most_divided()) divided[entry] = {list, first};
+      if (first + blocks <= most_partials) return;
+    }
+    whole[Kokkos::atomic_fetch_add(&counters->whole, 1ULL)] = list;
+  }
+};
+
+/// Neighbouring items that one aligned load fetches.
+template <class Item>
+struct Packet {
+  static constexpr int size = sizeof(Item) == 1 ? 8 : (sizeof(Item) < 16 ? 16 / sizeof(Item) : 1);
+  static constexpr int bytes = size * sizeof(Item);
+  static constexpr bool usable = bytes == 8 || bytes == 16;
+
+  std::uint32_t words[(bytes + 3) / 4];
+
+  SERRATE_FUNCTION static Packet at(const Item* address) {
+    Packet packet{};
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
+    // The rest of the line is wanted soon, by this thread or by its neighbours.
+    std::uint32_t* const to = packet.words;
+    if constexpr (bytes == 16) {
+      asm volatile("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+                   : "l"(address));
+    } else {
+      asm volatile("ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2];"
+                   : "=r"(to[0]), "=r"(to[1])
+                   : "l"(address));
+    }
+#else
+    memcpy(packet.words, __builtin_assume_aligned(address, bytes), bytes);
+#endif
+    return packet;
+  }
+
+  SERRATE_FUNCTION Item operator[](int k) const {
+    if constexpr (sizeof(Item) < 4 && std::is_arithmetic_v<Item>) {
+      constexpr unsigned bits = 8 * sizeof(Item);
+      return static_cast<Item>((words[k * bits / 32] >> (k * bits % 32)) & ((1U << bits) - 1));
+    } else {
+      Item item;
+      memcpy(&item, reinterpret_cast<const char*>(words) + k * sizeof(Item), sizeof(Item));
+      return item;
+    }
+  }
+};
+
+template <class Item, class Lists, class Reducer>
+struct ShortFoldWorker {
+  using State = typename Reducer::State;
+
+  Tiling tiling;
+  In<Item> items;
+  Lists lists;
+  Reducer reducer;
+  FoldQueues queues;
+  QueueCounters* next_counters;
+
+  SERRATE_FUNCTION void operator()(Index worker) const {
+    if (worker == 0) *next_counters = {0, 0};
+    const Tiling::Part part = tiling.part(worker);
+    if (part.lane >= part.size) return;
+    Range next = lists[part.first + part.lane];
+    SERRATE_NO_UNROLL
+    for (int k = part.lane; k < part.size; k += team_threads) {
+      const Index list = part.first + k;
+      const Range range = next;
+      if (k + team_threads < part.size) next = lists[list + team_threads];
+      const Index size = items.subspan(range.begin, distance(range.begin, range.end)).size();
+      if (size > short_list_limit) {
+        queues.push(list, size);
+      } else {
+        reducer.finish(fold(list, range.begin, static_cast<int>(size)), list, range);
+      }
+    }
+  }
+
+  /// The threads of a warp read far apart, and the cache serves one line a cycle whatever the
+  /// width. So read whole packets, if all that overlap the list lie inside the items.
+  [[nodiscard]] SERRATE_FUNCTION State fold(Index list, Index begin, int size) const {
+    State state = reducer.start(list);
+    if (size == 0) return state;
+    const Item* const first = items.data() + begin;
+    if constexpr (Packet<Item>::usable) {
+      constexpr int width = Packet<Item>::size;
+      const auto address = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(first));
+      const auto skipped = static_cast<int>(address % Packet<Item>::bytes / sizeof(Item));
+      if (address % sizeof(Item) == 0 && begin >= skipped && begin + size + width <= items.size()) {
+        SERRATE_NO_UNROLL
+        for (int rank = -skipped; rank < size; rank += 2 * width) {
+          const Item* const low = first + rank;
+          const Packet<Item> packets[2] = {
+              Packet<Item>::at(low), Packet<Item>::at(rank + width < size ? low + width : low)};
+          SERRATE_UNROLL
+          for (int k = 0; k < 2 * width; ++k) {
+            if (static_cast<unsigned>(rank + k) < static_cast<unsigned>(size)) {
+              state = reducer.add(state, packets[k / width][k % width], begin + rank + k);
+            }
+          }
+        }
+        return state;
+      }
+    }
+    SERRATE_NO_UNROLL
+    for (int rank = 0; rank < size; ++rank) {
+      state = reducer.add(state, load(first + rank), begin + rank);
+    }
+    return state;
+  }
+};
+
+}  // namespace serrate::detail
