@@ -7,6 +7,10 @@
 
 #include <serrate/core/arithmetic.hpp>
 
+#ifdef __CUDA_ARCH__
+#include <serrate/core/cuda_load.hpp>
+#endif
+
 namespace serrate::detail {
 
 /// Points to the flag of one call, in memory that both the host and the kernel can write.
@@ -14,6 +18,8 @@ class Fault {
  public:
   Fault() = default;
   SERRATE_FUNCTION explicit Fault(int* flag) : flag_(flag) {}
+
+  [[nodiscard]] SERRATE_FUNCTION int* flag() const { return flag_; }
 
   SERRATE_FUNCTION void raise() const {
 #ifdef SERRATE_ON_DEVICE
@@ -75,7 +81,14 @@ class In {
   [[nodiscard]] SERRATE_FUNCTION Index size() const { return size_; }
   [[nodiscard]] SERRATE_FUNCTION Fault fault() const { return fault_; }
 
-  SERRATE_FUNCTION T operator[](Index i) const { return admits(i) ? load(data_ + i) : T{}; }
+  SERRATE_FUNCTION T operator[](Index i) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_arithmetic_v<T>) {
+      return guarded_load(data_, i, size_, fault_.flag());
+    } else
+#endif
+      return admits(i) ? load(data_ + i) : T{};
+  }
 
   /// Whether position `i` exists. Raises no fault.
   [[nodiscard]] SERRATE_FUNCTION bool has(Index i) const { return is_below(i, size_); }

@@ -21,7 +21,8 @@
 //     Emits for every `i` from 0 to `count` inclusive, so the last call has the total. `value` may
 //     run more than once, but never after `emit` for the same `i`.
 // checked_scan(engine, count, Operator, check(i) -> Check, value(i), emit(i, before))
-//     A scan whose first pass checks. `value` and `emit` run for failing items too.
+//     A scan whose first pass checks. `value` and `emit` run for failing items too, and `check` may
+//     run again after them.
 // running_offsets(engine, lists, size(list)) -> In<Index>
 //     The running sum of the sizes in scratch: `lists + 1` offsets from 0.
 //

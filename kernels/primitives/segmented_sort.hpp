@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <serrate/core/type_lists.hpp>
 #include <serrate/kernels/primitives/engine.hpp>
 #include <serrate/kernels/primitives/sort_keys.hpp>
 
@@ -52,3 +53,11 @@ void segmented_argsort(Engine& engine, Out<Index> ranks, In<T> items, In<Index> 
 }
 
 }  // namespace serrate::detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define SERRATE_COMPILE_SORT(Engine, Bits)                             \
+  template void sort_bits(Engine&, Out<Bits>, const SortInput<Bits>&); \
+  template void argsort_bits(Engine&, Out<Index>, const SortInput<Bits>&);
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define SERRATE_COMPILE_SORTS(Engine) SERRATE_UNSIGNED_TYPES(SERRATE_COMPILE_SORT, Engine)

@@ -54,6 +54,14 @@ inline constexpr int warp_lanes = 32;
 inline constexpr int thread_items = 8;
 inline constexpr int tile_items = team_threads * thread_items;
 
+/// A list of up to this many items is sorted by counting, for each item, those that precede it.
+/// That is quadratic, but has no branch to miss and no barrier.
+inline constexpr Index counting_sort_limit = 64;
+
+/// A team sorts so many items in scratch memory, starting from runs that it sorts by counting.
+inline constexpr int sort_chunk = 2048;
+inline constexpr int sort_run = 16;
+
 // The constants below fix the order of floating-point operations, and so the last bits of results.
 
 /// One thread folds a list of up to this many items, left to right. Lists of about 40 items are

@@ -21,19 +21,6 @@ struct QueueCounters {
   unsigned long long divided;
 };
 
-/// Each flag has a number of its own, which it stores when raised, so none needs clearing.
-class DeviceFlag {
- public:
-  DeviceFlag(std::uint64_t* raised, std::uint64_t number) : raised_(raised), number_(number) {}
-
-  SERRATE_FUNCTION void raise() const { Kokkos::atomic_store(raised_, number_); }
-  [[nodiscard]] SERRATE_FUNCTION bool raised() const { return *raised_ == number_; }
-
- private:
-  std::uint64_t* raised_;
-  std::uint64_t number_;
-};
-
 /// Runs kernels on device memory, through one instance. Nothing waits unless it says so.
 class DeviceEngine final : public EngineBase {
  public:
@@ -47,11 +34,11 @@ class DeviceEngine final : public EngineBase {
   /// As `HostEngine::reporter`. One launch may use one reporter.
   Reporter reporter() { return {&state_->failure, &signals_->failed, ++stages_}; }
 
-  /// Notes the lowest failing position of a launch, for `explain` to report.
-  DeviceWatch watch() { return DeviceWatch(&state_->suspect); }
-
-  /// A flag that is lowered, for one launch to raise and later ones to see.
+  /// A lowered flag. It is good until the next one is raised.
   DeviceFlag flag() { return {&state_->flagged_stage, ++stages_}; }
+
+  /// What `checked_scan` and `checked_rank` report to; `explain` then finds the first failure.
+  DeviceFlag watch() { return flag(); }
 
   /// Counters that are zero, and those that the same launch must clear for the next taker.
   std::array<QueueCounters*, 2> take_counters() {
@@ -74,7 +61,6 @@ class DeviceEngine final : public EngineBase {
   /// In device memory.
   struct State {
     FailureSlot failure;
-    Index suspect = none;
     std::uint64_t flagged_stage = 0;
     QueueCounters counters[2] = {};
   };

@@ -61,31 +61,31 @@ class DeviceReporter {
   std::uint64_t stage_;
 };
 
-/// Keeps the lowest failing position and no more. That is one predicated instruction, where the
-/// branch of a reporter would keep the loads of a thread's next items from being issued early.
-class DeviceWatch {
+/// A flag for one launch to raise and later ones to see. Each has a number of its own, which it
+/// stores when raised, so none needs clearing.
+class DeviceFlag {
  public:
-  explicit DeviceWatch(Index* suspect) : suspect_(suspect) {}
+  DeviceFlag(std::uint64_t* raised, std::uint64_t number) : raised_(raised), number_(number) {}
 
-  SERRATE_FUNCTION void operator()(Index position, Check check) const {
-#ifdef __CUDA_ARCH__
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p red.global.min.s64 [%0], %1; }"
-                 :
-                 : "l"(suspect_), "l"(position), "r"(static_cast<unsigned>(check.failed())));
+  SERRATE_FUNCTION void raise() const {
+#ifdef SERRATE_ON_DEVICE
+    *raised_ = number_;
 #else
-    if (check.failed()) Kokkos::atomic_min(suspect_, position);
+    Kokkos::atomic_store(raised_, number_);
 #endif
   }
 
-  /// The lowest failing position or `none`, which is then forgotten. For a later launch.
-  [[nodiscard]] SERRATE_FUNCTION Index take() const {
-    const Index position = *suspect_;
-    *suspect_ = none;
-    return position;
+  [[nodiscard]] SERRATE_FUNCTION bool raised() const { return *raised_ == number_; }
+
+  /// Watches a check. That is one predicated store, where the branch of a reporter or of an atomic
+  /// would keep the loads of a thread's next items from being issued early.
+  SERRATE_FUNCTION void operator()(Index /*position*/, Check check) const {
+    if (check.failed()) raise();
   }
 
  private:
-  Index* suspect_;
+  std::uint64_t* raised_;
+  std::uint64_t number_;
 };
 
 }  // namespace serrate::detail

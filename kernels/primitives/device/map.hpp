@@ -52,20 +52,30 @@ void checked_map(DeviceEngine& engine, Index count, Checker check) {
 
 template <class Checker>
 struct ExplainWorker {
-  DeviceWatch watch;
+  DeviceFlag watch;
   DeviceReporter report;
+  Index count;
+  Index workers;
   Checker check;
 
-  SERRATE_FUNCTION void operator()(Index /*worker*/) const {
-    const Index position = watch.take();
-    if (position != none) report(position, check(position));
+  SERRATE_FUNCTION void operator()(Index worker) const {
+    if (!watch.raised()) return;
+    SERRATE_NO_UNROLL
+    for (Index i = worker; i < count; i += workers) {
+      const Check outcome = check(i);
+      if (outcome.failed()) return report(i, outcome);
+    }
   }
 };
 
-/// Reports the failure, if any, whose position `watch` has noted.
+/// If `watch` has seen a failure, checks again to report the first. The launch is small, since it
+/// nearly always has nothing to do.
 template <class Checker>
-void explain(DeviceEngine& engine, DeviceWatch watch, const Checker& check) {
-  launch_workers(engine, "explain", 1, ExplainWorker<Checker>{watch, engine.reporter(), check});
+void explain(DeviceEngine& engine, DeviceFlag watch, Index count, const Checker& check) {
+  if (count <= 0) return;
+  const Index workers = lesser(count, divide_up(engine.concurrency(), 16));
+  launch_workers(engine, "explain", workers,
+                 ExplainWorker<Checker>{watch, engine.reporter(), count, workers, check});
 }
 
 template <class T, class Value>

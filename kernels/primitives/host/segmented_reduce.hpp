@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 
-#include <serrate/kernels/primitives/host/shares.hpp>
-#include <serrate/kernels/primitives/lists.hpp>
+#include <serrate/kernels/primitives/host/list_shares.hpp>
 
 namespace serrate::detail {
 
@@ -30,24 +28,6 @@ typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Ite
     for (Index k = 0; k < half; ++k) states[k] = reducer.combine(states[k], states[k + half]);
   }
   return reducer.combine(states[0], rest);
-}
-
-/// The first list of each share, and then the number of lists: about equal lists plus items if the
-/// lists lie in order, and still a partition if they do not.
-template <class Lists>
-const Index* cut_lists(HostEngine& engine, Lists lists, Index work, Index shares) {
-  Index* const cuts = engine.scratch<Index>(shares + 1).data();
-  const Index origin = lists[0].begin;
-  cuts[0] = 0;
-  for (Index share = 1; share < shares; ++share) {
-    const Index before = share_begin(work, shares, share);
-    const Index cut = first_where(lists.count(), [&](Index list) {
-      return distance(origin, lists[list].begin) >= before - list;
-    });
-    cuts[share] = greater(cut, cuts[share - 1]);
-  }
-  cuts[shares] = lists.count();
-  return cuts;
 }
 
 /// Folds lists that are too long for one share: all threads divide their blocks.
@@ -87,22 +67,7 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
                       LongReducer on_long) {
   if (lists.count() == 0) return;
   const ScratchScope scope(engine);
-  const Index spanned = distance(lists[0].begin, lists[lists.count() - 1].end);
-  const Index work = lists.count() + lesser(spanned, items.size());
-  const Index shares = engine.shares_for(work);
-  const Index* const cuts = cut_lists(engine, lists, work, shares);
-  const bool portable = engine.tuning().portable;
-
-  // Only lists that overlap can overfill the queue; the surplus is folded where it is found.
-  const Index huge_size = shares == 1 ? none : greater(work / shares / 2, host_fold_block);
-  const Out<Index> queue = engine.scratch<Index>(2 * shares + 1);
-  std::atomic<Index> queued = 0;
-  const auto enqueue = [queue, counter = &queued](Index list) {
-    const Index place = (*counter)++;
-    if (queue.has(place)) queue.store(place, list);
-    return queue.has(place);
-  };
-
+  const ListShares shares(engine, lists, items.size(), host_fold_block);
   const auto fold = [=](Index list) {
     const Range range = lists[list];
     const auto own = items.subspan(range.begin, distance(range.begin, range.end));
@@ -110,7 +75,7 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
       auto state = on_short.start(list);
       for (Index k = 0; k < own.size(); ++k) state = on_short.add(state, own[k], range.begin + k);
       on_short.finish(state, list, range);
-    } else if (own.size() <= huge_size || !enqueue(list)) {
+    } else if (!shares.defer(list, own.size())) {
       auto state = on_long.start(list);
       for (Index block = 0; block * host_fold_block < own.size(); ++block) {
         state = on_long.combine(state, fold_host_block(on_long, own, list, range.begin, block));
@@ -118,19 +83,10 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
       on_long.finish(state, list, range);
     }
   };
-  const auto size_of = [=](Index list) {
-    return wrapping_subtract(lists[list].end, lists[list].begin);
-  };
-  for_shares(engine, "fold", shares, [=](Index share) {
-    for (Index first = cuts[share]; first < cuts[share + 1]; first += host_chunk_lists) {
-      const Index last = lesser(first + host_chunk_lists, cuts[share + 1]);
-      const Index size = distance(lists[first].begin, lists[last - 1].end);
-      visit_chunk(first, last, !portable && size < host_short_mean * (last - first), size_of, fold);
-    }
-  });
-  if (queued > 0) {
-    const Window<const Index> huge(queue.data(), lesser(queued.load(), queue.size()));
-    fold_huge_lists(engine, items, lists, huge, on_long);
+  for_shares(engine, "fold", shares.count(),
+             [=](Index share) { shares.visit(share, lists, fold); });
+  if (shares.deferred().size() > 0) {
+    fold_huge_lists(engine, items, lists, shares.deferred(), on_long);
   }
 }
 

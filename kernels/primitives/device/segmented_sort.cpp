@@ -1,0 +1,299 @@
+// The segmented sort on a device, in one form. An item of a short list counts those before it. A
+// team sorts each chunk of a longer list in scratch memory, and rounds of merging join the chunks.
+#include <serrate/kernels/primitives/segmented_sort.hpp>
+
+#include <serrate/kernels/primitives/device/expand.hpp>
+#include <serrate/kernels/primitives/device/map.hpp>
+
+namespace serrate::detail {
+namespace {
+
+/// The piece of a list that starts at rank `first`.
+struct Chunk {
+  Index begin;  ///< Of the list.
+  Index size;   ///< Of the list.
+  Index first;
+};
+
+/// Lists of one chunk fill the queue from its front, and the chunks of longer ones from its back.
+struct Tally {
+  Index single;
+  Index merged;
+  Index longest;
+};
+
+/// Two buffers of items and two of ranks. Number 0 is where a list ends up, and is the output
+/// for whichever of the two is wanted. A sort has no ranks.
+template <class Bits>
+struct SortBuffers {
+  Bits* items[2];
+  Index* ranks[2];
+
+  [[nodiscard]] SERRATE_FUNCTION const Bits* items_in(int buffer) const {
+    return buffer == 0 ? items[0] : items[1];
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION const Index* ranks_in(int buffer) const {
+    return buffer == 0 ? ranks[0] : ranks[1];
+  }
+
+  /// `rounds` are those of merging that the list still has before it.
+  SERRATE_FUNCTION void store(int rounds, Index position, Bits item, Index rank) const {
+    const bool argsort = ranks[0] != nullptr;
+    if (argsort) (rounds % 2 == 0 ? ranks[0] : ranks[1])[position] = rank;
+    if (!argsort || rounds > 0) (rounds % 2 == 0 ? items[0] : items[1])[position] = item;
+  }
+};
+
+/// The rounds of merging that sorted runs of `run` items need to become one of `size`.
+SERRATE_FUNCTION int rounds_from(Index run, Index size) {
+  int rounds = 0;
+  for (; run < size; run *= 2) ++rounds;
+  return rounds;
+}
+
+/// The place of `keys[own]` in the stable order of `size` keys.
+template <class Key>
+SERRATE_FUNCTION int count_preceding(Key* keys, int size, int own) {
+  const auto key = load(keys + own);
+  int place = 0;
+  for (int k = 0; k < size; ++k) {
+    const auto other = load(keys + k);
+    place += other < key || (other == key && k < own);
+  }
+  return place;
+}
+
+/// The place of `keys[own]` when the sorted runs before and from `middle` on are merged. `step` is
+/// a power of two above half of either's length.
+template <class Key>
+SERRATE_FUNCTION int merged_place(const Key* keys, int middle, int size, int own, int step) {
+  const bool left = own < middle;
+  const Key* const others = left ? keys + middle : keys;
+  const int length = left ? size - middle : middle;
+  const Key key = keys[own];
+  if (left && key == 0) return own;
+  const Key greatest = left ? static_cast<Key>(key - 1) : key;
+  int preceding = 0;
+  for (; step > 0; step /= 2) {
+    if (preceding + step <= length && others[preceding + step - 1] <= greatest) preceding += step;
+  }
+  return preceding + (left ? own : own - middle);
+}
+
+template <class Bits>
+struct KeyOf {
+  const Bits* items;
+  SortKeys<Bits> keys;
+  SERRATE_FUNCTION Bits operator()(Index i) const { return keys(load(items + i)); }
+};
+
+/// Sorts the short lists, and queues the chunks of the others.
+template <class Bits>
+struct SortShort {
+  In<Bits> items;  ///< Cut to the size of the output.
+  const Bits* keys;
+  const Index* offsets;
+  SortBuffers<Bits> buffers;
+  Out<Chunk> queue;
+  Tally* tally;
+  Index short_limit;
+  Index chunk;
+
+  SERRATE_FUNCTION void operator()(Place item) const {
+    const Index begin = wrapping_subtract(item.position, item.rank);
+    const Index size = items.subspan(begin, distance(begin, load(offsets + item.list + 1))).size();
+    if (!is_below(item.rank, size)) return;
+    if (size <= short_limit) {
+      const int place =
+          count_preceding(keys + begin, static_cast<int>(size), static_cast<int>(item.rank));
+      buffers.store(0, begin + place, load(items.data() + item.position), item.rank);
+    } else if ((item.rank & (chunk - 1)) == 0) {
+      const bool single = size <= chunk;
+      const Index taken = Kokkos::atomic_fetch_add(single ? &tally->single : &tally->merged, 1);
+      queue.store(single ? taken : queue.size() - 1 - taken, Chunk{begin, size, item.rank});
+      if (!single && item.rank == 0) Kokkos::atomic_max(&tally->longest, size);
+    }
+  }
+};
+
+template <class Bits>
+struct SortChunk {
+  struct Storage {
+    Bits keys[2][sort_chunk];
+    std::uint16_t ranks[2][sort_chunk];
+  };
+
+  const Bits* items;
+  SortKeys<Bits> key_of;
+  SortBuffers<Bits> buffers;
+  const Chunk* queue;
+  Index chunk;
+
+  SERRATE_FUNCTION void operator()(const Team& team) const {
+    Storage& storage = team_storage<Storage>(team);
+    const Chunk own = queue[team.league_rank()];
+    const Bits* const source = items + own.begin + own.first;
+    const auto size = static_cast<int>(lesser(chunk, own.size - own.first));
+    team_step(team, team_threads, [&](int lane) {
+      for_lane_items(lane, size, [&](int k) { storage.keys[1][k] = key_of(load(source + k)); });
+    });
+    team_step(team, size, [&](int k) {
+      const int base = k / sort_run * sort_run;
+      const int place =
+          base + count_preceding(storage.keys[1] + base, lesser(size - base, sort_run), k - base);
+      storage.keys[0][place] = storage.keys[1][k];
+      storage.ranks[0][place] = static_cast<std::uint16_t>(k);
+    });
+    int from = 0;
+    for (int run = sort_run; run < size; run *= 2, from = 1 - from) {
+      team_step(team, size, [&](int k) {
+        const int base = k & -(2 * run);
+        const int length = lesser(size - base, 2 * run);
+        const int place = base + merged_place(storage.keys[from] + base, lesser(length, run),
+                                              length, k - base, run);
+        storage.keys[1 - from][place] = storage.keys[from][k];
+        storage.ranks[1 - from][place] = storage.ranks[from][k];
+      });
+    }
+    const int rounds = rounds_from(chunk, own.size);
+    team_step(team, team_threads, [&](int lane) {
+      for_lane_items(lane, size, [&](int k) {
+        const int rank = storage.ranks[from][k];
+        buffers.store(rounds, own.begin + own.first + k, load(source + rank), own.first + rank);
+      });
+    });
+  }
+};
+
+/// Makes one chunk of the merge of two runs.
+template <class Bits>
+struct MergeChunk {
+  struct Storage {
+    Index cuts[2];
+    Bits keys[sort_chunk];
+  };
+
+  SortKeys<Bits> key_of;
+  SortBuffers<Bits> buffers;
+  const Chunk* queue;
+  Index chunk;
+  Index run;
+
+  SERRATE_FUNCTION void operator()(const Team& team) const {
+    Storage& storage = team_storage<Storage>(team);
+    const Chunk own = queue[team.league_rank()];
+    const int rounds = rounds_from(run, own.size);
+    if (rounds == 0) return;
+    const Index skipped = own.first & (2 * run - 1);
+    const Index left = own.begin + own.first - skipped;
+    const Index end = lesser(left + 2 * run, own.begin + own.size);
+    const Index right = lesser(left + run, end);
+    const auto size = static_cast<int>(lesser(chunk, own.size - own.first));
+    const Bits* const items = buffers.items_in(rounds % 2);
+    const Index* const ranks = buffers.ranks_in(rounds % 2);
+
+    // How many items of the left run come before the chunk, and before its end.
+    team_step(team, 2, [&](int side) {
+      const Index merged = skipped + Index{side} * size;
+      const Index least = greater(merged - (end - right), 0);
+      storage.cuts[side] = least + first_where(lesser(merged, right - left) - least, [&](Index k) {
+                             return key_of(load(items + left + least + k)) >
+                                    key_of(load(items + right + merged - 1 - least - k));
+                           });
+    });
+    // The runs are sorted unless lists overlap, which is a fault but must stay inside the buffers.
+    const Index from_left = left + storage.cuts[0];
+    const Index from_right = right + skipped - storage.cuts[0];
+    if (!is_below(storage.cuts[1] - storage.cuts[0], size + 1)) return;
+    const auto middle = static_cast<int>(storage.cuts[1] - storage.cuts[0]);
+    const auto position_of = [&](int k) {
+      return k < middle ? from_left + k : from_right + k - middle;
+    };
+    team_step(team, team_threads, [&](int lane) {
+      for_lane_items(lane, size,
+                     [&](int k) { storage.keys[k] = key_of(load(items + position_of(k))); });
+    });
+    team_step(team, size, [&](int k) {
+      const Bits item = load(items + position_of(k));
+      const Index rank = ranks == nullptr ? 0 : load(ranks + position_of(k));
+      const int place = merged_place(storage.keys, middle, size, k, sort_chunk);
+      buffers.store(rounds - 1, own.begin + own.first + place, item, rank);
+    });
+  }
+};
+
+struct CapOffset {
+  In<Index> offsets;
+  Index cap;
+  SERRATE_FUNCTION Index operator()(Index i) const { return lesser(offsets[i], cap); }
+};
+
+struct EmptyTally {
+  SERRATE_FUNCTION Tally operator()(Index /*i*/) const { return {0, 0, 0}; }
+};
+
+/// `buffers` arrives with its output alone, which has `extent` slots.
+template <class Bits>
+void sort_lists(DeviceEngine& engine, SortBuffers<Bits> buffers, Index extent,
+                const SortInput<Bits>& input) {
+  if (input.lists == 0) return;
+  const ScratchScope scope(engine);
+  In<Index> offsets = input.offsets;
+  if (engine.read(offsets, input.lists) > input.items.size()) {
+    const Out<Index> capped = engine.scratch<Index>(input.lists + 1);
+    tabulate(engine, capped, input.lists + 1, CapOffset{offsets, input.items.size()});
+    offsets = capped;
+  }
+  const In<Bits> items(input.items.data(), lesser(input.items.size(), extent), engine.fault());
+  const bool forced = engine.tuning().tile_limit < sort_chunk;
+  const Index short_limit = forced ? 4 : counting_sort_limit;
+  const Index chunk = forced ? 2 * sort_run : sort_chunk;
+  const Out<Chunk> queue = engine.scratch<Chunk>(items.size() / short_limit + 1);
+  const Out<Tally> tallies = engine.scratch<Tally>(1);
+  {
+    const ScratchScope keys_scope(engine);
+    const Out<Bits> keys = engine.scratch<Bits>(items.size());
+    tabulate(engine, tallies, 1, EmptyTally{});
+    tabulate(engine, keys, items.size(), KeyOf<Bits>{items.data(), input.keys});
+    expand(engine, offsets, input.lists, input.items.size(),
+           SortShort<Bits>{items, keys.data(), offsets.data(), buffers, queue, tallies.data(),
+                           short_limit, chunk});
+  }
+  const Tally tally = engine.read<Tally>(tallies, 0);
+  if (tally.single + tally.merged > queue.size()) return engine.fault().raise();
+
+  const auto sort_chunks = [&](const Chunk* chunks, Index count) {
+    launch_teams(engine, "sort", count, sizeof(typename SortChunk<Bits>::Storage),
+                 SortChunk<Bits>{items.data(), input.keys, buffers, chunks, chunk});
+  };
+  if (tally.single > 0) sort_chunks(queue.data(), tally.single);
+  if (tally.merged == 0) return;
+  buffers.items[1] = engine.scratch<Bits>(items.size()).data();
+  if (buffers.ranks[0] != nullptr) {
+    buffers.items[0] = engine.scratch<Bits>(items.size()).data();
+    buffers.ranks[1] = engine.scratch<Index>(items.size()).data();
+  }
+  const Chunk* const merged = queue.data() + queue.size() - tally.merged;
+  sort_chunks(merged, tally.merged);
+  for (Index run = chunk; run < tally.longest; run *= 2) {
+    launch_teams(engine, "merge", tally.merged, sizeof(typename MergeChunk<Bits>::Storage),
+                 MergeChunk<Bits>{input.keys, buffers, merged, chunk, run});
+  }
+}
+
+}  // namespace
+
+template <class Bits>
+void sort_bits(DeviceEngine& engine, Out<Bits> sorted, const SortInput<Bits>& input) {
+  sort_lists<Bits>(engine, {{sorted.data(), nullptr}, {nullptr, nullptr}}, sorted.size(), input);
+}
+
+template <class Bits>
+void argsort_bits(DeviceEngine& engine, Out<Index> ranks, const SortInput<Bits>& input) {
+  sort_lists<Bits>(engine, {{nullptr, nullptr}, {ranks.data(), nullptr}}, ranks.size(), input);
+}
+
+SERRATE_COMPILE_SORTS(DeviceEngine)
+
+}  // namespace serrate::detail

@@ -1,0 +1,169 @@
+// The segmented sort on the host: counting for short lists, a radix sort for longer ones, and all
+// threads together on each list that is too long for one share.
+#include <serrate/kernels/primitives/segmented_sort.hpp>
+
+#include <array>
+#include <atomic>
+#include <cstring>
+
+#include <serrate/kernels/primitives/host/list_shares.hpp>
+#include <serrate/kernels/primitives/host/radix_sort.hpp>
+
+namespace serrate::detail {
+namespace {
+
+/// The entries of a sort are the items themselves, whose keys are cheap to make again.
+template <class Bits>
+struct ItemEntries {
+  using Entry = Bits;
+  using Result = Bits;
+
+  const Bits* items;
+  Result* out;
+  SortKeys<Bits> keys;
+
+  [[nodiscard]] Entry make(Index rank) const { return items[rank]; }
+  [[nodiscard]] Bits key(Entry entry) const { return keys(entry); }
+  void emit(Index rank, Entry entry) const { out[rank] = entry; }
+};
+
+/// The entries of an argsort. `Rank` is as narrow as the longest list allows.
+template <class Bits, class Rank>
+struct RankEntries {
+  struct [[gnu::packed]] Entry {
+    Bits key;
+    Rank rank;
+  };
+  using Result = Index;
+
+  const Bits* items;
+  Result* out;
+  SortKeys<Bits> keys;
+
+  [[nodiscard]] Entry make(Index rank) const {
+    return {keys(items[rank]), static_cast<Rank>(rank)};
+  }
+  [[nodiscard]] Bits key(Entry entry) const { return entry.key; }
+  void emit(Index rank, Entry entry) const { out[rank] = static_cast<Index>(entry.rank); }
+};
+
+/// Each lane of a vector counts the items that precede one item.
+template <class Entries>
+void counting_sort(const Entries& entries, int size) {
+  using Bits = decltype(entries.key(entries.make(0)));
+  using Key = std::conditional_t<sizeof(Bits) == 8, std::int64_t, std::int32_t>;
+  using Vector [[gnu::vector_size(32)]] = Key;
+  constexpr int lanes = sizeof(Vector) / sizeof(Key);
+  constexpr Bits bias = sizeof(Bits) == sizeof(Key) ? Bits{1} << (8 * sizeof(Bits) - 1) : 0;
+
+  std::array<Key, counting_sort_limit> keys;
+  for (int k = 0; k < size; ++k) keys[k] = static_cast<Key>(entries.key(entries.make(k)) ^ bias);
+  if (size <= 4) {
+    // A vector would have to wait for the stores above to reach the cache.
+    for (int own = 0; own < size; ++own) {
+      int place = 0;
+      for (int k = 0; k < own; ++k) place += keys[k] <= keys[own];
+      for (int k = own + 1; k < size; ++k) place += keys[k] < keys[own];
+      entries.emit(place, entries.make(own));
+    }
+    return;
+  }
+  for (int k = size; k % lanes != 0; ++k) keys[k] = 0;
+  for (int first = 0; first < size; first += lanes) {
+    const int last = lesser(first + lanes, size);
+    Vector own;
+    std::memcpy(&own, &keys[first], sizeof own);
+    Vector ranks{};
+    for (int lane = 0; lane < lanes; ++lane) ranks[lane] = first + lane;
+    Vector places = ranks;  // A true comparison is -1.
+    for (int k = 0; k < first; ++k) places += keys[k] > own;
+    for (int k = first; k < last; ++k) {
+      places += (keys[k] > own) & (ranks > k);
+      places -= (own > keys[k]) & (k > ranks);
+    }
+    for (int k = last; k < size; ++k) places -= own > keys[k];
+    for (int k = first; k < last; ++k) entries.emit(places[k - first], entries.make(k));
+  }
+}
+
+/// Lists whose offsets are capped at the number of items.
+struct CappedLists {
+  OffsetLists lists;
+  Index cap;
+
+  [[nodiscard]] Index count() const { return lists.count(); }
+  Range operator[](Index list) const {
+    return {lesser(lists[list].begin, cap), lesser(lists[list].end, cap)};
+  }
+};
+
+template <class Entries, class Bits>
+void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
+                const SortInput<Bits>& input) {
+  using Entry = typename Entries::Entry;
+  if (input.lists == 0) return;
+  const ScratchScope scope(engine);
+  const CappedLists lists{OffsetLists(input.offsets, input.lists), input.items.size()};
+  const ListShares shares(engine, lists, input.items.size(), engine.tuning().host_grain);
+  Entry* const scratch = engine.scratch<Entry>(2 * input.items.size()).data();
+  const auto entries_at = [items = input.items.data(), to = out.data(),
+                           keys = input.keys](Index begin) {
+    return Entries{items + begin, to + begin, keys};
+  };
+
+  // A share may use the scratch of its own positions. All its lists reuse the first of them, which
+  // then stay in the cache. So the shares must be in order before any is sorted.
+  for (Index share = 0; share < shares.count(); ++share) {
+    const Range own = shares.lists(share);
+    if (own.begin == own.end) continue;
+    const Index begin = lists[own.begin].begin;
+    if (begin < 0 || lists[own.end - 1].end < begin) return out.fault().raise();
+  }
+  const Index counting_limit = lesser(counting_sort_limit, engine.tuning().tile_limit);
+  for_shares(engine, "sort", shares.count(), [=](Index share) {
+    const Range own = shares.lists(share);
+    if (own.begin == own.end) return;
+    Index decreases = 0;
+    for (Index list = own.begin; list < own.end; ++list) {
+      decreases += lists[list].end < lists[list].begin;
+    }
+    if (decreases != 0) return out.fault().raise();
+    Entry* const reused = scratch + 2 * lists[own.begin].begin;
+    shares.visit(share, lists, [&](Index list) {
+      const Range range = lists[list];
+      const Index size = out.subspan(range.begin, range.end - range.begin).size();
+      if (size == 0) return;
+      if (size <= counting_limit) {
+        counting_sort(entries_at(range.begin), static_cast<int>(size));
+      } else if (!shares.defer(list, size)) {
+        radix_sort(entries_at(range.begin), size, reused, reused + size);
+      }
+    });
+  });
+  const Window<const Index> huge = shares.deferred();
+  for (Index k = 0; k < huge.size(); ++k) {
+    const Range range = lists[huge[k]];
+    const Index size = range.end - range.begin;
+    radix_sort(engine, entries_at(range.begin), size, scratch, scratch + size);
+  }
+}
+
+}  // namespace
+
+template <class Bits>
+void sort_bits(HostEngine& engine, Out<Bits> sorted, const SortInput<Bits>& input) {
+  sort_lists<ItemEntries<Bits>>(engine, sorted, input);
+}
+
+template <class Bits>
+void argsort_bits(HostEngine& engine, Out<Index> ranks, const SortInput<Bits>& input) {
+  if (input.items.size() <= UINT32_MAX) {
+    sort_lists<RankEntries<Bits, std::uint32_t>>(engine, ranks, input);
+  } else {
+    sort_lists<RankEntries<Bits, std::uint64_t>>(engine, ranks, input);
+  }
+}
+
+SERRATE_COMPILE_SORTS(HostEngine)
+
+}  // namespace serrate::detail
