@@ -59,7 +59,7 @@ void checked_scan(Engine& engine, Index count, Operator operation, Checker check
   const auto watch = engine.watch();
   scan(engine, count, operation, Watched<decltype(watch), Checker, Value>{watch, check, value},
        emit);
-  explain(engine, watch, count, check);
+  explain(engine, watch, check);
 }
 
 template <class Engine, class Checker, class Keep>
@@ -67,7 +67,7 @@ Ranks checked_rank(Engine& engine, Index count, Checker check, Keep keep) {
   const auto watch = engine.watch();
   const Ranks ranks =
       rank(engine, count, Watched<decltype(watch), Checker, Keep>{watch, check, keep});
-  explain(engine, watch, count, check);
+  explain(engine, watch, check);
   return ranks;
 }
 

@@ -38,7 +38,7 @@ class DeviceEngine final : public EngineBase {
   DeviceFlag flag() { return {&state_->flagged_stage, ++stages_}; }
 
   /// What `checked_scan` and `checked_rank` report to; `explain` then finds the first failure.
-  DeviceFlag watch() { return flag(); }
+  DeviceWatch watch() { return {flag(), &state_->suspect}; }
 
   /// Counters that are zero, and those that the same launch must clear for the next taker.
   std::array<QueueCounters*, 2> take_counters() {
@@ -62,6 +62,7 @@ class DeviceEngine final : public EngineBase {
   struct State {
     FailureSlot failure;
     std::uint64_t flagged_stage = 0;
+    Index suspect = 0;
     QueueCounters counters[2] = {};
   };
 

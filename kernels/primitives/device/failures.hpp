@@ -61,31 +61,48 @@ class DeviceReporter {
   std::uint64_t stage_;
 };
 
+/// Stores a word that other threads may store too. On a GPU a plain store does, and is predicated.
+template <class T>
+SERRATE_FUNCTION void racing_store(T* address, T value) {
+#ifdef SERRATE_ON_DEVICE
+  *address = value;
+#else
+  Kokkos::atomic_store(address, value);
+#endif
+}
+
 /// A flag for one launch to raise and later ones to see. Each has a number of its own, which it
 /// stores when raised, so none needs clearing.
 class DeviceFlag {
  public:
   DeviceFlag(std::uint64_t* raised, std::uint64_t number) : raised_(raised), number_(number) {}
 
-  SERRATE_FUNCTION void raise() const {
-#ifdef SERRATE_ON_DEVICE
-    *raised_ = number_;
-#else
-    Kokkos::atomic_store(raised_, number_);
-#endif
-  }
-
+  SERRATE_FUNCTION void raise() const { racing_store(raised_, number_); }
   [[nodiscard]] SERRATE_FUNCTION bool raised() const { return *raised_ == number_; }
-
-  /// Watches a check. That is one predicated store, where the branch of a reporter or of an atomic
-  /// would keep the loads of a thread's next items from being issued early.
-  SERRATE_FUNCTION void operator()(Index /*position*/, Check check) const {
-    if (check.failed()) raise();
-  }
 
  private:
   std::uint64_t* raised_;
   std::uint64_t number_;
+};
+
+/// Notes that some position fails, not which is the lowest. That takes two predicated stores, where
+/// the branch of a reporter or of an atomic would keep a thread's next loads from being issued.
+class DeviceWatch {
+ public:
+  DeviceWatch(DeviceFlag flag, Index* suspect) : flag_(flag), suspect_(suspect) {}
+
+  SERRATE_FUNCTION void operator()(Index position, Check check) const {
+    if (!check.failed()) return;
+    flag_.raise();
+    racing_store(suspect_, position);
+  }
+
+  /// For a later launch: a position that failed, or -1.
+  [[nodiscard]] SERRATE_FUNCTION Index suspect() const { return flag_.raised() ? *suspect_ : -1; }
+
+ private:
+  DeviceFlag flag_;
+  Index* suspect_;
 };
 
 }  // namespace serrate::detail

@@ -52,16 +52,15 @@ void checked_map(DeviceEngine& engine, Index count, Checker check) {
 
 template <class Checker>
 struct ExplainWorker {
-  DeviceFlag watch;
+  DeviceWatch watch;
   DeviceReporter report;
-  Index count;
   Index workers;
   Checker check;
 
   SERRATE_FUNCTION void operator()(Index worker) const {
-    if (!watch.raised()) return;
+    const Index last = watch.suspect();
     SERRATE_NO_UNROLL
-    for (Index i = worker; i < count; i += workers) {
+    for (Index i = worker; i <= last; i += workers) {
       const Check outcome = check(i);
       if (outcome.failed()) return report(i, outcome);
     }
@@ -71,11 +70,10 @@ struct ExplainWorker {
 /// If `watch` has seen a failure, checks again to report the first. The launch is small, since it
 /// nearly always has nothing to do.
 template <class Checker>
-void explain(DeviceEngine& engine, DeviceFlag watch, Index count, const Checker& check) {
-  if (count <= 0) return;
-  const Index workers = lesser(count, divide_up(engine.concurrency(), 16));
+void explain(DeviceEngine& engine, DeviceWatch watch, const Checker& check) {
+  const Index workers = divide_up(engine.concurrency(), 16);
   launch_workers(engine, "explain", workers,
-                 ExplainWorker<Checker>{watch, engine.reporter(), count, workers, check});
+                 ExplainWorker<Checker>{watch, engine.reporter(), workers, check});
 }
 
 template <class T, class Value>

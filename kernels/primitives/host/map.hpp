@@ -24,8 +24,7 @@ void checked_map(HostEngine& engine, Index count, Checker check) {
 
 /// A host watch has reported its failure in full already.
 template <class Checker>
-void explain(HostEngine& /*engine*/, HostEngine::Reporter /*watch*/, Index /*count*/,
-             const Checker& /*check*/) {}
+void explain(HostEngine& /*engine*/, HostEngine::Reporter /*watch*/, const Checker& /*check*/) {}
 
 template <class T, class Value>
 void tabulate(HostEngine& engine, Out<T> out, Index count, Value value) {
