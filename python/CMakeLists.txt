@@ -1,0 +1,64 @@
+if(NOT SERRATE_PYTHON)
+  return()
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy GLOBAL)
+execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# With this folder of the build on PYTHONPATH, the package imports without being installed.
+set(package "${CMAKE_CURRENT_BINARY_DIR}/serrate")
+file(MAKE_DIRECTORY "${package}")
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" serrate/*.py)
+foreach(module ${modules})
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${module}" "${CMAKE_CURRENT_BINARY_DIR}/${module}"
+       SYMBOLIC)
+endforeach()
+
+# A module exports its entry point alone, so that its Kokkos and its catalog meet no other's.
+function(serrate_add_module name folder)
+  set(extension "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/extension")
+  nanobind_add_module(${name} NOMINSIZE NB_SUPPRESS_WARNINGS ${ARGN}
+    "${extension}/arguments.cpp" "${extension}/arrays.cpp" "${extension}/space.cpp")
+  serrate_configure(${name})
+  target_include_directories(${name} PRIVATE "${extension}")
+  target_link_libraries(${name} PRIVATE Python::NumPy)
+  target_link_options(${name} PRIVATE
+    "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${extension}/exports.map>")
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folder}")
+endfunction()
+
+# The host module loads without a GPU, so its catalog must not refer to device kernels.
+set(host_catalog serrate_catalog_objects)
+if(SERRATE_HAS_DEVICE_KERNELS)
+  set(host_catalog serrate_host_catalog_objects)
+  serrate_family_sources(families "${PROJECT_SOURCE_DIR}/catalog/families")
+  add_library(${host_catalog} OBJECT "${PROJECT_SOURCE_DIR}/catalog/catalog.cpp" ${families})
+  serrate_configure(${host_catalog})
+  target_compile_options(${host_catalog} PRIVATE -USERRATE_HAS_DEVICE_KERNELS)
+endif()
+
+find_package(Threads REQUIRED)
+serrate_add_module(_host "${package}" extension/host_module.cpp extension/pool.cpp
+  $<TARGET_OBJECTS:${host_catalog}> $<TARGET_OBJECTS:serrate_host_kernels>)
+target_link_libraries(_host PRIVATE Threads::Threads)
+set(extensions _host)
+
+if(Kokkos_ENABLE_CUDA)
+  add_library(serrate_python_gpu OBJECT extension/gpu.cpp)
+  serrate_configure_device(serrate_python_gpu)
+  serrate_add_module(_cuda "${package}" extension/cuda_module.cpp
+    $<TARGET_OBJECTS:serrate_python_gpu>)
+  target_link_libraries(_cuda PRIVATE serrate_catalog)
+  set_target_properties(_cuda PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  list(APPEND extensions _cuda)
+endif()
+
+add_custom_target(serrate_python)
+add_dependencies(serrate_python ${extensions})
+install(TARGETS ${extensions} LIBRARY DESTINATION serrate COMPONENT python EXCLUDE_FROM_ALL)
+
+if(SERRATE_TESTS)
+  add_subdirectory("${PROJECT_SOURCE_DIR}/tests/upstream/extension" tests)
+endif()

@@ -1,0 +1,51 @@
+#include "gpu.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <cstdlib>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+
+#include <serrate/kernels/primitives/device/engine.hpp>
+
+namespace serrate::detail::python {
+namespace {
+
+void check(cudaError_t error) {
+  if (error == cudaSuccess) return;
+  throw std::runtime_error(std::string("Serrate cannot use the GPU: ") + cudaGetErrorString(error));
+}
+
+// Kokkos is never finalised: that hangs a forked child, and breaks a kernel in a daemon
+// thread. Its statics complain of this on std::cerr as they are destroyed, which happens between
+// these two handlers.
+int start_kokkos(int device) {
+  std::atexit([] { std::cerr.clear(); });
+  Kokkos::initialize(
+      Kokkos::InitializationSettings().set_device_id(device).set_disable_warnings(true));
+  std::atexit([] { std::cerr.setstate(std::ios::failbit); });
+  return device;
+}
+
+}  // namespace
+
+int current_gpu() {
+  int device = 0;
+  check(cudaGetDevice(&device));
+  return device;
+}
+
+EngineBase* new_gpu_engine(std::uintptr_t stream) {
+  const int device = current_gpu();
+  check(cudaSetDevice(device));  // Gives a new thread the context that Kokkos asks a stream for.
+  static const int first_device = start_kokkos(device);
+  if (device != first_device) {
+    throw std::runtime_error("Serrate uses one GPU in a process: it began on " +
+                             std::to_string(first_device) + ", and the current device is " +
+                             std::to_string(device));
+  }
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy gives the handle as an integer
+  return new DeviceEngine(Kokkos::Cuda(reinterpret_cast<cudaStream_t>(stream)));
+}
+
+}  // namespace serrate::detail::python

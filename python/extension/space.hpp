@@ -1,0 +1,56 @@
+// What an extension module supplies: one kind of array, and a place to run kernels on it.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <cstddef>
+#include <optional>
+
+#include <serrate/catalog/catalog.hpp>
+
+#include "arrays.hpp"
+
+namespace serrate::detail::python {
+
+/// A call whose arguments have been checked.
+struct Call {
+  const catalog::Specialisation& specialisation;
+  catalog::Arguments arguments;
+  Index items;  ///< In all its buffers.
+  Tuning tuning;
+
+  /// Runs it, and frees the engine's scratch if that has grown beyond `kept_bytes`.
+  Status run_on(EngineBase& engine, std::size_t kept_bytes) const;
+};
+
+/// Its functions are called with the GIL.
+class Space {
+ public:
+  virtual ~Space() = default;
+
+  /// "NumPy" or "CuPy".
+  [[nodiscard]] virtual const char* library() const = 0;
+
+  /// Nothing if `object` is not an array of that library.
+  [[nodiscard]] virtual std::optional<Array> array_of(nb::handle object) const = 0;
+
+  virtual Status run(const Call& call) = 0;
+};
+
+/// Releases the GIL for its lifetime.
+class WithoutGil {
+ public:
+  WithoutGil() : state_(PyEval_SaveThread()) {}
+  ~WithoutGil();
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+
+ private:
+  PyThreadState* state_;
+};
+
+/// Adds `catalog`, `kernel`, `calls` and `set_tuning` to a module; _extension.py describes them.
+/// The space must never be destroyed.
+void bind_kernels(nb::module_& module, Space& space);
+
+}  // namespace serrate::detail::python

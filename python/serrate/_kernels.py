@@ -1,0 +1,79 @@
+"""Turns awkward's key of a kernel into a function with the manners of its CPU kernels."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+from awkward._backends.numpy import NumpyBackend
+
+from serrate import _extension, _tables
+
+Key = tuple[Any, ...]
+"""A kernel's name, and then the NumPy type of each of its buffers."""
+
+NONE = 2**63 - 1
+
+UNCHECKED = frozenset(
+    {
+        "awkward_NumpyArray_pad_zero_to_length",
+        "awkward_NumpyArray_prepare_utf8_to_utf32_padded",
+        "awkward_NumpyArray_utf8_to_utf32_padded",
+    }
+)
+"""Awkward discards what these return, so they raise their errors."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Outcome:
+    """What awkward reads from a kernel's result."""
+
+    str: bytes | None = None
+    filename: bytes | None = None
+    id: int = NONE
+    attempt: int = NONE
+
+
+SUCCESS = Outcome()
+
+
+def failure(message: str, kernel: str, identity: int, attempt: int) -> Outcome:
+    return Outcome(message.encode(), f"(serrate::{kernel})".encode(), identity, attempt)
+
+
+def raise_failure(message: str, kernel: str, identity: int, attempt: int) -> NoReturn:
+    outcome = failure(message, kernel, identity, attempt)
+    raise ValueError(NumpyBackend.instance().format_kernel_error(outcome))
+
+
+@functools.cache
+def signatures() -> dict[Key, tuple[int, list[_extension.Parameter]]]:
+    """For each key, the place of its signature among the kernel's, and that signature."""
+    table = {}
+    for name, choices in _extension.host.catalog().items():
+        for place, parameters in enumerate(choices):
+            types = [np.dtype(dtype).type for _, role, dtype in parameters if role != "scalar"]
+            table[(name, *types)] = place, parameters
+    return table
+
+
+def for_awkward(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
+    """The kernel as awkward calls it. Raises KeyError if there is none."""
+    place, parameters = signatures()[key]
+    on_failure = raise_failure if key[0] in UNCHECKED else failure
+    kernel = module.kernel(key[0], place, SUCCESS, on_failure)
+    roles = [role for _, role, _ in parameters]
+    if "table_in" not in roles and "table_out" not in roles:
+        return kernel
+
+    def with_tables(*arguments: object) -> Outcome:
+        outcome: Outcome = kernel(
+            *(
+                _tables.rows(value, forget=role == "table_out") if "table" in role else value
+                for value, role in zip(arguments, roles, strict=True)
+            )
+        )
+        return outcome
+
+    return with_tables

@@ -1,0 +1,94 @@
+import os
+import subprocess
+import sys
+import textwrap
+
+import awkward as ak
+import pytest
+
+import serrate
+from serrate import _extension
+
+TUNINGS = {"default": {}, "forced": {"forced": True}, "portable": {"portable": True}}
+
+
+def module_of(backend):
+    if backend == "cpu":
+        return _extension.host
+    if not _extension.has_cuda():
+        pytest.skip("Serrate was built without CUDA")
+    if not pytest.importorskip("cupy").cuda.is_available():
+        pytest.skip("there is no GPU")
+    return _extension.cuda()
+
+
+class Backend:
+    """One of awkward's backends, with Serrate under it."""
+
+    def __init__(self, name):
+        self.name = name
+        self.module = module_of(name)
+
+    def array(self, data):
+        return ak.to_backend(data, self.name)
+
+    def buffer(self, data):
+        return self.array(data).layout.data
+
+    def kernel(self, *key):
+        return self.array([0]).layout.backend[key]
+
+    def calls(self):
+        return sum(self.module.calls().values())
+
+
+@pytest.fixture(autouse=True)
+def restore():
+    yield
+    serrate.uninstall()
+    serrate.set_num_threads(_extension.default_threads())
+    for module in _extension.loaded():
+        module.set_tuning()
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def backend(request):
+    backend = Backend(request.param)
+    serrate.install()
+    return backend
+
+
+@pytest.fixture
+def cuda():
+    backend = Backend("cuda")
+    serrate.install()
+    return backend
+
+
+@pytest.fixture(params=TUNINGS)
+def tuned(request, backend):
+    """Each backend in each tuning. The test must reach a kernel."""
+    backend.module.set_tuning(**TUNINGS[request.param])
+    serrate.set_num_threads(3)
+    before = backend.calls()
+    yield backend
+    assert backend.calls() > before
+
+
+@pytest.fixture
+def run_python():
+    """Runs a program in a new process. It must succeed with nothing on stderr; gives its stdout."""
+
+    def run(program, **environment):
+        done = subprocess.run(
+            [sys.executable, "-W", "ignore::DeprecationWarning", "-c", textwrap.dedent(program)],
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
+    return run

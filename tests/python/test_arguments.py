@@ -1,0 +1,154 @@
+"""What reaches a kernel, and what does not."""
+
+import ctypes
+
+import awkward as ak
+import numpy as np
+import pytest
+from awkward._backends.numpy import NumpyBackend
+
+import serrate
+
+COMPACT = ("awkward_ListArray_compact_offsets", np.int64, np.int64, np.int64)
+
+
+def compact_arguments(backend):
+    return [backend.buffer(values) for values in ([-1] * 4, [4, 9, 0], [7, 9, 2])] + [3]
+
+
+def host_kernel():
+    serrate.install()
+    return NumpyBackend.instance()[COMPACT]
+
+
+def test_a_kernel_writes_into_the_callers_view(backend):
+    _, *inputs = compact_arguments(backend)
+    whole = backend.buffer([-1] * 6)
+    assert backend.kernel(*COMPACT)(whole[1:5], *inputs).str is None
+    assert whole.tolist() == [-1, 0, 3, 3, 5, -1]
+
+
+def test_a_kernel_stops_at_the_true_extent(backend):
+    _, *inputs = compact_arguments(backend)
+    whole = backend.buffer([-1] * 6)
+    assert b"outside its buffer" in backend.kernel(*COMPACT)(whole[:3], *inputs).str
+    assert whole[3:].tolist() == [-1] * 3
+
+
+@pytest.mark.parametrize(
+    ("spoil", "error", "message"),
+    [
+        (lambda x: x.astype(np.int32), TypeError, "starts must hold int64, not int32"),
+        (lambda x: x.astype(np.uint64), TypeError, "starts must hold int64, not uint64"),
+        (lambda x: x.astype(np.float64), TypeError, "starts must hold int64, not float64"),
+        (lambda x: x[::-1], ValueError, "starts must be contiguous"),
+        (lambda x: x.tolist(), TypeError, "starts must be a (NumPy|CuPy) array, not .*list"),
+    ],
+)
+def test_a_wrong_array_never_reaches_a_kernel(backend, spoil, error, message):
+    offsets, starts, stops, lists = compact_arguments(backend)
+    kernel, before = backend.kernel(*COMPACT), backend.calls()
+    with pytest.raises(error, match=message):
+        kernel(offsets, spoil(starts), stops, lists)
+    assert backend.calls() == before
+
+
+def test_an_array_of_the_other_backend_is_refused(cuda):
+    offsets, starts, stops, lists = compact_arguments(cuda)
+    with pytest.raises(TypeError, match="starts must be a CuPy array"):
+        cuda.kernel(*COMPACT)(offsets, starts.get(), stops, lists)
+    with pytest.raises(TypeError, match="offsets must be a NumPy array"):
+        host_kernel()(offsets, starts, stops, lists)
+
+
+def test_swapped_bytes_and_read_only_outputs_are_refused():
+    offsets, ends = np.zeros(2, np.int64), np.zeros(1, np.int64)
+    with pytest.raises(TypeError, match=r"stops must hold int64, not [<>]i8"):
+        host_kernel()(offsets, ends, ends.astype(ends.dtype.newbyteorder()), 1)
+    offsets.flags.writeable = False
+    with pytest.raises(ValueError, match="offsets must be writable"):
+        host_kernel()(offsets, ends, ends, 1)
+
+
+def test_the_number_of_arguments_is_checked(backend):
+    with pytest.raises(TypeError, match="takes 4 arguments, not 3"):
+        backend.kernel(*COMPACT)(*compact_arguments(backend)[:3])
+
+
+def test_an_input_may_be_misaligned():
+    serrate.install()
+    items = np.frombuffer(b"." + np.arange(100.0).tobytes(), offset=1)
+    assert ak.sum(ak.unflatten(items, [3, 97]), axis=1).tolist() == [3, 4947]
+
+
+def test_scalars_may_be_numpy_scalars_or_arrays_without_dimensions(backend):
+    for lists in np.int8(2), np.uint64(2), np.array(2), backend.buffer([2]).reshape(()):
+        offsets, starts, stops, _ = compact_arguments(backend)
+        backend.kernel(*COMPACT)(offsets, starts, stops, lists)
+        assert offsets.tolist() == [0, 3, 3, -1]
+
+
+def test_scalars_convert_as_in_ctypes(backend):
+    lists = backend.array(ak.values_astype([[1], [100]], np.int8))
+    assert ak.max(lists, axis=1, initial=300).tolist() == [44, 100]
+    with pytest.raises(ctypes.ArgumentError, match="must be a scalar of type int8"):
+        ak.max(lists, axis=1, initial=1.5)
+
+
+def test_times_pass_as_integers():
+    serrate.install()
+    days = ak.unflatten(np.array([3, 1, 2], "datetime64[D]"), [3])
+    assert ak.to_numpy(ak.sort(days)).view(np.int64).tolist() == [[1, 2, 3]]
+
+
+def test_complex_numbers_pass_as_pairs(backend):
+    lists = backend.array([[1 + 2j, 3j], [], [2 + 0j]])
+    assert ak.sum(lists, axis=1).tolist() == [1 + 5j, 0, 2]
+
+
+def test_virtual_arrays_are_materialised():
+    serrate.install()
+    form, length, buffers = ak.to_buffers([[1, 2, 3], [], [4, 5]])
+    lazy = ak.from_buffers(form, length, {k: lambda v=v: v for k, v in buffers.items()})
+    assert not lazy.layout.is_any_materialized
+    assert ak.sum(lazy, axis=1).tolist() == [6, 0, 9]
+
+
+def flatten_length(backend, address, place):
+    """The outcome, and the length of list `place` in the offsets at `address`."""
+    key = "awkward_UnionArray_flatten_length", np.int64, np.int8, np.int64, np.int64
+    total, tags = backend.buffer([0]), backend.buffer(np.zeros(1, np.int8))
+    table = backend.buffer([address])
+    return backend.kernel(*key)(total, tags, backend.buffer([place]), 1, table), total.item()
+
+
+def test_the_rows_of_a_table_have_their_true_extents(backend):
+    offsets = ak.index.Index64(backend.buffer([0, 2, 5, 9])[:3])
+    outcome, length = flatten_length(backend, offsets.ptr, 1)
+    assert (outcome.str, length) == (None, 3)
+    outcome, _ = flatten_length(backend, offsets.ptr, 2)
+    assert b"outside its buffer" in outcome.str
+
+
+def test_a_shorter_view_does_not_shorten_a_row(backend):
+    offsets = ak.index.Index64(backend.buffer([0, 2, 5, 9]))
+    shorter = offsets[:2]
+    assert offsets.ptr == shorter.ptr
+    outcome, length = flatten_length(backend, shorter.ptr, 2)
+    assert (outcome.str, length) == (None, 4)
+
+
+def test_an_unknown_address_in_a_table_is_refused(backend):
+    with pytest.raises(ValueError, match=r"did not come from Index\.ptr"):
+        flatten_length(backend, 4096, 0)
+
+
+def test_operations_that_pass_tables(backend):
+    mixed = ak.contents.UnionArray(
+        ak.index.Index8(backend.buffer(np.array([1, 0, 0], np.int8))),
+        ak.index.Index64(backend.buffer([0, 1, 0])),
+        [backend.array([[1, 2], []]).layout, backend.array([[{"x": 3}]]).layout],
+    )
+    assert ak.flatten(mixed).tolist() == [{"x": 3}, 1, 2]
+    assert ak.combinations(backend.array([[1], []]), 2).tolist() == [[], []]
+    assert ak.combinations(backend.array([1, 2, 3]), 2, axis=0).tolist() == [(1, 2), (1, 3), (2, 3)]

@@ -1,0 +1,152 @@
+"""Serrate as a guest in a Python process: threads, forks and exits."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import awkward as ak
+import numpy as np
+import pytest
+
+import serrate
+
+PRELUDE = """
+        import os, sys, threading
+        import awkward as ak, numpy as np, serrate
+
+        def threads():
+            return len(os.listdir("/proc/self/task"))
+
+        def work():
+            assert ak.sum(ak.sum(LISTS, axis=1)) == 400_000
+
+        LISTS = ak.unflatten(np.ones(400_000, np.int64), np.full(100_000, 4))
+        serrate.install()
+"""
+
+
+def test_each_thread_gets_its_own_errors(tuned):
+    def fail_at(place):
+        stops = np.ones(20_000, np.int64)
+        stops[place] = -1
+        key = "awkward_ListArray_compact_offsets", np.int64, np.int64, np.int64
+        offsets, starts = (tuned.buffer(np.zeros(20_001, np.int64)) for _ in range(2))
+        outcome = tuned.kernel(*key)(offsets, starts, tuned.buffer(stops), 10_000)
+        return None if outcome.str is None else outcome.id
+
+    places = range(0, 20_000, 101)
+    with ThreadPoolExecutor(8) as threads:
+        found = list(threads.map(fail_at, places))
+    assert found == [place if place < 10_000 else None for place in places]
+
+
+def test_threads_may_pass_tables_at_once(backend):
+    def count_pairs(length):
+        return len(ak.combinations(backend.array([list(range(length))]), 2)[0])
+
+    with ThreadPoolExecutor(8) as threads:
+        counts = list(threads.map(count_pairs, range(1, 100)))
+    assert counts == [length * (length - 1) // 2 for length in range(1, 100)]
+
+
+def test_a_large_call_releases_the_gil(run_python):
+    run_python(
+        PRELUDE
+        + """
+        # Now the other thread runs only when this one gives the GIL away.
+        sys.setswitchinterval(1000)
+        kernel = LISTS.layout.backend["awkward_reduce_sum", np.int64, np.int64, np.int64]
+        offsets = LISTS.layout.offsets.data
+        arguments = offsets.copy(), LISTS.layout.content.data, offsets
+        gate, ran = threading.Lock(), []
+        gate.acquire()
+        threading.Thread(target=lambda: ran.append(gate.acquire())).start()
+        gate.release()
+        for _ in range(10_000):
+            kernel(*arguments, 100_000)
+            if ran:
+                break
+        assert ran
+    """
+    )
+
+
+def test_the_number_of_threads_follows_the_environment_and_the_setting(run_python):
+    program = (
+        PRELUDE
+        + """
+        before = threads()
+        work()
+        print(threads() - before)
+        serrate.set_num_threads(5)
+        work()
+        print(threads() - before)
+    """
+    )
+    assert run_python(program, OMP_NUM_THREADS="3,2").split() == ["2", "4"]
+    one_core = f"\n        import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])"
+    assert run_python(one_core + program, OMP_NUM_THREADS="").split() == ["0", "4"]
+
+
+@pytest.mark.parametrize("count", [0, -1, 10**30])
+def test_a_wrong_number_of_threads_is_refused(count):
+    with pytest.raises(ValueError, match="count must be from 1"):
+        serrate.set_num_threads(count)
+
+
+def test_children_forked_beside_busy_threads_work(run_python):
+    run_python(
+        PRELUDE
+        + """
+        import signal
+
+        def keep_busy():
+            while True:
+                work()
+
+        serrate.set_num_threads(3)
+        for _ in range(2):
+            threading.Thread(target=keep_busy, daemon=True).start()
+        for _ in range(20):
+            if (child := os.fork()) == 0:
+                signal.alarm(60)
+                work()
+                os._exit(0 if threads() >= 3 else 1)
+            assert os.waitpid(child, 0)[1] == 0
+    """
+    )
+
+
+def test_exit_is_silent_while_daemon_threads_are_in_kernels(run_python, backend):
+    assert not run_python(
+        PRELUDE
+        + f"""
+        lists = ak.to_backend(LISTS, "{backend.name}").layout
+        kernel = lists.backend["awkward_reduce_sum", np.int64, np.int64, np.int64]
+        started = threading.Barrier(4)
+
+        def keep_busy(sums):
+            kernel(sums, lists.content.data, lists.offsets.data, 100_000)
+            started.wait()
+            while True:
+                kernel(sums, lists.content.data, lists.offsets.data, 100_000)
+
+        for _ in range(3):
+            sums = lists.offsets.data.copy()
+            threading.Thread(target=keep_busy, args=[sums], daemon=True).start()
+        started.wait()
+    """
+    )
+
+
+def test_the_cpu_backend_loads_neither_cuda_nor_openmp(run_python):
+    run_python(
+        PRELUDE
+        + """
+        work()
+        serrate.stats()
+        serrate.uninstall()
+        assert not {"cupy", "serrate._cuda"} & set(sys.modules)
+        with open("/proc/self/maps") as maps:
+            assert not [line for line in maps if "libcuda" in line or "libgomp" in line]
+    """
+    )

@@ -1,0 +1,52 @@
+"""Reads known_differences.toml, and holds tests to it."""
+
+import dataclasses
+import fnmatch
+import importlib.util
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+
+@dataclasses.dataclass(frozen=True)
+class Difference:
+    tests: list[str]
+    reason: str
+    error: str
+    absent: str | None = None
+
+    def judge(self, report: pytest.TestReport | pytest.CollectReport, raised: str) -> None:
+        """Makes the listed failure an expected one, and a pass a failure."""
+        if report.passed:
+            report.outcome = "failed"
+            report.longrepr = f"passes, but is listed as a known difference: {self.reason}"
+        elif report.failed and re.search(self.error, raised, re.DOTALL):
+            report.outcome = "skipped"
+            report.longrepr = (report.nodeid, 0, self.reason)
+            report.wasxfail = self.reason
+
+
+def is_importable(module: str) -> bool:
+    try:
+        return importlib.util.find_spec(module) is not None
+    except ModuleNotFoundError:
+        return False
+
+
+class KnownDifferences:
+    def __init__(self, text: str) -> None:
+        listed = [Difference(**entry) for entry in tomllib.loads(text)["difference"]]
+        self._differences = [d for d in listed if not (d.absent and is_importable(d.absent))]
+
+    @classmethod
+    def read(cls) -> "KnownDifferences":
+        return cls(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+    def find(self, node: str) -> Difference | None:
+        for difference in self._differences:
+            for pattern in difference.tests:
+                if fnmatch.fnmatchcase(node, pattern.replace("[", "[[]")):
+                    return difference
+        return None

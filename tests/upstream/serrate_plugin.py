@@ -1,0 +1,111 @@
+"""The pytest plugin that puts Serrate under one of upstream's suites. run.py loads it."""
+
+import importlib
+from collections import Counter
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import serrate
+from kernel_library import KernelLibrary
+from known_differences import KnownDifferences
+from serrate import _extension
+from suites import GPU_SUITES, SUITES
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--suite", choices=list(SUITES))
+    parser.addoption("--plain", action="store_true")
+    parser.addoption("--failures")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not config.option.plain:
+        config.pluginmanager.register(Judge(config, engage(config.option.suite)))
+    if config.option.failures and not hasattr(config, "workerinput"):
+        config.pluginmanager.register(FailureList(Path(config.option.failures)))
+
+
+def engage(suite: str) -> _extension.Extension:
+    """Puts Serrate under the suite, and returns the module that must serve it."""
+    module: Any = _extension.host
+    if suite == "kernels-reference":
+        module.use_reference(True)
+    elif suite == "kernels-openmp":
+        module = importlib.import_module("_serrate_harness")
+    if suite.startswith("kernels-"):
+        KernelLibrary(module).install()
+    else:
+        serrate.install()
+        serrate.set_num_threads(2)  # Workers of pytest-xdist have the other cores.
+    if suite in GPU_SUITES:
+        return _extension.cuda()
+    module.set_tuning(forced=True)
+    return module
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+class Judge:
+    """Applies the known differences, and fails a run that bypasses Serrate."""
+
+    def __init__(self, config: pytest.Config, module: _extension.Extension) -> None:
+        self._config = config
+        self._module = module
+        self._known = KnownDifferences.read()
+        self._calls: Counter[str] = Counter()
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if call.when == "call" and (difference := self._known.find(item.nodeid)):
+            difference.judge(report, describe(call.excinfo.value) if call.excinfo else "")
+        return report
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if difference := self._known.find(collector.nodeid):
+            difference.judge(report, str(report.longrepr))
+        return report
+
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._calls.update(getattr(node, "workeroutput", {}).get("serrate_calls", {}))
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        self._calls.update(self._module.calls())
+        if hasattr(self._config, "workeroutput"):
+            self._config.workeroutput["serrate_calls"] = dict(self._calls)
+        elif self._calls.total() == 0 and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        total, kernels = self._calls.total(), len(+self._calls)
+        verdict = "" if total else ", so the run fails"
+        terminalreporter.write_line(f"Serrate served {total} calls of {kernels} kernels{verdict}")
+
+
+class FailureList:
+    """Appends each failure as it happens, so that a run that is cut short leaves its list."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport | pytest.CollectReport) -> None:
+        if not report.failed:
+            return
+        crash = getattr(report.longrepr, "reprcrash", None)
+        text = str(crash) if crash else str(report.longrepr)[-400:]
+        with self._path.open("a", encoding="utf-8") as file:
+            print(report.nodeid, " ".join(text.split())[:600], sep="\t", file=file)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self.pytest_runtest_logreport(report)

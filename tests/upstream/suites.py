@@ -1,0 +1,73 @@
+"""Upstream's test suites, and the source distributions that hold them."""
+
+import dataclasses
+import hashlib
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+
+@dataclasses.dataclass(frozen=True)
+class Distribution:
+    project: str
+    version: str
+    sha256: str
+
+    def unpack(self, deps: Path) -> Path:
+        """Its folder in `deps`. Needs no network if the folder or the archive is there."""
+        folder = deps / f"{self.project}-{self.version}"
+        if folder.is_dir():
+            return folder
+        deps.mkdir(parents=True, exist_ok=True)
+        archive = deps / f"{folder.name}.tar.gz"
+        with tempfile.TemporaryDirectory(dir=deps) as scratch:
+            if not archive.exists():
+                self._download(deps, Path(scratch) / "requirements.txt")
+            if hashlib.sha256(archive.read_bytes()).hexdigest() != self.sha256:
+                raise SystemExit(f"{archive} does not have the SHA-256 {self.sha256}; delete it")
+            with tarfile.open(archive) as contents:
+                contents.extractall(scratch, filter="data")
+            (Path(scratch) / folder.name).rename(folder)
+        return folder
+
+    def _download(self, deps: Path, requirements: Path) -> None:
+        requirements.write_text(f"{self.project}=={self.version} --hash=sha256:{self.sha256}\n")
+        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
+        options = ["--no-binary", self.project, "--dest", str(deps), "-r", str(requirements)]
+        if subprocess.run(pip + options, check=False).returncode != 0:
+            raise SystemExit(f"could not download {self.project}-{self.version}.tar.gz to {deps}")
+
+
+AWKWARD = Distribution(
+    "awkward", "2.15.1", "02c121f260fcc5965fca6ed5dd8b5e502c977ea893943265dcbbbb5ccc5bc343"
+)
+AWKWARD_CPP = Distribution(
+    "awkward_cpp", "59", "4fb41567fc36ac2791630a138172abc4ea2875aa109055eaf7bfc6538455f5ab"
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Suite:
+    distribution: Distribution
+    folders: tuple[str, ...]
+    options: tuple[str, ...]
+
+
+# Generated tests run in less time than pytest takes to rewrite their assertions, or a further
+# worker to collect them.
+_KERNELS = Suite(
+    AWKWARD_CPP, ("tests-cpu-kernels", "tests-cpu-kernels-explicit"), ("--assert=plain",)
+)
+
+CPU_SUITES = {
+    "kernels-reference": _KERNELS,
+    "kernels-openmp": _KERNELS,
+    "awkward": Suite(AWKWARD, ("tests",), ("-n", "auto")),
+}
+GPU_SUITES = {
+    "cuda": Suite(AWKWARD, ("tests-cuda",), ("-n", "auto")),
+    "cuda-kernels": Suite(AWKWARD, ("tests-cuda-kernels",), ("--assert=plain", "-n", "2")),
+}
+SUITES = CPU_SUITES | GPU_SUITES
