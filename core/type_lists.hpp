@@ -17,6 +17,9 @@
   X(__VA_ARGS__, std::int64_t)       \
   SERRATE_MORE(X(__VA_ARGS__, std::int32_t) X(__VA_ARGS__, std::uint32_t))
 
+#define SERRATE_SIGNED_OFFSET_TYPES(X, ...) \
+  X(__VA_ARGS__, std::int64_t) SERRATE_MORE(X(__VA_ARGS__, std::int32_t))
+
 #define SERRATE_OFFSET_PAIRS(X, ...)                              \
   SERRATE_OFFSET_TYPES(X, __VA_ARGS__, std::int64_t)              \
   SERRATE_MORE(SERRATE_OFFSET_TYPES(X, __VA_ARGS__, std::int32_t) \

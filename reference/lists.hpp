@@ -33,6 +33,46 @@ Check compact_offsets(Out<Index> offsets, In<Offset> starts, In<Offset> stops, I
 }
 
 template <OffsetType Offset>
+Check broadcast_tooffsets(Out<Index> carry, In<Index> offsets, Index offset_count,
+                          In<Offset> starts, In<Offset> stops, Index content_size) {
+  const Index lists = within(lists_within(greater(offset_count, 1) - 1, offsets), starts, stops);
+  for (Index i = 0; i < lists; ++i) {
+    const Index start = starts[i];
+    const Index stop = stops[i];
+    const Index size = list_size(offsets[i], offsets[i + 1]);
+    if (start != stop && stop > content_size) return fail(Error::stops_beyond_content, i, stop);
+    if (offsets[i + 1] < offsets[i]) return fail(Error::broadcast_offsets_decrease, i);
+    if (wrapping_subtract(stop, start) != size) return fail(Error::cannot_broadcast, i);
+    const Window<Index> list =
+        carry.subspan(distance(offsets[0], offsets[i]), distance(offsets[i], offsets[i + 1]));
+    for (Index rank = 0; rank < list.size(); ++rank) list.store(rank, wrapping_add(start, rank));
+  }
+  return pass;
+}
+
+template <OffsetType Offset>
+void min_range(Out<Index> shortest, In<Offset> starts, In<Offset> stops, Index lists) {
+  if (lists <= 0 && shortest.size() == 0) return;
+  lists = within(lists, starts, stops);
+  Index least = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Index size = list_size(starts[i], stops[i]);
+    if (i == 0 || size < least) least = size;
+  }
+  shortest.store(0, least);
+}
+
+template <OffsetType Offset>
+void fill(Out<Index> new_starts, Index starts_slot, Out<Index> new_stops, Index stops_slot,
+          In<Offset> starts, In<Offset> stops, Index lists, Index base) {
+  lists = within(lists, starts, stops);
+  for (Index i = 0; i < lists; ++i) {
+    new_starts.store(wrapping_add(starts_slot, i), wrapping_add(starts[i], base));
+    new_stops.store(wrapping_add(stops_slot, i), wrapping_add(stops[i], base));
+  }
+}
+
+template <OffsetType Offset>
 void localindex(Out<Index> ranks, In<Offset> offsets, Index lists) {
   lists = lists_within(lists, offsets);
   for (Index i = 0; i < lists; ++i) {
@@ -43,6 +83,65 @@ void localindex(Out<Index> ranks, In<Offset> offsets, Index lists) {
 
 }  // namespace serrate::detail::reference::list_array
 
+namespace serrate::detail::reference::list_offset_array {
+
+template <OffsetType Offset>
+Check to_regular_array(Out<Index> size, In<Offset> offsets, Index offset_count) {
+  const Index lists = lists_within(greater(offset_count, 1) - 1, offsets);
+  Index common = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Index own = wrapping_subtract(offsets[i + 1], offsets[i]);
+    if (own < 0) return fail(Error::offsets_decrease, i);
+    if (i > 0 && own != common) return fail(Error::not_regular, i);
+    common = own;
+  }
+  size.store(0, common);
+  return pass;
+}
+
+template <OffsetType Offset>
+void flatten_offsets(Out<Index> offsets, In<Offset> outer, Index outer_count, In<Index> inner) {
+  outer_count = within(outer_count, outer);
+  for (Index i = 0; i < outer_count; ++i) offsets.store(i, inner[outer[i]]);
+}
+
+template <OneOf<Index, std::int32_t> Offset>
+Check drop_none_indexes(Out<Offset> new_offsets, In<Offset> index, In<Offset> offsets,
+                        Index offset_count, Index index_size) {
+  const Window<const Offset> stops = offsets.subspan(0, offset_count);
+  const Index last = stops.size() - 1;
+  if (last >= 0 && stops[last] > index_size) return fail(Error::offsets_beyond_content, last);
+  Index start = 0;
+  Index dropped = 0;
+  for (Index i = 0; i <= last; ++i) {
+    const Window<const Offset> list = index.subspan(start, distance(start, stops[i]));
+    for (Index rank = 0; rank < list.size(); ++rank) dropped += list[rank] < 0 ? 1 : 0;
+    new_offsets.store(i, wrapping_subtract(stops[i], dropped));
+    start = stops[i];
+  }
+  return pass;
+}
+
+}  // namespace serrate::detail::reference::list_offset_array
+
+namespace serrate::detail::reference::regular_array {
+
+inline void localindex(Out<Index> ranks, Index size, Index lists) {
+  lists = rows_within(lists, size, ranks);
+  for (Index i = 0; i < lists; ++i) {
+    for (Index rank = 0; rank < size; ++rank) ranks.store(i * size + rank, rank);
+  }
+}
+
+}  // namespace serrate::detail::reference::regular_array
+
 SERRATE_PUBLISH_REFERENCE(list_array, validity)
 SERRATE_PUBLISH_REFERENCE(list_array, compact_offsets)
+SERRATE_PUBLISH_REFERENCE(list_array, broadcast_tooffsets)
+SERRATE_PUBLISH_REFERENCE(list_array, min_range)
+SERRATE_PUBLISH_REFERENCE(list_array, fill)
 SERRATE_PUBLISH_REFERENCE(list_array, localindex)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, to_regular_array)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, flatten_offsets)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, drop_none_indexes)
+SERRATE_PUBLISH_REFERENCE(regular_array, localindex)

@@ -33,7 +33,7 @@ class Bounds {
 
   /// Whether the list is not empty and stops beyond a content of `content_size` items.
   [[nodiscard]] SERRATE_FUNCTION bool overruns(Index list, Index content_size) const {
-    return start(list) != stop(list) && stop(list) > content_size;
+    return stop(list) > content_size && start(list) != stop(list);
   }
 
  private:

@@ -46,6 +46,13 @@ class Ranks {
     return before(i) | (Index{kept(i)} - 1);
   }
 
+  /// How many items from `begin` up to `end` were kept. One outside `[0, size())` is a fault.
+  [[nodiscard]] SERRATE_FUNCTION Index count_in(Index begin, Index end, Fault fault) const {
+    const Index count = greater(before(end) - before(begin), 0);
+    if ((begin < 0 || end > size_) && begin < end) fault.raise();
+    return count;
+  }
+
   [[nodiscard]] SERRATE_FUNCTION Index total() const { return before(size_); }
 
   /// The flags of items `64 * word` on, lowest bit first, for `word < words_for(size())`.

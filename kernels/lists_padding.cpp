@@ -1,0 +1,111 @@
+#include <serrate/kernels/lists_padding.hpp>
+
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail {
+namespace {
+
+/// The run of a list's `size` positions, and then -1 for ever.
+struct Padded {
+  Index start;
+  Index size;
+
+  SERRATE_FUNCTION Index operator()(Index rank) const {
+    return wrapping_add(start, rank) | -static_cast<Index>(rank >= size);
+  }
+};
+
+/// The length of a list once it is padded to `target`.
+template <class Offset>
+struct PaddedSize {
+  Bounds<Offset> bounds;
+  Index target;
+
+  SERRATE_FUNCTION Index operator()(Index i) const { return greater(bounds.size(i), target); }
+};
+
+template <class Engine, class Offset>
+void store_padded(Engine& engine, Out<Index> index, Bounds<Offset> bounds, In<Index> offsets) {
+  const auto padded = SERRATE_LAMBDA(Index i) { return Padded{bounds.start(i), bounds.size(i)}; };
+  fill_lists(engine, index, offsets, bounds.count(), padded);
+}
+
+}  // namespace
+}  // namespace serrate::detail
+
+namespace serrate::detail::list_array {
+
+template <class Engine, OffsetType Offset>
+void rpad_and_clip_length_axis1(Engine& engine, Out<Index> total, In<Offset> starts,
+                                In<Offset> stops, Index target, Index lists) {
+  const Bounds bounds(starts, stops, lists);
+  reduce(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, target}, StoreTo(total));
+}
+SERRATE_COMPILE(rpad_and_clip_length_axis1, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void rpad_axis1(Engine& engine, Out<Index> index, In<Offset> starts, In<Offset> stops,
+                Out<Offset> new_starts, Out<Offset> new_stops, Index target, Index lists) {
+  const Bounds bounds(starts, stops, lists);
+  const Out<Index> offsets = engine.template scratch<Index>(bounds.count() + 1);
+  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
+    offsets.store(i, before);
+    if (i < bounds.count()) new_starts.store(i, before);
+    if (i > 0) new_stops.store(i - 1, before);
+  };
+  scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, greater(target, 0)}, emit);
+  store_padded(engine, index, bounds, offsets);
+}
+SERRATE_COMPILE(rpad_axis1, SERRATE_OFFSET_TYPES)
+
+}  // namespace serrate::detail::list_array
+
+namespace serrate::detail::list_offset_array {
+
+template <class Engine, OffsetType Offset>
+void rpad_length_axis1(Engine& engine, Out<Offset> new_offsets, In<Offset> offsets, Index lists,
+                       Index target, Out<Index> total) {
+  const Bounds bounds(offsets, lists);
+  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
+    new_offsets.store(i, before);
+    if (i == bounds.count()) total.store(0, before);
+  };
+  scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, target}, emit);
+}
+SERRATE_COMPILE(rpad_length_axis1, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void rpad_axis1(Engine& engine, Out<Index> index, In<Offset> offsets, Index lists, Index target) {
+  const Bounds bounds(offsets, lists);
+  const PaddedSize<Offset> size{bounds, greater(target, 0)};
+  store_padded(engine, index, bounds, running_offsets(engine, bounds.count(), size));
+}
+SERRATE_COMPILE(rpad_axis1, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void rpad_and_clip_axis1(Engine& engine, Out<Index> index, In<Offset> offsets, Index lists,
+                         Index target) {
+  const Bounds bounds(offsets, rows_within(lists, target, index));
+  const Window<Index> cells = index.subspan(0, bounds.count() * target);
+  const auto visit = SERRATE_LAMBDA(Index cell, Index i, Index rank) {
+    cells.store(cell, Padded{bounds.start(i), bounds.size(i)}(rank));
+  };
+  grid_map(engine, cells.size(), target, visit);
+}
+SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_OFFSET_TYPES)
+
+}  // namespace serrate::detail::list_offset_array
+
+namespace serrate::detail::regular_array {
+
+template <class Engine>
+void rpad_and_clip_axis1(Engine& engine, Out<Index> index, Index target, Index size, Index lists) {
+  const Window<Index> cells = index.subspan(0, cells_within(lists, target, index));
+  const auto visit = SERRATE_LAMBDA(Index cell, Index i, Index rank) {
+    cells.store(cell, Padded{wrapping_multiply(i, size), size}(rank));
+  };
+  grid_map(engine, cells.size(), target, visit);
+}
+SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_NO_TYPES)
+
+}  // namespace serrate::detail::regular_array

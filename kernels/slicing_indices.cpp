@@ -1,0 +1,105 @@
+#include <serrate/kernels/slicing_indices.hpp>
+
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail::list_array {
+namespace {
+
+/// One list, loaded before anything is stored.
+class List {
+ public:
+  template <class Offset>
+  SERRATE_FUNCTION List(const Bounds<Offset>& bounds, Index i)
+      : number_(i), start_(bounds.start(i)), stop_(bounds.stop(i)), size_(bounds.size(i)) {}
+
+  [[nodiscard]] SERRATE_FUNCTION Index position_of(Index at) const {
+    return wrapping_add(start_, from_end_if_negative(at, size_));
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Check check_item(Index at) const {
+    const bool found = has_rank(from_end_if_negative(at, size_), size_);
+    return found ? pass : fail(Error::index_out_of_range, number_, at);
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Check check_bounds(Index content_size) const {
+    if (stop_ < start_) return fail(Error::stops_before_starts, number_);
+    if (stop_ > content_size && start_ != stop_) return fail(Error::stops_beyond_content, number_);
+    return pass;
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Check check(Index at, Index content_size) const {
+    const Check bounds = check_bounds(content_size);
+    return bounds.failed() ? bounds : check_item(at);
+  }
+
+ private:
+  Index number_;
+  Index start_;
+  Index stop_;
+  Index size_;
+};
+
+}  // namespace
+
+template <class Engine, OffsetType Offset>
+void getitem_next_at(Engine& engine, Out<Index> carry, In<Offset> starts, In<Offset> stops,
+                     Index lists, Index at) {
+  const Bounds bounds(starts, stops, lists);
+  const auto pick = SERRATE_LAMBDA(Index i) {
+    const List list(bounds, i);
+    carry.store(i, list.position_of(at));
+    return list.check_item(at);
+  };
+  checked_map(engine, bounds.count(), pick);
+}
+SERRATE_COMPILE(getitem_next_at, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advanced,
+                        In<Offset> starts, In<Offset> stops, In<Index> index, Index lists,
+                        Index index_size, Index content_size) {
+  const Bounds bounds(starts, stops, lists);
+  if (bounds.count() == 0) return;
+  const Window<const Index> picks = index.subspan(0, within(index_size, index));
+  if (rows_within(bounds.count(), picks.size(), carry, new_advanced) < bounds.count()) {
+    // Either there are no indices, or the call fails and what is left to find is its error.
+    const auto check = SERRATE_LAMBDA(Index i) {
+      const List list(bounds, i);
+      Check outcome = list.check_bounds(content_size);
+      for (Index k = 0; k < picks.size() && !outcome.failed(); ++k) {
+        outcome = list.check_item(picks[k]);
+      }
+      return outcome;
+    };
+    return checked_map(engine, bounds.count(), check);
+  }
+  const Window<Index> positions = carry.subspan(0, bounds.count() * picks.size());
+  const Window<Index> columns = new_advanced.subspan(0, positions.size());
+  const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
+    const List list(bounds, i);
+    const Index at = picks[column];
+    positions.store(cell, list.position_of(at));
+    columns.store(cell, column);
+    return list.check(at, content_size);
+  };
+  checked_grid_map(engine, positions.size(), picks.size(), pick);
+}
+SERRATE_COMPILE(getitem_next_array, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> new_advanced,
+                                 In<Offset> starts, In<Offset> stops, In<Index> index,
+                                 In<Index> advanced, Index lists, Index content_size) {
+  const Bounds bounds(starts, stops, lists);
+  const auto pick = SERRATE_LAMBDA(Index i) {
+    const List list(bounds, i);
+    const Index at = index[advanced[i]];
+    carry.store(i, list.position_of(at));
+    new_advanced.store(i, i);
+    return list.check(at, content_size);
+  };
+  checked_map(engine, bounds.count(), pick);
+}
+SERRATE_COMPILE(getitem_next_array_advanced, SERRATE_OFFSET_TYPES)
+
+}  // namespace serrate::detail::list_array

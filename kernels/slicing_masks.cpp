@@ -1,0 +1,129 @@
+#include <serrate/kernels/slicing_masks.hpp>
+
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail {
+namespace {
+
+template <class Engine>
+Ranks rank_present(Engine& engine, Window<const Index> index) {
+  const auto present = SERRATE_LAMBDA(Index position) { return index[position] >= 0; };
+  return rank(engine, index.size(), present);
+}
+
+/// The run of the kept positions from number `first` on, counted from `origin`. Their buffer has
+/// `fill_width` slots to spare.
+struct KeptFrom {
+  In<Index> positions;
+  Index first;
+  Index origin;
+
+  SERRATE_FUNCTION Index operator()(Index rank) const {
+    return wrapping_subtract(positions[wrapping_add(first, rank)], origin);
+  }
+};
+
+/// Sums the lengths of a slice's lists without and with their missing entries.
+struct AddBoth {
+  struct State {
+    Index small;
+    Index large;
+  };
+  SERRATE_FUNCTION static State neutral() { return {0, 0}; }
+  SERRATE_FUNCTION static State combine(State a, State b) {
+    return {wrapping_add(a.small, b.small), wrapping_add(a.large, b.large)};
+  }
+};
+
+}  // namespace
+}  // namespace serrate::detail
+
+namespace serrate::detail::list_array {
+
+template <class Engine>
+void getitem_jagged_numvalid(Engine& engine, Out<Index> total, In<Index> slice_starts,
+                             In<Index> slice_stops, Index lists, In<Index> index,
+                             Index index_size) {
+  const Bounds slices(slice_starts, slice_stops, lists);
+  const Ranks present = rank_present(engine, index.subspan(0, lesser(index_size, index.size())));
+  const auto check = SERRATE_LAMBDA(Index i)->Check {
+    if (slices.stop(i) < slices.start(i)) return fail(Error::slice_stops_before_starts, i);
+    if (slices.overruns(i, index_size)) return fail(Error::slice_beyond_content, i, slices.stop(i));
+    return pass;
+  };
+  const auto count = SERRATE_LAMBDA(Index i) {
+    return present.count_in(slices.start(i), slices.stop(i), index.fault());
+  };
+  checked_reduce(engine, slices.count(), Add{}, check, count, StoreTo(total));
+}
+SERRATE_COMPILE(getitem_jagged_numvalid, SERRATE_NO_TYPES)
+
+template <class Engine>
+void getitem_jagged_shrink(Engine& engine, Out<Index> carry, Out<Index> small_offsets,
+                           Out<Index> large_offsets, In<Index> slice_starts, In<Index> slice_stops,
+                           Index lists, In<Index> index) {
+  const Bounds slices(slice_starts, slice_stops, lists);
+  const Ranks present = rank_present(engine, index.subspan(0, index.size()));
+  // The small offsets cannot drive the expand: they wrap if an empty first list starts high enough.
+  const Out<Index> slots = engine.template scratch<Index>(slices.count() + 1);
+  const auto sizes = SERRATE_LAMBDA(Index i) {
+    return AddBoth::State{present.count_in(slices.start(i), slices.stop(i), index.fault()),
+                          slices.size(i)};
+  };
+  const auto emit = SERRATE_LAMBDA(Index i, AddBoth::State before) {
+    const Index origin = slices.count() > 0 ? slices.start(0) : 0;
+    slots.store(i, before.small);
+    small_offsets.store(i, wrapping_add(origin, before.small));
+    large_offsets.store(i, wrapping_add(origin, before.large));
+  };
+  scan(engine, slices.count(), AddBoth{}, sizes, emit);
+
+  const Out<Index> positions = engine.template scratch<Index>(index.size() + fill_width);
+  const auto keep = SERRATE_LAMBDA(Index position, Index rank) { positions.store(rank, position); };
+  compact(engine, present, keep);
+  const auto kept = SERRATE_LAMBDA(Index i) {
+    return KeptFrom{positions, present.before(slices.start(i)), 0};
+  };
+  fill_lists(engine, carry, slots, slices.count(), kept);
+}
+SERRATE_COMPILE(getitem_jagged_shrink, SERRATE_NO_TYPES)
+
+}  // namespace serrate::detail::list_array
+
+namespace serrate::detail::list_offset_array {
+
+template <class Engine>
+void getitem_boolmask(Engine& engine, Out<Index> new_offsets, Out<Index> ranks,
+                      In<std::int8_t> mask, In<Index> offsets, Index lists, Index rank_count) {
+  lists = lists_within(lists, offsets);
+  const Window<const Index> edges = offsets.subspan(0, lists > 0 ? lists + 1 : 0);
+  const Window<const std::int8_t> bytes = mask.subspan(0, lists > 0 ? mask.size() : 0);
+  const auto is_set = SERRATE_LAMBDA(Index position) { return bytes[position] != 0; };
+  const Ranks set = rank(engine, bytes.size(), is_set);
+
+  const Out<Index> skipped = engine.template scratch<Index>(1);  // Set before the first list.
+  const auto count = SERRATE_LAMBDA(Index i)->Check {
+    const bool decreases = i < lists && edges[i + 1] < edges[i];
+    const Index before = lists > 0 ? set.count_in(edges[0], edges[i], mask.fault()) : 0;
+    new_offsets.store(i, before);
+    if (i < lists) return decreases ? fail(Error::offsets_decrease, i) : pass;
+    skipped.store(0, lists > 0 ? set.before(edges[0]) : 0);
+    return before != rank_count ? fail(Error::carry_length_differs) : pass;
+  };
+  checked_map(engine, lists + 1, count);
+
+  const Out<Index> wanted(ranks.data(), within(rank_count, ranks), ranks.fault());
+  const Out<Index> positions = engine.template scratch<Index>(wanted.size() + fill_width);
+  const Window<const Index> first_rank(skipped.data(), 1);
+  const auto keep = SERRATE_LAMBDA(Index position, Index rank) {
+    const Index slot = wrapping_subtract(rank, first_rank[0]);
+    if (positions.has(slot)) positions.store(slot, position);
+  };
+  compact(engine, set, keep);
+  const In<Index> slots = new_offsets;
+  const auto kept = SERRATE_LAMBDA(Index i) { return KeptFrom{positions, slots[i], edges[i]}; };
+  fill_lists(engine, wanted, slots, lists, kept);
+}
+SERRATE_COMPILE(getitem_boolmask, SERRATE_NO_TYPES)
+
+}  // namespace serrate::detail::list_offset_array

@@ -1,0 +1,100 @@
+// Reference kernels for padding lists. kernels/lists_padding.hpp says what each computes.
+#pragma once
+
+#include <serrate/reference/forward.hpp>
+
+namespace serrate::detail::reference {
+
+/// Fills `slots` with the positions of a list's `size` items, and the rest with -1.
+inline void pad_list(Window<Index> slots, Index start, Index size) {
+  for (Index rank = 0; rank < slots.size(); ++rank) {
+    slots.store(rank, rank < size ? wrapping_add(start, rank) : -1);
+  }
+}
+
+}  // namespace serrate::detail::reference
+
+namespace serrate::detail::reference::list_array {
+
+template <OffsetType Offset>
+void rpad_and_clip_length_axis1(Out<Index> total, In<Offset> starts, In<Offset> stops, Index target,
+                                Index lists) {
+  lists = within(lists, starts, stops);
+  Index sum = 0;
+  for (Index i = 0; i < lists; ++i) {
+    sum = wrapping_add(sum, greater(list_size(starts[i], stops[i]), target));
+  }
+  total.store(0, sum);
+}
+
+template <OffsetType Offset>
+void rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offset> new_starts,
+                Out<Offset> new_stops, Index target, Index lists) {
+  lists = within(lists, starts, stops);
+  Index slot = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Index size = greater(list_size(starts[i], stops[i]), 0);
+    const Window<Index> slots = index.subspan(slot, greater(size, target));
+    pad_list(slots, starts[i], size);
+    new_starts.store(i, slot);
+    slot += slots.size();
+    new_stops.store(i, slot);
+  }
+}
+
+}  // namespace serrate::detail::reference::list_array
+
+namespace serrate::detail::reference::list_offset_array {
+
+template <OffsetType Offset>
+void rpad_length_axis1(Out<Offset> new_offsets, In<Offset> offsets, Index lists, Index target,
+                       Out<Index> total) {
+  lists = lists_within(lists, offsets);
+  Index sum = 0;
+  new_offsets.store(0, sum);
+  for (Index i = 0; i < lists; ++i) {
+    sum = wrapping_add(sum, greater(list_size(offsets[i], offsets[i + 1]), target));
+    new_offsets.store(i + 1, sum);
+  }
+  total.store(0, sum);
+}
+
+template <OffsetType Offset>
+void rpad_axis1(Out<Index> index, In<Offset> offsets, Index lists, Index target) {
+  lists = lists_within(lists, offsets);
+  Index slot = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Index size = list_size(offsets[i], offsets[i + 1]);
+    const Window<Index> slots = index.subspan(slot, greater(size, target));
+    pad_list(slots, offsets[i], size);
+    slot += slots.size();
+  }
+}
+
+template <OffsetType Offset>
+void rpad_and_clip_axis1(Out<Index> index, In<Offset> offsets, Index lists, Index target) {
+  lists = lists_within(rows_within(lists, target, index), offsets);
+  for (Index i = 0; i < lists; ++i) {
+    pad_list(index.subspan(i * target, target), offsets[i], list_size(offsets[i], offsets[i + 1]));
+  }
+}
+
+}  // namespace serrate::detail::reference::list_offset_array
+
+namespace serrate::detail::reference::regular_array {
+
+inline void rpad_and_clip_axis1(Out<Index> index, Index target, Index size, Index lists) {
+  lists = rows_within(lists, target, index);
+  for (Index i = 0; i < lists; ++i) {
+    pad_list(index.subspan(i * target, target), wrapping_multiply(i, size), size);
+  }
+}
+
+}  // namespace serrate::detail::reference::regular_array
+
+SERRATE_PUBLISH_REFERENCE(list_array, rpad_and_clip_length_axis1)
+SERRATE_PUBLISH_REFERENCE(list_array, rpad_axis1)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, rpad_length_axis1)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, rpad_axis1)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, rpad_and_clip_axis1)
+SERRATE_PUBLISH_REFERENCE(regular_array, rpad_and_clip_axis1)

@@ -1,0 +1,76 @@
+// Reference kernels for a range in every list. kernels/slicing_ranges.hpp says what each computes.
+#pragma once
+
+#include <serrate/reference/forward.hpp>
+
+namespace serrate::detail::reference::list_array {
+
+/// What a range keeps of one list: `count` items, from rank `first` on.
+struct KeptRange {
+  Index first;
+  Index count;
+};
+
+inline KeptRange apply_range(Index size, Index start, Index stop, Index step) {
+  if (size <= 0 || step == 0) return {0, 0};
+  const Index low = step > 0 ? 0 : -1;
+  const Index high = step > 0 ? size : size - 1;
+  const auto resolve = [=](Index bound, Index omitted) {
+    return bound == none ? omitted : clamp(from_end_if_negative(bound, size), low, high);
+  };
+  const Index first = resolve(start, step > 0 ? low : high);
+  const Index end = resolve(stop, step > 0 ? high : low);
+  if (step > 0) return {first, first < end ? 1 + (end - first - 1) / step : 0};
+  return {first, first > end ? 1 + (end - first + 1) / step : 0};
+}
+
+template <OffsetType Offset>
+void getitem_next_range_carrylength(Out<Index> total, In<Offset> starts, In<Offset> stops,
+                                    Index lists, Index start, Index stop, Index step) {
+  lists = within(lists, starts, stops);
+  Index sum = 0;
+  for (Index i = 0; i < lists; ++i) {
+    sum = wrapping_add(sum, apply_range(list_size(starts[i], stops[i]), start, stop, step).count);
+  }
+  total.store(0, sum);
+}
+
+template <OffsetType Offset>
+void getitem_next_range(Out<Offset> offsets, Out<Index> carry, In<Offset> starts, In<Offset> stops,
+                        Index lists, Index start, Index stop, Index step) {
+  lists = within(lists, starts, stops);
+  Index slot = 0;
+  offsets.store(0, slot);
+  for (Index i = 0; i < lists; ++i) {
+    const KeptRange kept = apply_range(list_size(starts[i], stops[i]), start, stop, step);
+    const Window<Index> list = carry.subspan(slot, kept.count);
+    for (Index k = 0; k < list.size(); ++k) {
+      list.store(k, wrapping_add(starts[i], kept.first + k * step));
+    }
+    slot += list.size();
+    offsets.store(i + 1, slot);
+  }
+}
+
+template <OffsetType Offset>
+void getitem_next_range_counts(Out<Index> total, In<Offset> offsets, Index lists) {
+  total.store(0, lists > 0 ? wrapping_subtract(offsets[lists], offsets[0]) : 0);
+}
+
+template <OffsetType Offset>
+void getitem_next_range_spreadadvanced(Out<Index> new_advanced, In<Index> advanced,
+                                       In<Offset> offsets, Index lists) {
+  lists = within(lists_within(lists, offsets), advanced);
+  for (Index i = 0; i < lists; ++i) {
+    const Window<Index> list =
+        new_advanced.subspan(offsets[i], distance(offsets[i], offsets[i + 1]));
+    for (Index rank = 0; rank < list.size(); ++rank) list.store(rank, advanced[i]);
+  }
+}
+
+}  // namespace serrate::detail::reference::list_array
+
+SERRATE_PUBLISH_REFERENCE(list_array, getitem_next_range_carrylength)
+SERRATE_PUBLISH_REFERENCE(list_array, getitem_next_range)
+SERRATE_PUBLISH_REFERENCE(list_array, getitem_next_range_counts)
+SERRATE_PUBLISH_REFERENCE(list_array, getitem_next_range_spreadadvanced)
