@@ -24,6 +24,16 @@ target_link_libraries(serrate_harness INTERFACE
   serrate_catalog $<LINK_ONLY:rapidcheck> Threads::Threads)
 add_dependencies(serrate_harness serrate_harness_objects serrate_harness_kokkos)
 
+if(SERRATE_TESTS)
+  # The same for a test program, with GoogleTest and a `main` that starts Kokkos.
+  serrate_require(GTest)
+  add_library(serrate_harness_main STATIC testing/main.cpp)
+  serrate_configure(serrate_harness_main)
+  target_link_libraries(serrate_harness_main PUBLIC GTest::gtest)
+  add_library(serrate_harness_testing INTERFACE)
+  target_link_libraries(serrate_harness_testing INTERFACE serrate_harness serrate_harness_main)
+endif()
+
 if(SERRATE_TOOLS AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/command/CMakeLists.txt")
   add_subdirectory(command)
 endif()

@@ -57,7 +57,7 @@ struct CaseReport {
   std::vector<std::string> failures;
 };
 
-/// Runs a case in each of its specialisations: in both forms, with default and forced thresholds.
+/// Runs a case in each of its specialisations and in every mode.
 CaseReport run_case(const Case& test, Space& space);
 
 }  // namespace serrate::detail::harness

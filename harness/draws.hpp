@@ -22,6 +22,9 @@ struct Lengths {
 /// adds runs of empty lists, lists of equal length, and lengths around the primitives' thresholds.
 Integers draw_lengths(Draft& draft, const Lengths& options = {});
 
+/// Each threshold of the primitives and its two neighbours, with 0 and 1, in ascending order.
+const Integers& edge_lengths();
+
 struct Layout {
   /// The highest position, such as `draft.highest("starts")`, where no buffer holds the lists'
   /// items. Fuzzing then moves lists close to it. Otherwise they stay near 0.
@@ -93,11 +96,12 @@ Integers draw_any_integers(Draft& draft, std::string_view name, Index count);
 /// An integer of that type that is at or near an end of its range, 0, or a power of two.
 Index draw_extreme(Random& random, Type type = Type::int64);
 
-/// Which floating items fuzzing draws. Integers have their whole range in all three.
+/// Which floating items fuzzing draws. Integers have their whole range; as factors most are odd.
 enum class Items : std::uint8_t {
   any,      ///< Ties, runs, zeros of both signs, NaN, infinities, subnormals, the largest numbers.
   terms,    ///< The same, but sums and small powers of the finite ones do not overflow.
   factors,  ///< The same, but the finite ones that are not 0 have magnitudes near 1.
+  complex_factors,  ///< As `factors`, for the moduli of (re, im) pairs.
 };
 
 /// Sets an input to `count` items of its type, or a scalar to one. A complex item counts twice.

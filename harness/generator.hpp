@@ -87,6 +87,7 @@ class Draft {
 
   /// Whether the kernel has such a parameter, for a generator that serves several kernels.
   [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] bool is_scalar(std::string_view name) const;
   [[nodiscard]] Type type(std::string_view name) const;
   [[nodiscard]] Index lowest(std::string_view name) const { return lowest_of(type(name)); }
   [[nodiscard]] Index highest(std::string_view name) const { return highest_of(type(name)); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -60,6 +61,9 @@ class Buffer {
   /// Item `i` as a case file spells it, less any quotes.
   [[nodiscard]] std::string text(Index i) const;
 
+  /// Whether every byte of item `i` is `poison`.
+  [[nodiscard]] bool holds_poison(Index i, std::uint8_t poison) const;
+
   /// Drops the items from `size` on.
   void truncate(Index size);
 
@@ -68,7 +72,7 @@ class Buffer {
 
   Type type_ = Type::int64;
   Index size_ = 0;
-  std::unique_ptr<std::byte[]> data_;  // NOLINT(modernize-avoid-c-arrays): not zeroed
+  std::unique_ptr<std::byte[]> data_;
 };
 
 /// One argument. A scalar is one row of one item, a buffer is one row, and a table has any number.
@@ -101,6 +105,7 @@ struct Call {
 struct Result {
   Status status;
   std::vector<std::vector<Buffer>> outputs;
+  std::uint8_t poison = 0;  ///< Each byte of an output's slot that was not written.
 };
 
 /// The bytes that the call must read and write.
@@ -108,6 +113,9 @@ Index bytes_moved(const Call& call);
 
 /// The bytes of all its buffers.
 Index bytes_held(const Call& call);
+
+/// Whether the kernel's specialisations differ in the type of that parameter.
+bool type_varies(const Kernel& kernel, std::size_t parameter);
 
 /// The parameters whose types vary among the kernel's specialisations, such as
 /// "starts:int32 stops:int32". Empty if there is one specialisation.

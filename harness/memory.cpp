@@ -1,0 +1,60 @@
+#include <serrate/harness/memory.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include <serrate/harness/kokkos/backend.hpp>
+#include <serrate/harness/parallel.hpp>
+
+namespace serrate::detail::harness {
+
+void Memory::Free::operator()(std::byte* block) const {
+  if (on_device) {
+    backend::device_free(block);
+  } else {
+    ::operator delete (block, std::align_val_t{alignment});
+  }
+}
+
+Memory::Block Memory::allocate(std::size_t bytes) const {
+  const bool on_device = device_ != nullptr;
+  void* const data = on_device ? backend::device_allocate(bytes)
+                               : ::operator new (bytes, std::align_val_t{alignment});
+  return {{static_cast<std::byte*>(data), Free{on_device}}, bytes};
+}
+
+Memory::Block Memory::borrow(std::size_t bytes) {
+  constexpr std::size_t least = std::size_t{1} << 20;
+  if (spare_.data != nullptr && spare_.bytes >= bytes) return std::exchange(spare_, Block{});
+  spare_ = Block{};
+  return allocate(std::max(least, bytes + bytes / 8));
+}
+
+void Memory::give_back(Block block) {
+  if (block.bytes > spare_.bytes) spare_ = std::move(block);
+}
+
+void Memory::upload(std::byte* to, const std::byte* from, std::size_t bytes) const {
+  if (device_ == nullptr || bytes == 0) return copy_bytes(to, from, bytes);
+  device_->copy_from_host(to, from, bytes);
+}
+
+void Memory::download(std::byte* to, const std::byte* from, std::size_t bytes) const {
+  if (device_ == nullptr || bytes == 0) return copy_bytes(to, from, bytes);
+  device_->copy_to_host(to, from, bytes);
+}
+
+void Memory::copy(std::byte* to, const std::byte* from, std::size_t bytes) const {
+  if (device_ == nullptr || bytes == 0) return copy_bytes(to, from, bytes);
+  backend::device_copy(*device_, to, from, bytes);
+}
+
+void Memory::fill(std::byte* to, std::uint8_t byte, std::size_t bytes) const {
+  if (bytes == 0) return;
+  if (device_ != nullptr) return backend::device_fill(*device_, to, byte, bytes);
+  std::memset(to, byte, bytes);
+}
+
+}  // namespace serrate::detail::harness
