@@ -25,18 +25,20 @@ class AnyTable {
  public:
   /// `rows` is where the kernel reads what `host_rows` holds.
   AnyTable(In<Extent> rows, std::span<const Extent> host_rows) : rows_(rows) {
-    for (const Extent& row : host_rows) longest_ = std::max(longest_, row.size);
+    for (const Extent& row : host_rows) summary_.longest = std::max(summary_.longest, row.size);
+    std::copy_n(host_rows.begin(), lesser(host_rows.size(), TableSummary::leading_rows),
+                summary_.leading);
   }
 
-  operator Table<In<std::remove_const_t<T>>>() const { return {rows_, longest_}; }
+  operator Table<In<std::remove_const_t<T>>>() const { return {rows_, summary_}; }
   operator Table<Out<std::remove_const_t<T>>>() const {
     static_assert(!std::is_const_v<T>, "this kernel writes to the buffers of its table");
-    return {rows_, longest_};
+    return {rows_, summary_};
   }
 
  private:
   In<Extent> rows_;
-  Index longest_ = 0;
+  TableSummary summary_;
 };
 
 }  // namespace serrate::detail

@@ -172,11 +172,20 @@ struct Extent {
   Index size;
 };
 
+/// What the host knows of a table, wherever the table is.
+struct TableSummary {
+  static constexpr int leading_rows = 4;
+
+  Index longest = 0;
+  Extent leading[leading_rows] = {};
+};
+
 /// A table of buffers, `Table<In<T>>` or `Table<Out<T>>`. A row that does not exist is empty.
 template <class Span>
 class Table {
  public:
-  SERRATE_FUNCTION Table(In<Extent> rows, Index longest) : rows_(rows), longest_(longest) {}
+  SERRATE_FUNCTION Table(In<Extent> rows, const TableSummary& summary)
+      : rows_(rows), summary_(summary) {}
 
   [[nodiscard]] SERRATE_FUNCTION Index size() const { return rows_.size(); }
   [[nodiscard]] SERRATE_FUNCTION Fault fault() const { return rows_.fault(); }
@@ -187,11 +196,18 @@ class Table {
   }
 
   /// The size of the longest row, which the host can read wherever the table is.
-  [[nodiscard]] SERRATE_FUNCTION Index longest() const { return longest_; }
+  [[nodiscard]] SERRATE_FUNCTION Index longest() const { return summary_.longest; }
+
+  /// One of the first `TableSummary::leading_rows` rows, which the host can get wherever the table
+  /// is. A launch that captures it saves a load for each access.
+  [[nodiscard]] Span leading_row(int row) const {
+    const Extent extent = summary_.leading[row];
+    return {static_cast<typename Span::Item*>(extent.data), extent.size, fault()};
+  }
 
  private:
   In<Extent> rows_;
-  Index longest_;
+  TableSummary summary_;
 };
 
 /// Bounds a loop: `count`, but no less than 0 and no more than any of the spans holds. Falling
