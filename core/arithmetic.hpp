@@ -60,6 +60,9 @@ SERRATE_FUNCTION constexpr bool has_rank(Index rank, Index size) {
   return rank >= 0 && rank < size;
 }
 
+/// Whether an item of an index stands for a missing value.
+SERRATE_FUNCTION constexpr bool is_missing(Index item) { return item < 0; }
+
 SERRATE_FUNCTION constexpr Index from_end_if_negative(Index index, Index size) {
   return index < 0 ? wrapping_add(index, size) : index;
 }

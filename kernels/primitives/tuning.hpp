@@ -45,6 +45,11 @@ inline constexpr Index host_short_mean = 12;
 /// all but one in 250 lists of mean length three.
 inline constexpr Index fill_width = 8;
 
+/// The host copies the tuples of a list from a table if there are no more than this: 4 kB for each
+/// member. It copies a block at a time, and one block holds the pairs or triples of five items.
+inline constexpr Index host_tuple_table = 2048;
+inline constexpr Index host_tuple_block = 12;
+
 /// Threads of a device team. Eight such teams fill a multiprocessor.
 inline constexpr int team_threads = 256;
 inline constexpr int warp_lanes = 32;

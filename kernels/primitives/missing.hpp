@@ -1,0 +1,149 @@
+// What the kernels of option types share, whether an index or a mask says which items are missing.
+#pragma once
+
+#include <cstdint>
+
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail {
+
+/// The first `count` items of a span, or all of them and a fault if there are fewer.
+template <class Span>
+auto first_items(const Span& span, Index count) {
+  return span.subspan(0, within(count, span));
+}
+
+/// `value` if `present` and otherwise -1. Missing items come at random, so it takes no branch.
+SERRATE_FUNCTION Index or_missing(bool present, Index value) {
+  return value | (Index{present} - 1);
+}
+
+/// `span[i]` if `wanted`, and otherwise any value and no fault. It takes no branch on `wanted`.
+template <class T>
+SERRATE_FUNCTION T load_if(bool wanted, const In<T>& span, Index i) {
+  const Index at = i & -Index{wanted};
+  return span.has(at) || wanted ? span[at] : T{};
+}
+
+/// The run of `count` positions from `first`, and then -1.
+struct PaddedRun {
+  Index first;
+  Index count;
+
+  SERRATE_FUNCTION Index operator()(Index rank) const {
+    return or_missing(rank < count, wrapping_add(first, rank));
+  }
+};
+
+/// Whether an item of an index is present.
+template <OffsetType Offset>
+struct PresentInIndex {
+  Window<const Offset> index;
+
+  [[nodiscard]] SERRATE_FUNCTION Index size() const { return index.size(); }
+  SERRATE_FUNCTION bool operator()(Index i) const { return !is_missing(index[i]); }
+};
+
+template <OffsetType Offset>
+PresentInIndex<Offset> presence(In<Offset> index, Index length) {
+  return {first_items(index, length)};
+}
+
+/// Whether an item of a byte mask is present.
+struct PresentInMask {
+  Window<const std::int8_t> mask;
+  bool valid_when;
+
+  [[nodiscard]] SERRATE_FUNCTION Index size() const { return mask.size(); }
+  SERRATE_FUNCTION bool operator()(Index i) const { return (mask[i] != 0) == valid_when; }
+};
+
+inline PresentInMask presence(In<std::int8_t> mask, Index length, bool valid_when) {
+  return {first_items(mask, length), valid_when};
+}
+
+template <class Engine, class Present>
+Ranks rank_present(Engine& engine, Present present) {
+  return rank(engine, present.size(), present);
+}
+
+/// Stores the rank of each kept item, and -1 for the others.
+template <class Engine, class T>
+void store_ranks(Engine& engine, Out<T> out, Ranks ranks) {
+  const auto value = SERRATE_LAMBDA(Index i) { return ranks.rank_or_missing(i); };
+  tabulate(engine, out, ranks.size(), value);
+}
+
+/// Stores, for each kept item, how many items before it were not kept.
+template <class Engine>
+void store_shifts(Engine& engine, Out<Index> out, Ranks ranks) {
+  const auto emit = SERRATE_LAMBDA(Index i, Index kept) { out.store(kept, i - kept); };
+  compact(engine, ranks, emit);
+}
+
+/// The same, on top of the item's own entry in `shifts`.
+template <class Engine>
+void store_shifts(Engine& engine, Out<Index> out, Ranks ranks, In<Index> shifts) {
+  const auto emit = SERRATE_LAMBDA(Index i, Index kept) {
+    out.store(kept, wrapping_add(shifts[i], i - kept));
+  };
+  compact(engine, ranks, emit);
+}
+
+/// The positions that some lists cover, from their first offset to their last. The host need not
+/// know either, so launches go over a whole buffer and ask for each position.
+class Coverage {
+ public:
+  Coverage(In<Index> offsets, Index lists) : lists_(lists_within(lists, offsets)) {
+    if (lists_ > 0) offsets_ = offsets.subspan(0, lists_ + 1);
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Index lists() const { return lists_; }
+
+  /// This and `covers` require a list.
+  [[nodiscard]] SERRATE_FUNCTION Index offset(Index list) const { return offsets_[list]; }
+
+  [[nodiscard]] SERRATE_FUNCTION bool covers(Index position) const {
+    const bool started = position >= offsets_[0];
+    const bool stopped = position >= offsets_[lists_];
+    return started && !stopped;
+  }
+
+ private:
+  Index lists_;
+  Window<const Index> offsets_;
+};
+
+/// Ranks the covered items for which `present` says `wanted`, and stores the `lists + 1` offsets
+/// of those items in `kept_offsets`. A list that is reversed or leaves the items is a fault.
+template <class Engine, class Present>
+Ranks rank_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage coverage, Present present,
+                    bool wanted) {
+  const auto keep = SERRATE_LAMBDA(Index i) {
+    const bool matches = present(i) == wanted;
+    return coverage.covers(i) && matches;
+  };
+  const Ranks ranks = rank(engine, coverage.lists() == 0 ? 0 : present.size(), keep);
+  const Fault fault = engine.fault();
+  const auto kept_before = SERRATE_LAMBDA(Index list)->Index {
+    if (list == 0) return 0;
+    const Index start = coverage.offset(list - 1);
+    const Index stop = coverage.offset(list);
+    if (stop < start || ((start < 0 || stop > ranks.size()) && stop != start)) fault.raise();
+    return ranks.before(stop);
+  };
+  tabulate(engine, kept_offsets, coverage.lists() + 1, kept_before);
+  return ranks;
+}
+
+/// As `store_ranks`, at the covered positions alone.
+template <class Engine>
+void store_ranks(Engine& engine, Out<Index> out, Ranks ranks, Coverage coverage) {
+  const auto visit = SERRATE_LAMBDA(Index i) {
+    const Index value = ranks.rank_or_missing(i);
+    if (coverage.covers(i)) out.store(i, value);
+  };
+  map(engine, ranks.size(), visit);
+}
+
+}  // namespace serrate::detail
