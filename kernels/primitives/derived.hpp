@@ -85,6 +85,19 @@ Ranks compact(Engine& engine, Index count, Keep keep, Emit emit) {
   return ranks;
 }
 
+struct TotalOf {
+  Ranks ranks;
+  SERRATE_FUNCTION Index operator()(Index /*i*/) const { return ranks.total(); }
+};
+
+/// How many items were kept, on the host. Blocks.
+template <class Engine>
+Index read_total(Engine& engine, Ranks ranks) {
+  const Out<Index> total = engine.template scratch<Index>(1);
+  tabulate(engine, total, 1, TotalOf{ranks});
+  return engine.read(total, 0);
+}
+
 template <class Engine, class Item, class Lists, class Reducer>
 void segmented_reduce(Engine& engine, In<Item> items, Lists lists, Reducer reducer) {
   segmented_reduce(engine, items, lists, reducer, reducer);

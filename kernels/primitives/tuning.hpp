@@ -67,6 +67,23 @@ inline constexpr Index counting_sort_limit = 64;
 inline constexpr int sort_chunk = 2048;
 inline constexpr int sort_run = 16;
 
+/// Columns of a table that a host worker takes at once: enough for most rows of a few items.
+inline constexpr Index host_strip_columns = 16;
+
+/// Bytes of text that a device thread takes at once, for one search of the offsets.
+inline constexpr Index device_piece_bytes = 16;
+
+/// The host copies this many bytes of a string however short it is: one AVX2 store.
+inline constexpr Index host_short_bytes = 32;
+
+/// The ragged transpose cuts columns into bands. Wider ones waste more on rows that end early, and
+/// narrower ones take more launches.
+inline constexpr Index first_band_columns = 16;
+inline constexpr Index band_growth = 8;
+
+/// Device threads that share 64 rows of a column, so that their stores fill whole sectors.
+inline constexpr Index device_stack_lanes = 8;
+
 // The constants below fix the order of floating-point operations, and so the last bits of results.
 
 /// One thread folds a list of up to this many items, left to right. Lists of about 40 items are
