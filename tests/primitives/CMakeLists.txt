@@ -1,0 +1,18 @@
+# The probes are compiled as kernels are, once for each engine. Only they and the runtime see
+# Kokkos, so nvcc never compiles a test.
+add_library(serrate_primitive_suites OBJECT
+  allocations.cpp compact_test.cpp engine_test.cpp expand_test.cpp main.cpp map_test.cpp probes.cpp
+  rig.cpp scan_test.cpp segmented_reduce_test.cpp segmented_sort_test.cpp shapes.cpp)
+serrate_configure(serrate_primitive_suites)
+target_link_libraries(serrate_primitive_suites PRIVATE GTest::gtest)
+
+add_executable(serrate_primitive_tests probes.cpp runtime.cpp)
+serrate_configure_device(serrate_primitive_tests)
+target_link_libraries(serrate_primitive_tests PRIVATE serrate_primitive_suites serrate GTest::gtest)
+
+add_test(NAME primitives.host COMMAND serrate_primitive_tests --gtest_filter=*/host*:-*Wild*)
+add_test(NAME primitives.device COMMAND serrate_primitive_tests --gtest_filter=*/device*:-*Wild*)
+add_test(NAME primitives.wild COMMAND serrate_primitive_tests --gtest_filter=*Wild*)
+set_tests_properties(primitives.host primitives.device primitives.wild PROPERTIES
+  ENVIRONMENT "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive" LABELS primitives)
+set_tests_properties(primitives.wild PROPERTIES LABELS "primitives;hostile")
