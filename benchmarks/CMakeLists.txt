@@ -1,0 +1,24 @@
+if(NOT SERRATE_TOOLS)
+  return()
+endif()
+
+serrate_require(benchmark)
+serrate_require(nlohmann_json)
+
+add_library(serrate_benchmarks STATIC
+  peer.cpp plan.cpp report.cpp results.cpp suite.cpp supply.cpp table.cpp timer.cpp)
+serrate_configure(serrate_benchmarks)
+target_link_libraries(serrate_benchmarks PRIVATE
+  benchmark::benchmark nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_source_files_properties(suite.cpp PROPERTIES
+  COMPILE_DEFINITIONS "SERRATE_BUILD=\"${PROJECT_VERSION} ($<CONFIG>)\"")
+
+# Its users include "benchmarks/results.hpp" and so on, and link serrate_harness too.
+target_include_directories(serrate_benchmarks INTERFACE "${PROJECT_SOURCE_DIR}")
+
+if(Kokkos_ENABLE_CUDA)
+  add_executable(serrate_primitives primitives.cpp)
+  set_target_properties(serrate_primitives PROPERTIES OUTPUT_NAME serrate-primitives)
+  serrate_configure_device(serrate_primitives)
+  target_link_libraries(serrate_primitives PRIVATE serrate_benchmarks serrate_harness)
+endif()

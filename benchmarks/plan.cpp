@@ -1,0 +1,82 @@
+#include "plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "type_variables.hpp"
+
+namespace serrate::detail::benchmarks {
+namespace {
+
+using catalog::Type;
+
+constexpr const char* flat = "flat";
+
+/// Whether all that can be floating has one floating type, and all else that can be int64 is.
+bool has_usual_types(const std::vector<TypeVariable>& variables, std::size_t specialisation) {
+  std::set<Type> item_types;
+  for (const TypeVariable& variable : variables) {
+    const Type type = variable[specialisation];
+    if (std::ranges::any_of(variable, catalog::is_floating)) {
+      if (!is_floating(type)) return false;
+      item_types.insert(type);
+    } else if (type != Type::int64 && std::ranges::count(variable, Type::int64) != 0) {
+      return false;
+    }
+  }
+  return item_types.size() <= 1;
+}
+
+std::vector<const catalog::Specialisation*> specialisations_of(const catalog::Kernel& kernel,
+                                                               bool all_types) {
+  const std::vector<TypeVariable> variables = type_variables(kernel);
+  std::vector<const catalog::Specialisation*> chosen;
+  for (std::size_t k = 0; k < kernel.specialisations.size(); ++k) {
+    if (all_types || has_usual_types(variables, k)) chosen.push_back(&kernel.specialisations[k]);
+  }
+  if (chosen.empty()) chosen.push_back(&kernel.specialisations.front());
+  return chosen;
+}
+
+}  // namespace
+
+std::string Configuration::shape() const {
+  return scenario.shape ? std::string(name_of(*scenario.shape)) : flat;
+}
+
+std::string Configuration::types() const {
+  std::string text;
+  for (const TypeVariable& variable : type_variables(*kernel)) {
+    if (!text.empty()) text += ' ';
+    text += name_of(variable[specialisation - kernel->specialisations.data()]);
+  }
+  return text;
+}
+
+std::vector<std::string> shape_names() {
+  std::vector<std::string> names;
+  names.reserve(harness::all_shapes.size() + 1);
+  for (const harness::Shape shape : harness::all_shapes) names.emplace_back(name_of(shape));
+  names.emplace_back(flat);
+  return names;
+}
+
+std::vector<Configuration> plan(const Selection& selection) {
+  std::vector<Configuration> configurations;
+  for (const Index size : selection.sizes) {
+    for (const catalog::Kernel* kernel : selection.kernels) {
+      for (const auto* specialisation : specialisations_of(*kernel, selection.all_types)) {
+        for (const harness::Scenario& scenario : harness::scenarios(*kernel)) {
+          configurations.push_back({kernel, specialisation, scenario, size});
+        }
+      }
+    }
+  }
+  if (selection.shapes.empty()) return configurations;
+  std::erase_if(configurations, [&](const Configuration& configuration) {
+    return std::ranges::count(selection.shapes, configuration.shape()) == 0;
+  });
+  return configurations;
+}
+
+}  // namespace serrate::detail::benchmarks

@@ -1,0 +1,209 @@
+#include "report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include "table.hpp"
+
+namespace serrate::detail::benchmarks {
+namespace {
+
+using Rows = std::vector<const Measurement*>;
+
+/// A ratio that a row may lack.
+using Ratio = std::function<std::optional<double>(const Measurement&)>;
+
+std::string percent(double share) { return fixed(100 * share, share < 0.1 ? 1 : 0) + "%"; }
+std::string times(double ratio) { return fixed(ratio, ratio < 10 ? 2 : 1) + "x"; }
+std::string microseconds(double seconds) { return fixed(1e6 * seconds, seconds < 1e-5 ? 2 : 1); }
+
+Cells identity_head() { return {"kernel", "types", "shape", "variant"}; }
+Cells identity(const Measurement& row) { return {row.kernel, row.types, row.shape, row.variant}; }
+
+std::string group_of(const Measurement& row) {
+  return row.space + ", " + row.form + ", size " + std::to_string(row.size);
+}
+
+void add_once(Cells& names, const std::string& name) {
+  if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+}
+
+const Rival* find_rival(const Measurement& row, const std::string& name) {
+  const auto rival = std::ranges::find(row.rivals, name, &Rival::name);
+  return rival == row.rivals.end() ? nullptr : &*rival;
+}
+
+std::string rival_cell(const Measurement& row, const std::string& name) {
+  const Rival* const rival = find_rival(row, name);
+  if (rival == nullptr) return "";
+  if (!rival->error.empty()) return "failed";
+  return (rival->capped ? "> " : "") + times(rival->seconds / row.seconds);
+}
+
+/// The geometric mean over kernels of each kernel's geometric mean, over one shape or all.
+std::optional<double> mean(const Rows& rows, const Ratio& ratio,
+                           const std::optional<std::string>& shape) {
+  std::map<std::string, std::pair<double, double>> logs_and_counts;
+  for (const Measurement* row : rows) {
+    const std::optional<double> value = ratio(*row);
+    if (!value || (shape && row->shape != *shape)) continue;
+    auto& [logs, count] = logs_and_counts[row->kernel];
+    logs += std::log(*value);
+    ++count;
+  }
+  if (logs_and_counts.empty()) return std::nullopt;
+  double total = 0;
+  for (const auto& [kernel, sums] : logs_and_counts) total += sums.first / sums.second;
+  return std::exp(total / static_cast<double>(logs_and_counts.size()));
+}
+
+struct Measure {
+  std::string name;
+  Ratio ratio;
+  std::string (*format)(double);
+};
+
+void print_means(std::ostream& out, const Rows& rows, const std::vector<Measure>& measures) {
+  std::vector<Cells> table = {{"geometric mean", "all"}};
+  std::vector<std::optional<std::string>> shapes = {std::nullopt};
+  for (const char* shape : {"short", "medium", "long", "skewed", "one", "flat"}) {
+    if (std::ranges::find(rows, shape, &Measurement::shape) == rows.end()) continue;
+    shapes.emplace_back(shape);
+    table[0].emplace_back(shape);
+  }
+  for (const Measure& measure : measures) {
+    Cells& cells = table.emplace_back(Cells{measure.name});
+    for (const auto& shape : shapes) {
+      const std::optional<double> value = mean(rows, measure.ratio, shape);
+      cells.push_back(value ? measure.format(*value) : "");
+    }
+  }
+  out << '\n';
+  print_table(out, table, 1);
+}
+
+std::vector<Measure> measures_of(const Cells& rivals) {
+  const Ratio share = [](const Measurement& row) {
+    return row.yardstick == Yardstick::copy ? std::optional(row.share_of_copy()) : std::nullopt;
+  };
+  std::vector<Measure> measures = {{"of copy", share, percent}};
+  for (const std::string& name : rivals) {
+    const Ratio speedup = [name](const Measurement& row) -> std::optional<double> {
+      const Rival* const rival = find_rival(row, name);
+      if (rival == nullptr || !rival->error.empty()) return std::nullopt;
+      if (row.yardstick == Yardstick::nothing) return std::nullopt;
+      return rival->seconds / row.seconds;
+    };
+    measures.push_back({"vs " + name, speedup, times});
+  }
+  return measures;
+}
+
+void print_group(std::ostream& out, const std::string& group, Rows rows) {
+  const auto badness = [](const Measurement* row) {
+    return std::pair(row->yardstick, row->share_of_copy());
+  };
+  std::ranges::stable_sort(rows, {}, badness);
+  Cells rivals;
+  for (const Measurement* row : rows) {
+    for (const Rival& rival : row->rivals) add_once(rivals, rival.name);
+  }
+
+  std::vector<Cells> table = {identity_head()};
+  table[0].insert(table[0].end(), {"time (us)", "GB/s", "of copy", "scratch"});
+  for (const std::string& name : rivals) table[0].push_back("vs " + name);
+  for (const Measurement* row : rows) {
+    const std::string share = percent(row->share_of_copy());
+    const auto buffer_bytes = static_cast<double>(std::max<Index>(row->buffer_bytes, 1));
+    Cells& cells = table.emplace_back(identity(*row));
+    cells.push_back(microseconds(row->seconds));
+    cells.push_back(fixed(row->bytes_per_second() / 1e9, 1));
+    cells.push_back(row->yardstick == Yardstick::copy ? share : "(" + share + ")");
+    cells.push_back(times(static_cast<double>(row->scratch_bytes) / buffer_bytes));
+    for (const std::string& name : rivals) cells.push_back(rival_cell(*row, name));
+  }
+  out << "\n## " << group << "; copy " << fixed(rows[0]->copy_bytes_per_second / 1e9, 1)
+      << " GB/s\n\n";
+  print_table(out, table, identity_head().size());
+  print_means(out, rows, measures_of(rivals));
+}
+
+void print_failures(std::ostream& out, const Results& results) {
+  std::vector<Cells> table = {identity_head()};
+  table[0].insert(table[0].end(), {"where", "error"});
+  const auto add = [&](const Measurement& row, const std::string& where, const std::string& error) {
+    if (error.empty()) return;
+    Cells& cells = table.emplace_back(identity(row));
+    cells.insert(cells.end(), {where, error});
+  };
+  for (const Measurement& row : results.measurements) {
+    add(row, group_of(row), row.error);
+    for (const Rival& rival : row.rivals) add(row, rival.name, rival.error);
+  }
+  if (table.size() == 1) return;
+  out << "\n## Failures\n\n";
+  print_table(out, table, table[0].size());
+}
+
+std::map<std::string, Rows> timed_groups(const Results& results) {
+  std::map<std::string, Rows> groups;
+  for (const Measurement& row : results.measurements) {
+    if (row.error.empty()) groups[group_of(row)].push_back(&row);
+  }
+  return groups;
+}
+
+}  // namespace
+
+void print_report(std::ostream& out, const Results& results) {
+  for (const auto& [name, value] : results.setting) out << "- " << name << ": " << value << '\n';
+  for (const auto& [group, rows] : timed_groups(results)) print_group(out, group, rows);
+  print_failures(out, results);
+}
+
+void print_comparison(std::ostream& out, const Results& results, const Results& baseline) {
+  const auto groups = timed_groups(results);
+  const auto old_groups = timed_groups(baseline);
+  const bool one_each = groups.size() == 1 && old_groups.size() == 1;
+  std::size_t paired = 0;
+  for (const auto& [group, all_rows] : groups) {
+    const auto old_group = one_each ? old_groups.begin() : old_groups.find(group);
+    if (old_group == old_groups.end()) continue;
+    std::map<Cells, double> old_seconds;
+    for (const Measurement* row : old_group->second) {
+      if (row->size == all_rows[0]->size) old_seconds[identity(*row)] = row->seconds;
+    }
+    Rows rows = all_rows;
+    std::erase_if(rows, [&](const auto* row) { return !old_seconds.contains(identity(*row)); });
+    if (rows.empty()) continue;
+    paired += rows.size();
+
+    const auto speedup = [&](const Measurement& row) {
+      return old_seconds.at(identity(row)) / row.seconds;
+    };
+    std::ranges::stable_sort(rows, {}, [&](const Measurement* row) { return speedup(*row); });
+    std::vector<Cells> table = {identity_head()};
+    table[0].insert(table[0].end(), {"baseline (us)", "time (us)", "vs baseline"});
+    for (const Measurement* row : rows) {
+      Cells& cells = table.emplace_back(identity(*row));
+      cells.insert(cells.end(), {microseconds(old_seconds.at(identity(*row))),
+                                 microseconds(row->seconds), times(speedup(*row))});
+    }
+    out << "## " << group << "; baseline " << old_group->first << "\n\n";
+    print_table(out, table, identity_head().size());
+    std::erase_if(rows, [](const auto* row) { return row->yardstick == Yardstick::nothing; });
+    print_means(out, rows, {{"vs baseline", speedup, times}});
+    out << '\n';
+  }
+  if (paired == 0) throw std::runtime_error("the two files have no measurement in common");
+  out << paired << " of " << results.measurements.size() << " measurements are compared with the "
+      << baseline.measurements.size() << " of the baseline.\n";
+  print_failures(out, results);
+}
+
+}  // namespace serrate::detail::benchmarks
