@@ -1,0 +1,82 @@
+// Reference kernels for what surrounds a reducer or an argsort. kernels/plumbing_positions.hpp says
+// what each computes.
+#pragma once
+
+#include <cstdint>
+
+#include <serrate/reference/forward.hpp>
+
+namespace serrate::detail::reference::numpy_array {
+
+inline void reduce_adjust_starts(InOut<Index> positions, Index lists, In<Index> /*unused_offsets*/,
+                                 In<Index> starts) {
+  lists = within(lists, positions);
+  for (Index i = 0; i < lists; ++i) {
+    if (positions[i] >= 0) positions.store(i, wrapping_subtract(positions[i], starts[i]));
+  }
+}
+
+inline void reduce_adjust_starts_shifts(InOut<Index> positions, Index lists,
+                                        In<Index> /*unused_offsets*/, In<Index> starts,
+                                        In<Index> shifts) {
+  lists = within(lists, positions);
+  for (Index i = 0; i < lists; ++i) {
+    const Index at = positions[i];
+    if (at >= 0) positions.store(i, wrapping_subtract(wrapping_add(at, shifts[at]), starts[i]));
+  }
+}
+
+inline void rearrange_shifted(InOut<Index> ranks, In<Index> shifts, Index length, In<Index> offsets,
+                              Index lists, In<Index> parents, In<Index> starts) {
+  lists = lists_within(lists, offsets);
+  Index slot = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Window<Index> list = ranks.subspan(slot, distance(offsets[i], offsets[i + 1]));
+    for (Index k = 0; k < list.size(); ++k) list.store(k, wrapping_add(list[k], offsets[i]));
+    slot += list.size();
+  }
+  length = within(length, ranks, parents);
+  for (Index i = 0; i < length; ++i) {
+    const Index at = ranks[i];
+    ranks.store(i, wrapping_subtract(wrapping_add(at, shifts[at]), starts[parents[i]]));
+  }
+}
+
+inline void reduce_mask_byte_masked_array(Out<std::int8_t> mask, In<Index> offsets, Index lists) {
+  lists = lists_within(lists, offsets);
+  for (Index i = 0; i < lists; ++i) mask.store(i, offsets[i + 1] > offsets[i] ? 0 : 1);
+}
+
+}  // namespace serrate::detail::reference::numpy_array
+
+namespace serrate::detail::reference::list_offset_array {
+
+template <OffsetType Offset>
+void reduce_local_nextparents(Out<Offset> parents, In<Offset> offsets, Index lists, Index length) {
+  lists = lists_within(lists, offsets);
+  Index slot = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Index end = within(lesser(distance(offsets[0], offsets[i + 1]), length), parents);
+    for (; slot < end; ++slot) parents.store(slot, i);
+  }
+}
+
+}  // namespace serrate::detail::reference::list_offset_array
+
+namespace serrate::detail::reference::regular_array {
+
+inline void reduce_local_nextparents(Out<Index> parents, Index size, Index lists) {
+  lists = rows_within(lists, size, parents);
+  for (Index i = 0; i < lists; ++i) {
+    for (Index rank = 0; rank < size; ++rank) parents.store(i * size + rank, i);
+  }
+}
+
+}  // namespace serrate::detail::reference::regular_array
+
+SERRATE_PUBLISH_REFERENCE(numpy_array, reduce_adjust_starts)
+SERRATE_PUBLISH_REFERENCE(numpy_array, reduce_adjust_starts_shifts)
+SERRATE_PUBLISH_REFERENCE(numpy_array, rearrange_shifted)
+SERRATE_PUBLISH_REFERENCE(numpy_array, reduce_mask_byte_masked_array)
+SERRATE_PUBLISH_REFERENCE(list_offset_array, reduce_local_nextparents)
+SERRATE_PUBLISH_REFERENCE(regular_array, reduce_local_nextparents)

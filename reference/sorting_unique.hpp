@@ -1,0 +1,70 @@
+// Reference kernels for repeated numbers and ranges. kernels/sorting_unique.hpp says what each
+// computes.
+#pragma once
+
+#include <map>
+
+#include <serrate/reference/forward.hpp>
+
+namespace serrate::detail::reference::sorting {
+
+template <ItemType T>
+void unique_ranges(InOut<T> items, In<Index> offsets, Index offset_count, Out<Index> kept_offsets) {
+  offset_count = within(offset_count, offsets);
+  Index kept = 0;
+  if (offset_count > 0) kept_offsets.store(0, kept);
+  for (Index i = 0; i + 1 < offset_count; ++i) {
+    if (offsets[i + 1] < offsets[i]) return offsets.fault().raise();
+    const Window<T> list = items.subspan(offsets[i], distance(offsets[i], offsets[i + 1]));
+    T previous{};
+    for (Index rank = 0; rank < list.size(); ++rank) {
+      const T item = list[rank];
+      if (rank == 0 || item != previous) items.store(kept++, item);
+      previous = item;
+    }
+    kept_offsets.store(i + 1, kept);
+  }
+}
+
+template <IntegerType T>
+requires std::is_signed_v<T>
+void unique_offsets(Out<T> restored, Index offset_count, In<Index> offsets, In<Index> starts,
+                    Index lists) {
+  offset_count = within(offset_count, offsets);
+  lists = within(lists, starts);
+  Index runs = 0;
+  for (Index i = 0; i < lists; ++i) {
+    if (i == 0 || starts[i] != starts[i - 1]) ++runs;
+    if (runs <= offset_count) restored.store(i, offsets[runs - 1]);
+  }
+  restored.store(lists, offsets[offset_count - 1]);
+  for (Index k = 1; runs + k < offset_count && restored.has(lists + k); ++k) {
+    restored.store(lists + k, offsets[runs + k]);
+  }
+}
+
+}  // namespace serrate::detail::reference::sorting
+
+namespace serrate::detail::reference::numpy_array {
+
+template <ItemType T>
+void subrange_equal(In<T> items, In<Index> starts, In<Index> stops, Index length, Out<bool> equal) {
+  std::map<Index, Index> start_by_size;  // Of the later ranges.
+  for (Index i = within(greater(length, 1) - 1, starts, stops) - 1; i >= 0; --i) {
+    const Index size = wrapping_subtract(stops[i], starts[i]);
+    const auto [later, is_new] = start_by_size.emplace(size, starts[i]);
+    if (is_new) continue;
+    const Window<const T> a = items.subspan(starts[i], size);
+    const Window<const T> b = items.subspan(later->second, size);
+    Index same = 0;
+    while (same < a.size() && same < b.size() && a[same] == b[same]) ++same;
+    return equal.store(0, same == a.size());
+  }
+  equal.store(0, false);
+}
+
+}  // namespace serrate::detail::reference::numpy_array
+
+SERRATE_PUBLISH_REFERENCE(sorting, unique_ranges)
+SERRATE_PUBLISH_REFERENCE(sorting, unique_offsets)
+SERRATE_PUBLISH_REFERENCE(numpy_array, subrange_equal)
