@@ -107,6 +107,8 @@ Space::~Space() = default;
 
 bool Space::on_gpu() const { return !is_reference() && engine_->on_device() && backend::has_gpu(); }
 
+bool Space::exact_buffers() const { return memory_->exact(); }
+
 int Space::threads() const { return threads_ == nullptr ? 1 : threads_->count(); }
 
 Result Space::run(const Call& call, const Mode& mode) {

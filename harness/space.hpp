@@ -68,6 +68,7 @@ class Space {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is_reference() const { return engine_ == nullptr; }
   [[nodiscard]] bool on_gpu() const;
+  [[nodiscard]] bool exact_buffers() const;
 
   /// The host threads that a call may use.
   [[nodiscard]] int threads() const;

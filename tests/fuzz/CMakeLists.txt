@@ -24,3 +24,13 @@ if(SERRATE_HAS_DEVICE_KERNELS)
   serrate_add_fuzz_test(fuzz device "Fuzz.*-*_serial:*_openmp" 2)
   serrate_add_fuzz_test(hostile device "Hostile.*-*_serial:*_openmp" 2)
 endif()
+
+# The harness's own tests add a toy kernel to the catalog, so they are a program of their own. A
+# build of one type for each kernel drops the cases that those tests expect it to refuse.
+if(NOT SERRATE_ONE_TYPE)
+  add_executable(serrate_harness_tests
+    self/cases_test.cpp self/draws_test.cpp self/fuzzing_test.cpp self/toy_kernel.cpp)
+  serrate_configure(serrate_harness_tests)
+  target_link_libraries(serrate_harness_tests PRIVATE serrate_harness_testing)
+  add_test(NAME harness COMMAND serrate_harness_tests)
+endif()
