@@ -11,7 +11,7 @@ namespace {
 /// `value(random)` for each of `count` items. Fuzzing sometimes repeats values in runs.
 template <class Function>
 Flags draw_bytes(Draft& draft, Index count, const Function& value) {
-  Flags bytes(static_cast<std::size_t>(count));
+  Flags bytes = zeroed<std::uint8_t>(count);
   const double repeat = draft.sometimes() ? draft.random().pick({0.7, 0.97, 0.999}) : 0;
   std::uint8_t* const data = bytes.data();
   for_chunks(draft, count, [=](Index begin, Index end, Random& shared) {
@@ -41,7 +41,7 @@ Flags draw_missing(Draft& draft, Index count) {
 }
 
 Flags draw_mask(Draft& draft, const Flags& flags, bool negate) {
-  Flags mask(flags.size());
+  Flags mask = zeroed<std::uint8_t>(count_of(flags));
   const bool any_bits = draft.sometimes(0.4);
   for_chunks(draft, count_of(flags), [&](Index begin, Index end, Random& random) {
     for (Index i = begin; i < end; ++i) {
@@ -139,8 +139,7 @@ Index draw_beyond(Random& random, Index extent, Index highest) {
 }
 
 Integers running_sum(const Integers& lengths, Index first) {
-  Integers offsets;
-  offsets.reserve(lengths.size() + 1);
+  Integers offsets = with_room<Index>(count_of(lengths) + 1);
   offsets.push_back(first);
   for (const Index length : lengths) offsets.push_back(first = wrapping_add(first, length));
   return offsets;

@@ -98,8 +98,7 @@ void vary_lengths(Integers& lengths, Index begin, Index room, const Lengths& opt
 
 Integers lengths_by_items(Draft& draft, Index items, const Lengths& options, Random& random) {
   const Shape shape = draft.recipe().shape;
-  Integers lengths;
-  if (shape != Shape::one) lengths.reserve(items / mean_of(shape) * 2);
+  Integers lengths = with_room<Index>(shape == Shape::one ? 1 : items / mean_of(shape) * 2);
   for (Index left = items; left > 0;) {
     Index list = count_of(lengths);
     if (shape == Shape::one) {
@@ -128,8 +127,8 @@ Integers lengths_by_items(Draft& draft, Index items, const Lengths& options, Ran
 Integers lengths_by_lists(Draft& draft, Index lists, const Lengths& options, Random& random) {
   Shape shape = draft.recipe().shape;
   const Index room = greater(lists, draft.size());
-  Integers lengths;
-  if (lists <= 0) return lengths;
+  if (lists <= 0) return {};
+  Integers lengths = with_room<Index>(lists);
   if (shape == Shape::one) {
     lengths.assign(lists, greater(options.least, 0));
     lengths[random.below(lists)] = greater(lesser(room, options.most), options.least);
@@ -169,11 +168,28 @@ Index draw_origin(Draft& draft, Index extent, const Layout& layout) {
 const Integers& edge_lengths() {
   static const Integers all = [] {
     std::set<Index> lengths = {0, 1};
-    for (const Index threshold : std::initializer_list<Index>{
-             fill_width, Tuning::forced().tile_limit, host_length_classes, warp_lanes,
-             short_list_limit, team_threads, host_chunk_lists, 1024, tile_items, device_fold_block,
-             2 * tile_items, counting_sort_limit, sort_run, sort_chunk, host_fold_block,
-             2 * Tuning().host_grain}) {
+    for (const Index threshold : std::initializer_list<Index>{fill_width,
+                                                              Tuning::forced().tile_limit,
+                                                              host_length_classes,
+                                                              warp_lanes,
+                                                              short_list_limit,
+                                                              team_threads,
+                                                              host_chunk_lists,
+                                                              1024,
+                                                              tile_items,
+                                                              device_fold_block,
+                                                              2 * tile_items,
+                                                              host_tuple_block,
+                                                              host_strip_columns,
+                                                              device_piece_bytes,
+                                                              host_short_bytes,
+                                                              first_band_columns,
+                                                              first_band_columns * band_growth,
+                                                              counting_sort_limit,
+                                                              sort_run,
+                                                              sort_chunk,
+                                                              host_fold_block,
+                                                              2 * Tuning().host_grain}) {
       lengths.insert({threshold - 1, threshold, threshold + 1});
     }
     return Integers(lengths.begin(), lengths.end());
@@ -214,7 +230,7 @@ void Ranges::reverse(Index list, Random& random) {
 Ranges draw_ranges(Draft& draft, const Integers& lengths, const Layout& layout) {
   Random& random = draft.random();
   const Index count = count_of(lengths);
-  Ranges lists{Integers(count), Integers(count)};
+  Ranges lists{zeroed<Index>(count), zeroed<Index>(count)};
 
   Integers order;
   if (draft.sometimes(0.3)) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <serrate/harness/generator.hpp>
+#include <serrate/harness/parallel.hpp>
 
 namespace serrate::detail::harness {
 
@@ -129,7 +130,7 @@ void for_chunks(Draft& draft, Index count, const std::function<void(Index, Index
 /// `value(i, random)` for each `i` below `count`, computed in any order or at once.
 template <class Function>
 Integers draw_each(Draft& draft, Index count, const Function& value) {
-  Integers values(static_cast<std::size_t>(count));
+  Integers values = zeroed<Index>(count);
   for_chunks(draft, count, [&](Index begin, Index end, Random& random) {
     for (Index i = begin; i < end; ++i) values[i] = value(i, random);
   });
@@ -139,7 +140,7 @@ Integers draw_each(Draft& draft, Index count, const Function& value) {
 /// `value(list, rank, random)` at the position of each item, and 0 below the first offset.
 template <class Function>
 Integers draw_each_item(Draft& draft, const Integers& offsets, const Function& value) {
-  Integers values(static_cast<std::size_t>(offsets.back()));
+  Integers values = zeroed<Index>(offsets.back());
   for_chunks(draft, count_of(offsets) - 1, [&](Index begin, Index end, Random& random) {
     for (Index list = begin; list < end; ++list) {
       for (Index at = offsets[list]; at < offsets[list + 1]; ++at) {

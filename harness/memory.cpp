@@ -22,6 +22,7 @@ Memory::Block Memory::allocate(std::size_t bytes) const {
   const bool on_device = device_ != nullptr;
   void* const data = on_device ? backend::device_allocate(bytes)
                                : ::operator new (bytes, std::align_val_t{alignment});
+  if (!on_device) prefer_huge_pages(data, bytes);
   return {{static_cast<std::byte*>(data), Free{on_device}}, bytes};
 }
 

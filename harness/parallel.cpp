@@ -1,9 +1,12 @@
 #include <serrate/harness/parallel.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <future>
+#include <memory>
 #include <thread>
 #include <vector>
 
@@ -27,6 +30,14 @@ void in_pieces(Index count, const std::function<void(Index, Index)>& visit) {
   }
   work();
   for (std::future<void>& other : others) other.get();
+}
+
+void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  if (std::align(huge_page, huge_page, block, bytes) == nullptr) return;
+  madvise(block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 void copy_bytes(void* to, const void* from, std::size_t bytes) {

@@ -50,6 +50,7 @@ Buffer::Buffer(Type type, Index size) : type_(type), size_(size) {
     throw std::length_error("a buffer cannot have " + std::to_string(size) + " items");
   }
   data_ = std::make_unique_for_overwrite<std::byte[]>(bytes());
+  prefer_huge_pages(data(), bytes());
 }
 
 Buffer::Buffer(const Buffer& other) : Buffer(other.type_, other.size_) {
