@@ -1,0 +1,192 @@
+#include <serrate/kernels/reducers_extrema.hpp>
+
+#include <cmath>
+#include <limits>
+
+#include <serrate/kernels/primitives/folding.hpp>
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail::reducers {
+namespace {
+
+enum class Wanted : std::uint8_t { greatest, least };
+
+/// Integers are read as signed, which is how vector instructions compare them.
+template <class Item>
+using KeyOf = std::conditional_t<FloatType<Item>, Item, std::make_signed_t<BitsOf<Item>>>;
+
+/// Turns an item into a key that is greatest for the wanted item, and a key back into its item.
+template <class Key>
+class Order {
+ public:
+  template <class Item>
+  static Order of(Wanted wanted) {
+    Order order;
+    if constexpr (FloatType<Key>) {
+      order.flip_ = wanted == Wanted::greatest ? 1 : -1;
+      order.bottom_ = -std::numeric_limits<Key>::infinity();
+    } else {
+      order.bottom_ = std::numeric_limits<Key>::lowest();
+      order.flip_ = std::is_signed_v<Item> ? Key{0} : order.bottom_;
+      if (wanted == Wanted::least) order.flip_ = static_cast<Key>(~order.flip_);
+    }
+    return order;
+  }
+
+  SERRATE_FUNCTION Key operator()(Key item) const {
+    if constexpr (FloatType<Key>) {
+      return item * flip_;
+    } else {
+      return static_cast<Key>(item ^ flip_);
+    }
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Key bottom() const { return bottom_; }
+
+ private:
+  Key flip_ = 0;
+  Key bottom_ = 0;
+};
+
+/// The earliest greatest key so far, and where it is: -1 while no item has beaten the first key.
+template <class Key>
+struct Leader {
+  Key key;
+  Index position;
+
+  /// By a mask, since a compiler makes a branch of two selects, which short lists mispredict.
+  [[nodiscard]] SERRATE_FUNCTION Leader then(Key later, Index later_position) const {
+    const Index beaten = -Index{later > key};
+    return {greater(key, later), greater(position, later_position | ~beaten)};
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Leader against(Leader other) const {
+    const bool beaten = other.key > key || (other.key == key && other.position < position);
+    return beaten ? other : *this;
+  }
+};
+
+/// For integers, and for floats folded left to right.
+template <class Key>
+struct Extremum {
+  using State = Key;
+  Out<Key> extrema;
+  Order<Key> order;
+  Key identity_key;
+
+  SERRATE_FUNCTION State start(Index /*list*/) const { return identity_key; }
+  SERRATE_FUNCTION State add(State best, Key item, Index /*position*/) const {
+    return greater(best, order(item));
+  }
+  SERRATE_FUNCTION State combine(State a, State b) const { return greater(a, b); }
+  SERRATE_FUNCTION void finish(State best, Index list, Range /*range*/) const {
+    extrema.store(list, order(best));
+  }
+};
+
+/// For floats folded in any order, where only positions tell which of two zeros came first.
+template <class Key>
+struct EarliestExtremum {
+  using State = Leader<Key>;
+  Extremum<Key> plain;
+
+  SERRATE_FUNCTION State start(Index list) const { return {plain.start(list), -1}; }
+  SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
+    const Key key = plain.order(item);
+    return key > leader.key ? State{key, position} : leader;
+  }
+  SERRATE_FUNCTION State combine(State a, State b) const { return a.against(b); }
+  SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
+    plain.finish(leader.key, list, range);
+  }
+};
+
+template <class Key>
+struct PositionOfExtremum {
+  using State = Leader<Key>;
+  Out<Index> positions;
+  In<Key> items;
+  Order<Key> order;
+
+  SERRATE_FUNCTION State start(Index /*list*/) const { return {order.bottom(), -1}; }
+  SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
+    return leader.then(order(item), position);
+  }
+  SERRATE_FUNCTION State combine(State a, State b) const { return a.against(b); }
+
+  /// The first item also wins if none beats the bottom.
+  SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
+    if (range.begin >= range.end) return positions.store(list, -1);
+    if constexpr (FloatType<Key>) {
+      if (std::isnan(items[range.begin])) leader.position = -1;
+    }
+    positions.store(list, greater(leader.position, range.begin));
+  }
+};
+
+/// For long lists, where the leader seldom changes and a branch costs less than the mask.
+template <class Key>
+struct PositionInLongList : PositionOfExtremum<Key> {
+  using State = Leader<Key>;
+
+  SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
+    const Key key = this->order(item);
+    return key > leader.key ? State{key, position} : leader;
+  }
+};
+
+template <class Engine, class Item>
+void find_extrema(Engine& engine, Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
+                  Item identity, Wanted wanted) {
+  using Key = KeyOf<Item>;
+  const auto order = Order<Key>::template of<Item>(wanted);
+  const Extremum<Key> plain{extrema.template as<Key>(), order, order(static_cast<Key>(identity))};
+  const OffsetLists ranges = lists_with_slots(offsets, lists, extrema);
+  if constexpr (FloatType<Item>) {
+    segmented_reduce(engine, items, ranges, plain, EarliestExtremum<Key>{plain});
+  } else {
+    segmented_reduce(engine, items.template as<Key>(), ranges, plain);
+  }
+}
+
+template <class Engine, class Item>
+void find_positions(Engine& engine, Out<Index> positions, In<Item> items, In<Index> offsets,
+                    Index lists, Wanted wanted) {
+  using Key = KeyOf<Item>;
+  const PositionOfExtremum<Key> on_short{positions, items.template as<Key>(),
+                                         Order<Key>::template of<Item>(wanted)};
+  segmented_reduce(engine, on_short.items, lists_with_slots(offsets, lists, positions), on_short,
+                   PositionInLongList<Key>{on_short});
+}
+
+}  // namespace
+
+template <class Engine, NumberType Item>
+void max(Engine& engine, Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
+         std::type_identity_t<Item> identity) {
+  find_extrema(engine, extrema, items, offsets, lists, identity, Wanted::greatest);
+}
+SERRATE_COMPILE(max, SERRATE_NUMBER_TYPES)
+
+template <class Engine, NumberType Item>
+void min(Engine& engine, Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
+         std::type_identity_t<Item> identity) {
+  find_extrema(engine, extrema, items, offsets, lists, identity, Wanted::least);
+}
+SERRATE_COMPILE(min, SERRATE_NUMBER_TYPES)
+
+template <class Engine, NumberType Item>
+void argmax(Engine& engine, Out<Index> positions, In<Item> items, In<Index> offsets,
+            In<Index> /*starts*/, Index lists) {
+  find_positions(engine, positions, items, offsets, lists, Wanted::greatest);
+}
+SERRATE_COMPILE(argmax, SERRATE_NUMBER_TYPES)
+
+template <class Engine, NumberType Item>
+void argmin(Engine& engine, Out<Index> positions, In<Item> items, In<Index> offsets,
+            In<Index> /*starts*/, Index lists) {
+  find_positions(engine, positions, items, offsets, lists, Wanted::least);
+}
+SERRATE_COMPILE(argmin, SERRATE_NUMBER_TYPES)
+
+}  // namespace serrate::detail::reducers

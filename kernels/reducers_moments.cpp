@@ -1,0 +1,104 @@
+#include <serrate/kernels/reducers_moments.hpp>
+
+#include <cmath>
+
+#include <serrate/kernels/primitives/folding.hpp>
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail::reducers {
+namespace {
+
+/// Squares are taken about `means`, or about 0 if there are none.
+template <class Stored>
+struct SumOfSquares {
+  struct State {
+    double sum;
+    double mean;
+  };
+  Out<double> sums;
+  Window<const double> means;
+  ToDouble<Stored> to_double;
+
+  SERRATE_FUNCTION State start(Index list) const {
+    return {0, list < means.size() ? means[list] : 0};
+  }
+  SERRATE_FUNCTION State add(State state, Stored item, Index /*position*/) const {
+    const double deviation = to_double(item) - state.mean;
+    return {state.sum + deviation * deviation, state.mean};
+  }
+  SERRATE_FUNCTION State combine(State a, State b) const { return {a.sum + b.sum, a.mean}; }
+  SERRATE_FUNCTION void finish(State state, Index list, Range /*range*/) const {
+    sums.store(list, state.sum);
+  }
+};
+
+/// Out of line, since the folds are unrolled and this is long.
+[[gnu::noinline]] SERRATE_FUNCTION double any_power(double base, Index exponent) {
+  if (exponent < 0) return std::pow(base, static_cast<double>(exponent));
+  double power = 1;
+  for (; exponent != 0; exponent /= 2) {
+    if (exponent % 2 != 0) power *= base;
+    base *= base;
+  }
+  return power;
+}
+
+/// The usual exponents, 0 to 7, need no loop: a factor of 1 for a clear bit changes nothing.
+SERRATE_FUNCTION double power(double base, Index exponent) {
+  if (!is_below(exponent, 8)) return any_power(base, exponent);
+  const double square = base * base;
+  return ((exponent & 1) != 0 ? base : 1) * ((exponent & 2) != 0 ? square : 1) *
+         ((exponent & 4) != 0 ? square * square : 1);
+}
+
+template <class Stored>
+struct SumOfPowers {
+  using State = double;
+  Out<double> sums;
+  Index exponent;
+  ToDouble<Stored> to_double;
+
+  SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
+  SERRATE_FUNCTION State add(State sum, Stored item, Index /*position*/) const {
+    return sum + power(to_double(item), exponent);
+  }
+  SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
+  SERRATE_FUNCTION void finish(State sum, Index list, Range /*range*/) const {
+    sums.store(list, sum);
+  }
+};
+
+template <class Engine, class Item>
+void sum_squares(Engine& engine, Out<double> sums, In<Item> items, OffsetLists lists,
+                 Window<const double> means) {
+  using Stored = StoredAs<Item>;
+  segmented_reduce(engine, items.template as<Stored>(), lists,
+                   SumOfSquares<Stored>{sums, means, ToDouble<Stored>::template of<Item>()});
+}
+
+}  // namespace
+
+template <class Engine, ItemType Item>
+void sumofsquares(Engine& engine, Out<double> sums, In<Item> items, In<Index> offsets,
+                  Index lists) {
+  sum_squares(engine, sums, items, lists_with_slots(offsets, lists, sums), {});
+}
+SERRATE_COMPILE(sumofsquares, SERRATE_ITEM_TYPES)
+
+template <class Engine, ItemType Item>
+void centered_sumofsquares(Engine& engine, Out<double> sums, In<Item> items, In<Index> offsets,
+                           Index lists, In<double> means) {
+  sum_squares(engine, sums, items, lists_with_slots(offsets, lists, sums), means.subspan(0, lists));
+}
+SERRATE_COMPILE(centered_sumofsquares, SERRATE_ITEM_TYPES)
+
+template <class Engine, ItemType Item>
+void sumofpowers(Engine& engine, Out<double> sums, In<Item> items, In<Index> offsets, Index lists,
+                 Index exponent) {
+  using Stored = StoredAs<Item>;
+  segmented_reduce(engine, items.template as<Stored>(), lists_with_slots(offsets, lists, sums),
+                   SumOfPowers<Stored>{sums, exponent, ToDouble<Stored>::template of<Item>()});
+}
+SERRATE_COMPILE(sumofpowers, SERRATE_ITEM_TYPES)
+
+}  // namespace serrate::detail::reducers

@@ -1,0 +1,148 @@
+#include <serrate/kernels/unions_contents.hpp>
+
+#include <serrate/kernels/primitives/predicated.hpp>
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail::union_array {
+namespace {
+
+/// The elements of a union of lists.
+template <class Offset>
+class ListElements {
+ public:
+  ListElements(In<ByteTag> tags, In<Offset> index, Index length, Table<In<Index>> content_offsets)
+      : count_(within(length, tags, index)),
+        tags_(tags.subspan(0, count_)),
+        index_(index.subspan(0, count_)),
+        content_offsets_(content_offsets) {}
+
+  [[nodiscard]] SERRATE_FUNCTION Index count() const { return count_; }
+
+  SERRATE_FUNCTION Range operator[](Index i) const {
+    const In<Index> offsets = content_offsets_[tags_[i]];
+    const Index list = index_[i];
+    return {offsets[list], offsets[wrapping_add(list, 1)]};
+  }
+
+ private:
+  Index count_;
+  Window<const ByteTag> tags_;
+  Window<const Offset> index_;
+  Table<In<Index>> content_offsets_;
+};
+
+/// Compiled once, whatever the type of the index.
+template <class Engine>
+void expand_elements(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Index> offsets,
+                     Window<const ByteTag> tags, In<Index> starts) {
+  const Window<const Index> start_of = starts.subspan(0, tags.size());
+  const auto visit = SERRATE_LAMBDA(Place item) {
+    const ByteTag tag = tags[item.list];
+    new_index.store(item.slot, wrapping_add(start_of[item.list], item.rank));
+    new_tags.store(item.slot, tag);
+  };
+  expand(engine, offsets, tags.size(), lesser(new_tags.size(), new_index.size()), visit);
+}
+
+}  // namespace
+
+template <class Engine, OffsetType Offset>
+void validity(Engine& engine, In<ByteTag> tags, In<Offset> index, Index length, Index contents,
+              In<Index> content_sizes) {
+  length = within(length, tags, index);
+  const Window<const ByteTag> tag_of = tags.subspan(0, length);
+  const Window<const Offset> index_of = index.subspan(0, length);
+  const auto check = SERRATE_LAMBDA(Index i)->Check {
+    const Index tag = tag_of[i];
+    const Index item = index_of[i];
+    const Index size = load_if((tag | item) >= 0 && tag < contents, content_sizes, tag);
+    if (item >= 0 && item < size) return pass;
+    if (tag < 0) return fail(Error::tag_negative, i);
+    if (item < 0) return fail(Error::index_negative, i);
+    if (tag >= contents) return fail(Error::tag_beyond_contents, i);
+    return fail(Error::index_beyond_tagged_content, i);
+  };
+  checked_map(engine, length, check);
+}
+SERRATE_COMPILE(validity, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void project(Engine& engine, Out<Index> count, Out<Index> carry, In<ByteTag> tags, In<Offset> index,
+             Index length, Index wanted) {
+  // Compared as bytes, tags fill vector registers.
+  const auto wanted_tag = static_cast<ByteTag>(wanted);
+  const Window<const ByteTag> tag_of = tags.subspan(0, length);
+  const auto keep = SERRATE_LAMBDA(Index i) { return tag_of[i] == wanted_tag; };
+  const auto emit = SERRATE_LAMBDA(Index i, Index rank) { carry.store(rank, index[i]); };
+  const Ranks ranks = compact(engine, wanted_tag == wanted ? tag_of.size() : 0, keep, emit);
+  once(
+      engine, SERRATE_LAMBDA() { count.store(0, ranks.total()); });
+}
+SERRATE_COMPILE(project, SERRATE_OFFSET_TYPES)
+
+template <class Engine, class Tag, class Offset>
+requires TagFor<Tag, Offset>
+void simplify_one(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> tags,
+                  In<Offset> index, Index new_tag, Index wanted, Index length, Index base) {
+  length = within(length, tags, index);
+  const Window<const Tag> tag_of = tags.subspan(0, length);
+  const Window<const Offset> index_of = index.subspan(0, length);
+  const auto visit = SERRATE_LAMBDA(Index i) {
+    const bool chosen = tag_of[i] == wanted;
+    store_if(chosen, new_index, i, wrapping_add(index_of[i], base));
+    store_if(chosen, new_tags, i, static_cast<ByteTag>(new_tag));
+  };
+  map(engine, length, visit);
+}
+SERRATE_COMPILE(simplify_one, SERRATE_TAG_AND_INDEX)
+
+template <class Engine, class Tag, class Outer, class Inner>
+requires TagFor<Tag, Outer, Inner>
+void simplify(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> outer_tags,
+              In<Outer> outer_index, In<ByteTag> inner_tags, In<Inner> inner_index, Index new_tag,
+              Index inner_wanted, Index outer_wanted, Index length, Index base) {
+  length = within(length, outer_tags, outer_index);
+  const Window<const Tag> tag_of = outer_tags.subspan(0, length);
+  const Window<const Outer> index_of = outer_index.subspan(0, length);
+  const auto visit = SERRATE_LAMBDA(Index i) {
+    const bool nested = tag_of[i] == outer_wanted;
+    const Index inner = index_of[i];
+    const bool chosen = int{nested} & int{load_if(nested, inner_tags, inner) == inner_wanted};
+    store_if(chosen, new_index, i, wrapping_add(load_if(chosen, inner_index, inner), base));
+    store_if(chosen, new_tags, i, static_cast<ByteTag>(new_tag));
+  };
+  map(engine, length, visit);
+}
+SERRATE_COMPILE(simplify, SERRATE_TAG_AND_TWO_INDICES)
+
+template <class Engine, OffsetType Offset>
+void flatten_length(Engine& engine, Out<Index> total, In<ByteTag> tags, In<Offset> index,
+                    Index length, Table<In<Index>> content_offsets) {
+  const ListElements<Offset> elements(tags, index, length, content_offsets);
+  const auto size = SERRATE_LAMBDA(Index i) {
+    const Range list = elements[i];
+    return wrapping_subtract(list.end, list.begin);
+  };
+  reduce(engine, elements.count(), Add{}, size, StoreTo(total));
+}
+SERRATE_COMPILE(flatten_length, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void flatten_combine(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index,
+                     Out<Index> offsets, In<ByteTag> tags, In<Offset> index, Index length,
+                     Table<In<Index>> content_offsets) {
+  const ListElements<Offset> elements(tags, index, length, content_offsets);
+
+  // The starts are kept, so that an item need not follow its element through the table again.
+  const Out<Index> starts = engine.template scratch<Index>(elements.count());
+  const auto size = SERRATE_LAMBDA(Index i) {
+    const Range list = elements[i];
+    starts.store(i, list.begin);
+    return wrapping_subtract(list.end, list.begin);
+  };
+  scan(engine, elements.count(), Add{}, size, StoreTo(offsets));
+  expand_elements(engine, new_tags, new_index, offsets, tags.subspan(0, elements.count()), starts);
+}
+SERRATE_COMPILE(flatten_combine, SERRATE_OFFSET_TYPES)
+
+}  // namespace serrate::detail::union_array

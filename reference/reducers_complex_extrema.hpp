@@ -1,0 +1,55 @@
+// Reference extrema of complex items. kernels/reducers_complex_extrema.hpp says what each computes.
+#pragma once
+
+#include <type_traits>
+
+#include <serrate/reference/reducers_extrema.hpp>
+
+namespace serrate::detail::reference::reducers {
+
+template <class Real>
+bool is_greater(Complex<Real> a, Complex<Real> b) {
+  return a.re > b.re || (a.re == b.re && a.im > b.im);
+}
+
+template <class Real>
+bool is_less(Complex<Real> a, Complex<Real> b) {
+  return is_greater(b, a);
+}
+
+template <class Real, class Beats>
+void find_leaders(Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists, Real identity,
+                  Beats beats) {
+  reduce_each_list(pairs_of(extrema), pairs_of(items), offsets, lists, [&](auto list, Index /*i*/) {
+    return list.size() == 0 ? Complex<Real>{identity, 0} : list[place_of_leader(list, beats)];
+  });
+}
+
+template <FloatType Real>
+void argmax_complex(Out<Index> positions, In<Real> items, In<Index> offsets, Index lists) {
+  find_positions(positions, pairs_of(items), offsets, lists, is_greater<Real>);
+}
+
+template <FloatType Real>
+void argmin_complex(Out<Index> positions, In<Real> items, In<Index> offsets, Index lists) {
+  find_positions(positions, pairs_of(items), offsets, lists, is_less<Real>);
+}
+
+template <FloatType Real>
+void max_complex(Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
+                 std::type_identity_t<Real> identity) {
+  find_leaders(extrema, items, offsets, lists, identity, is_greater<Real>);
+}
+
+template <FloatType Real>
+void min_complex(Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
+                 std::type_identity_t<Real> identity) {
+  find_leaders(extrema, items, offsets, lists, identity, is_less<Real>);
+}
+
+}  // namespace serrate::detail::reference::reducers
+
+SERRATE_PUBLISH_REFERENCE(reducers, argmax_complex)
+SERRATE_PUBLISH_REFERENCE(reducers, argmin_complex)
+SERRATE_PUBLISH_REFERENCE(reducers, max_complex)
+SERRATE_PUBLISH_REFERENCE(reducers, min_complex)

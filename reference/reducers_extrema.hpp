@@ -1,0 +1,70 @@
+// Reference extrema. kernels/reducers_extrema.hpp says what each computes.
+#pragma once
+
+#include <functional>
+#include <type_traits>
+
+#include <serrate/reference/each_list.hpp>
+
+namespace serrate::detail::reference::reducers {
+
+template <class Item, class Beats>
+void find_extrema(Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists, Item identity,
+                  Beats beats) {
+  reduce_each_list(extrema, items, offsets, lists, [&](Window<const Item> list, Index /*i*/) {
+    Item best = identity;
+    for (Index k = 0; k < list.size(); ++k) {
+      if (beats(list[k], best)) best = list[k];
+    }
+    return best;
+  });
+}
+
+/// The place of the leader in a list that is not empty: the first item leads until one beats it.
+template <class Item, class Beats>
+Index place_of_leader(Window<const Item> list, Beats beats) {
+  Index leader = 0;
+  for (Index k = 1; k < list.size(); ++k) {
+    if (beats(list[k], list[leader])) leader = k;
+  }
+  return leader;
+}
+
+template <class Item, class Beats>
+void find_positions(Out<Index> positions, In<Item> items, In<Index> offsets, Index lists,
+                    Beats beats) {
+  reduce_each_list(positions, items, offsets, lists, [&](Window<const Item> list, Index i) {
+    return list.size() == 0 ? -1 : offsets[i] + place_of_leader(list, beats);
+  });
+}
+
+template <NumberType Item>
+void max(Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
+         std::type_identity_t<Item> identity) {
+  find_extrema(extrema, items, offsets, lists, identity, std::greater<>());
+}
+
+template <NumberType Item>
+void min(Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
+         std::type_identity_t<Item> identity) {
+  find_extrema(extrema, items, offsets, lists, identity, std::less<>());
+}
+
+template <NumberType Item>
+void argmax(Out<Index> positions, In<Item> items, In<Index> offsets, In<Index> /*starts*/,
+            Index lists) {
+  find_positions(positions, items, offsets, lists, std::greater<>());
+}
+
+template <NumberType Item>
+void argmin(Out<Index> positions, In<Item> items, In<Index> offsets, In<Index> /*starts*/,
+            Index lists) {
+  find_positions(positions, items, offsets, lists, std::less<>());
+}
+
+}  // namespace serrate::detail::reference::reducers
+
+SERRATE_PUBLISH_REFERENCE(reducers, max)
+SERRATE_PUBLISH_REFERENCE(reducers, min)
+SERRATE_PUBLISH_REFERENCE(reducers, argmax)
+SERRATE_PUBLISH_REFERENCE(reducers, argmin)

@@ -1,0 +1,64 @@
+// Reference kernels that fill in unions. kernels/unions_fill.hpp says what each computes.
+#pragma once
+
+#include <type_traits>
+
+#include <serrate/core/union_types.hpp>
+#include <serrate/reference/forward.hpp>
+
+namespace serrate::detail::reference::union_array {
+
+template <OffsetType Offset>
+void fillindex(Out<Index> new_index, Index slot, In<Offset> index, Index length) {
+  const Window<Index> slots = new_index.subspan(slot, length);
+  for (Index i = 0; i < slots.size(); ++i) slots.store(i, index[i]);
+}
+
+inline void fillindex_count(Out<Index> new_index, Index slot, Index length) {
+  const Window<Index> slots = new_index.subspan(slot, length);
+  for (Index i = 0; i < slots.size(); ++i) slots.store(i, i);
+}
+
+inline void filltags(Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
+                     Index base) {
+  const Window<ByteTag> slots = new_tags.subspan(slot, length);
+  for (Index i = 0; i < slots.size(); ++i) {
+    slots.store(i, static_cast<ByteTag>(wrapping_add(tags[i], base)));
+  }
+}
+
+inline void filltags_const(Out<ByteTag> new_tags, Index slot, Index length, Index base) {
+  const Window<ByteTag> slots = new_tags.subspan(slot, length);
+  for (Index i = 0; i < slots.size(); ++i) slots.store(i, static_cast<ByteTag>(base));
+}
+
+template <OffsetType Offset>
+void fillna(Out<Index> new_index, In<Offset> index, Index length) {
+  length = within(length, index);
+  for (Index i = 0; i < length; ++i) new_index.store(i, greater(Index{index[i]}, 0));
+}
+
+template <class Tag, class Offset>
+requires TagFor<Tag, Offset>
+void nestedfill_tags_index(Out<Tag> tags, Out<Offset> index, InOut<Index> cursors,
+                           std::type_identity_t<Tag> tag, In<Index> counts, Index lists) {
+  lists = within(lists, cursors, counts);
+  Index number = 0;
+  for (Index i = 0; i < lists; ++i) {
+    const Window<Tag> owned = tags.subspan(cursors[i], counts[i]);
+    for (Index rank = 0; rank < owned.size(); ++rank) {
+      owned.store(rank, tag);
+      index.store(cursors[i] + rank, number++);
+    }
+    cursors.store(i, wrapping_add(cursors[i], counts[i]));
+  }
+}
+
+}  // namespace serrate::detail::reference::union_array
+
+SERRATE_PUBLISH_REFERENCE(union_array, fillindex)
+SERRATE_PUBLISH_REFERENCE(union_array, fillindex_count)
+SERRATE_PUBLISH_REFERENCE(union_array, filltags)
+SERRATE_PUBLISH_REFERENCE(union_array, filltags_const)
+SERRATE_PUBLISH_REFERENCE(union_array, fillna)
+SERRATE_PUBLISH_REFERENCE(union_array, nestedfill_tags_index)
