@@ -6,7 +6,7 @@
 #include <serrate/core/span.hpp>
 
 #ifdef SERRATE_FOR_DEVICE
-#include <Kokkos_Atomic.hpp>
+#include <serrate/kernels/primitives/device/racing.hpp>
 #else
 #include <atomic>
 #endif
@@ -47,7 +47,7 @@ SERRATE_FUNCTION void atomic_store(const Out<T>& out, Index i, std::type_identit
   T* const item = out.address(i);
   if (item == nullptr) return;
 #ifdef SERRATE_FOR_DEVICE
-  Kokkos::atomic_store(item, value);
+  racing_store(item, value);
 #else
   std::atomic_ref<T>(*item).store(value, std::memory_order_relaxed);
 #endif

@@ -23,6 +23,18 @@ void* allocate(std::size_t bytes) {
   }
 }
 
+struct Idle {
+  SERRATE_FUNCTION void operator()(
+      const Kokkos::TeamPolicy<DeviceSpace>::member_type& /*team*/) const {}
+};
+
+/// Until an instance has had some second-level team scratch, Kokkos allocates an empty block of it
+/// for every launch of teams.
+void reserve_team_scratch(const DeviceSpace& space) {
+  Kokkos::TeamPolicy<DeviceSpace> policy(space, 1, 1);
+  Kokkos::parallel_for("serrate::reserve", policy.set_scratch_size(1, Kokkos::PerTeam(8)), Idle{});
+}
+
 }  // namespace
 
 template <class Memory>
@@ -38,6 +50,7 @@ DeviceEngine::DeviceEngine(const DeviceSpace& space)
       signals_(new (allocate<Kokkos::SharedHostPinnedSpace>(sizeof(Signals))) Signals, {space}),
       concurrency_(space.concurrency()) {
   pending_.reserve(most_pending);
+  reserve_team_scratch(space);
   const State initial;
   copy_from_host(state_.get(), &initial, sizeof initial);
 }

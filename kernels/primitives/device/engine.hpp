@@ -17,8 +17,8 @@ using DeviceSpace = Kokkos::DefaultExecutionSpace;
 
 /// Counts of what one launch queues for the next.
 struct QueueCounters {
-  unsigned long long whole;
-  unsigned long long divided;
+  std::uint64_t whole;
+  std::uint64_t divided;
 };
 
 /// Runs kernels on device memory, through one instance. Nothing waits unless it says so.

@@ -131,7 +131,7 @@ struct ExpandTile {
         if (lane == 0) storage.disordered = 0;
       });
       team_step(team, team_threads, [&](int lane) {
-        if (!mark(bounds, lane, storage.marks)) Kokkos::atomic_store(&storage.disordered, 1);
+        if (!mark(bounds, lane, storage.marks)) racing_store(&storage.disordered, 1);
       });
       if (storage.disordered != 0) return disorder.raise();
       storage.marks.add_up(team);

@@ -6,6 +6,7 @@
 
 #include <serrate/core/span.hpp>
 #include <serrate/core/status.hpp>
+#include <serrate/kernels/primitives/device/racing.hpp>
 
 namespace serrate::detail {
 
@@ -24,23 +25,23 @@ struct FailureSlot {
 [[gnu::noinline]] SERRATE_FUNCTION void record_failure(FailureSlot* slot, int* signal,
                                                        std::uint64_t stage, Index position,
                                                        Error error, Index identity, Index attempt) {
-  const std::uint64_t failed = Kokkos::atomic_load(&slot->stage);
+  const std::uint64_t failed = racing_load(&slot->stage);
   if (failed != 0 && failed != stage) return;
-  if (Kokkos::atomic_load(&slot->position) <= position) return;
+  if (racing_load(&slot->position) <= position) return;
   if (Kokkos::atomic_fetch_min(&slot->position, position) <= position) return;
   // The lock is released inside the loop, for devices whose lanes run in lockstep.
-  for (bool done = false; !done && Kokkos::atomic_load(&slot->position) == position;) {
+  for (bool done = false; !done && racing_load(&slot->position) == position;) {
     if (Kokkos::atomic_compare_exchange(&slot->lock, 0, 1) != 0) continue;
     Kokkos::memory_fence();
-    if (Kokkos::atomic_load(&slot->position) == position) {
-      Kokkos::atomic_store(&slot->error, static_cast<int>(error));
-      Kokkos::atomic_store(&slot->identity, identity);
-      Kokkos::atomic_store(&slot->attempt, attempt);
-      Kokkos::atomic_store(&slot->stage, stage);
+    if (racing_load(&slot->position) == position) {
+      racing_store(&slot->error, static_cast<int>(error));
+      racing_store(&slot->identity, identity);
+      racing_store(&slot->attempt, attempt);
+      racing_store(&slot->stage, stage);
       Fault(signal).raise();
     }
     Kokkos::memory_fence();
-    Kokkos::atomic_store(&slot->lock, 0);
+    Kokkos::atomic_exchange(&slot->lock, 0);
     done = true;
   }
 }
@@ -60,16 +61,6 @@ class DeviceReporter {
   int* signal_;
   std::uint64_t stage_;
 };
-
-/// Stores a word that other threads may store too. On a GPU a plain store does, and is predicated.
-template <class T>
-SERRATE_FUNCTION void racing_store(T* address, T value) {
-#ifdef SERRATE_ON_DEVICE
-  *address = value;
-#else
-  Kokkos::atomic_store(address, value);
-#endif
-}
 
 /// A flag for one launch to raise and later ones to see. Each has a number of its own, which it
 /// stores when raised, so none needs clearing.

@@ -38,7 +38,7 @@ struct FoldQueues {
   DividedList* divided;  ///< In order of their partials; `most_divided()` entries.
   Index most_partials;
 
-  static constexpr unsigned long long low_half = 0xffffffffU;
+  static constexpr std::uint64_t low_half = 0xffffffffU;
 
   [[nodiscard]] SERRATE_FUNCTION Index most_divided() const { return most_partials / 2 + 1; }
 
@@ -53,14 +53,14 @@ struct FoldQueues {
   SERRATE_FUNCTION void push(Index list, Index items) const {
     const Index blocks = FoldBlocks::of(items).count;
     if (blocks > 1 &&
-        static_cast<Index>(Kokkos::atomic_load(&counters->divided) & low_half) < most_partials) {
+        static_cast<Index>(racing_load(&counters->divided) & low_half) < most_partials) {
       const auto before = Kokkos::atomic_fetch_add(&counters->divided, low_half + 1 + blocks);
       const auto entry = static_cast<Index>(before >> 32U);
       const auto first = static_cast<Index>(before & low_half);
       if (entry < most_divided()) divided[entry] = {list, first};
       if (first + blocks <= most_partials) return;
     }
-    whole[Kokkos::atomic_fetch_add(&counters->whole, 1ULL)] = list;
+    whole[Kokkos::atomic_fetch_add(&counters->whole, 1)] = list;
   }
 };
 
@@ -148,15 +148,12 @@ struct ShortFoldWorker {
       if (address % sizeof(Item) == 0 && begin >= skipped && begin + size + width <= items.size()) {
         SERRATE_NO_UNROLL
         for (int rank = -skipped; rank < size; rank += 2 * width) {
-          const Item* const low = first + rank;
-          const Packet<Item> packets[2] = {
-              Packet<Item>::at(low), Packet<Item>::at(rank + width < size ? low + width : low)};
-          SERRATE_UNROLL
-          for (int k = 0; k < 2 * width; ++k) {
-            if (static_cast<unsigned>(rank + k) < static_cast<unsigned>(size)) {
-              state = reducer.add(state, packets[k / width][k % width], begin + rank + k);
-            }
-          }
+          const bool two = rank + width < size;
+          const auto low = Packet<Item>::at(first + rank);
+          Packet<Item> high{};
+          if (two) high = Packet<Item>::at(first + rank + width);
+          state = add_packet(state, low, begin, rank, size);
+          if (two) state = add_packet(state, high, begin, rank + width, size);
         }
         return state;
       }
@@ -164,6 +161,18 @@ struct ShortFoldWorker {
     SERRATE_NO_UNROLL
     for (int rank = 0; rank < size; ++rank) {
       state = reducer.add(state, load(first + rank), begin + rank);
+    }
+    return state;
+  }
+
+  /// Adds those items of a packet, whose first has rank `rank`, that are in the list.
+  [[nodiscard]] SERRATE_FUNCTION State add_packet(State state, const Packet<Item>& packet,
+                                                  Index begin, int rank, int size) const {
+    SERRATE_UNROLL
+    for (int k = 0; k < Packet<Item>::size; ++k) {
+      if (static_cast<unsigned>(rank + k) < static_cast<unsigned>(size)) {
+        state = reducer.add(state, packet[k], begin + rank + k);
+      }
     }
     return state;
   }
