@@ -89,4 +89,7 @@ if(NOT TARGET Kokkos::kokkos)
     message(FATAL_ERROR "Serrate needs Kokkos 4.5 or later, but ${Kokkos_DIR} is "
                         "${Kokkos_VERSION}. Pass -DSERRATE_OWN_KOKKOS=ON to build one.")
   endif()
+elseif(Kokkos_DIR AND NOT Kokkos_FOUND)
+  # Another folder of the parent project found it, and its variables do not reach this one.
+  find_package(Kokkos CONFIG REQUIRED)
 endif()

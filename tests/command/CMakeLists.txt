@@ -44,7 +44,8 @@ expect(mistyped_command 2 "nearest is \"bench\"" bnech)
 expect(unknown_option 2 "--cases" list --cases 3)
 
 expect(list_glob 0 "^ListArray_validity +serrate::list_array::validity\n$" list --kernel "L*_valid*")
-expect(list_json 0 "^{.*\"name\": \"starts\",\n +\"role\": \"in\".*uint32.*}\n$" list ${validity} --json -)
+expect(list_json 0 "^{.*\"name\": \"starts\",\n +\"role\": \"in\".*uint32.*}\n$"
+       list ${validity} --json -)
 expect(list_mistyped_kernel 2 "nearest is \"ListArray_validity\"" list --kernel ListArray_valdity)
 expect(list_unwritable_json 2 "absent/out.json: cannot be written" list --json absent/out.json)
 if(NOT SERRATE_FAMILIES AND NOT SERRATE_ONE_TYPE)
@@ -55,11 +56,8 @@ expect(run 0 "reference: 2 of 2 cases passed.*serial: 2 of 2" run "${files}/righ
 expect(run_mismatch 1 "FAILED on serial: .*\"a wrong total\".*offsets.*serial: 1 of 2"
        run --space serial "${files}/wrong.json")
 expect(run_json 1 "^{.*\"a wrong total\".*offsets.*}\n$" run "${files}/wrong.json" --json -)
-expect(run_folder 0 "^serial: [1-9][0-9]* of" run "${PROJECT_SOURCE_DIR}/tests-explicit/cases"
-       ${validity} --space serial)
-if(SERRATE_FAMILIES)
-  set_tests_properties(command.run_folder PROPERTIES DISABLED ON)
-endif()
+file(COPY files/right.json files/wrong.json files/report.md DESTINATION folder)
+expect(run_folder 1 "serial: 3 of 4 cases passed" run folder --space serial)
 expect(run_bad_field 2 "bad_field.json.*stops" run "${files}/bad_field.json")
 expect(run_absent_file 2 "absent.json" run absent.json)
 expect(run_no_case 2 "no case" run "${files}/right.json" ${validity})
@@ -72,7 +70,7 @@ expect(fuzz_json 0 "^{.*\"space\": \"serial\",\n +\"cases\": 40.*}\n$" ${fuzz} -
 expect(fuzz_reference 2 "compared with itself" ${fuzz} --space reference)
 expect(fuzz_negative_seed 2 "--seed: \"-1\" is not a whole number" ${fuzz} --seed -1)
 
-expect(bench 0 "tuned, size 1000.*vs reference.*ListArray_validity . int64 . skewed.*geometric mean"
+expect(bench 0 "tuned, size 1000.*vs reference.*validity . int64 . skewed.*geometric mean"
        bench ${validity} ${quick} --reference --json bench.json)
 expect(bench_json 0 "^{.*\"uint32\",\"shape\":\"short\".*\"portable\".*\"bytes\":8000,.*}\n$"
        bench ${validity} ${quick} --all-types --shape short --form portable --json -)
@@ -81,13 +79,14 @@ expect(bench_mistyped_form 2 "nearest is \"portable\"" bench --form potrable)
 expect(bench_no_such_shape 2 "no chosen kernel has" bench ${validity} --shape long)
 expect(bench_bad_size 2 "--size: \"1e6\" is not a whole number" bench --size 1e6)
 expect(bench_huge_size 2 "needs more than" bench --size 2^40)
-expect(bench_bad_peer 2 "not a file that benchmarks/peer.py wrote" bench --peer "${files}/right.json")
+expect(bench_bad_peer 2 "not a file that benchmarks/peer.py wrote"
+       bench --peer "${files}/right.json")
 expect(bench_unwritable_json 2 "absent/out.json: cannot be written" bench --json absent/out.json)
 
 expect_file(report "${files}/report.md" report "${files}/results.json")
 expect_file(report_baseline "${files}/comparison.md"
             report "${files}/results.json" --baseline "${files}/baseline.json")
-expect(report_of_bench 0 "vs baseline . 1.00x" report bench.json --baseline bench.json)
+expect(report_of_bench 0 "vs baseline +. 1.00x" report bench.json --baseline bench.json)
 runs_after(report_of_bench bench)
 expect(report_nothing_in_common 2 "no measurement in common"
        report bench.json --baseline "${files}/baseline.json")
@@ -108,5 +107,7 @@ function(expect_script name pattern script)
 endfunction()
 
 expect_script(plot "plot.svg: 2 kernels, mean 40%" plot.py "${files}/results.json" plot.svg)
-expect_script(against_awkward "vs awkward-cpp . +[0-9.]+x.*in kernels . [0-9.]+x" against_awkward.py
-              "${serrate}" against_awkward --size 1000)
+if(Kokkos_ENABLE_OPENMP)
+  expect_script(against_awkward "vs awkward-cpp +. +[0-9.]+x.*in kernels . [0-9.]+x"
+                against_awkward.py "${serrate}" against_awkward --size 1000)
+endif()

@@ -1,4 +1,4 @@
-# cmake -DSTATUS=<exit status> [-DPATTERN=<expression>] [-DSAME_AS=<file>] -P expect.cmake -- <command>
+# cmake -DSTATUS=<status> [-DPATTERN=<expression>] [-DSAME_AS=<file>] -P expect.cmake -- <command>
 #
 # Runs the command and checks its exit status, and its output against an expression or a file.
 set(command "")

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Gets what is missing, builds for this machine, and runs the demo or the tests.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<END
+Usage: ./build.sh demo [EVENTS]        analyse seeded events, and compare with the reference
+       ./build.sh test [CTEST OPTIONS] build everything and run the tests
+
+The preset is cuda if there are a GPU and nvcc, else openmp; SERRATE_PRESET chooses another.
+END
+}
+
+# As root on Debian or Ubuntu, installs the tools and libraries. Elsewhere CMake downloads the
+# libraries, and a missing tool is an error.
+get_packages() {
+  local tools=() libraries=() package
+  command -v "${CXX:-c++}" > /dev/null || tools+=(g++)
+  command -v cmake > /dev/null || tools+=(cmake)
+  command -v ninja > /dev/null || tools+=(ninja-build)
+  if ((EUID == 0)) && command -v apt-get > /dev/null; then
+    python3 -m pip --version &> /dev/null || tools+=(python3-pip)
+    for package in libbenchmark-dev libcli11-dev libgtest-dev librapidcheck-dev nlohmann-json3-dev; do
+      dpkg -s "$package" &> /dev/null || libraries+=("$package")
+    done
+    ((${#tools[@]} + ${#libraries[@]} > 0)) || return 0
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq "${tools[@]}" "${libraries[@]}"
+  elif ((${#tools[@]} > 0)); then
+    echo "Serrate needs ${tools[*]}. On Debian or Ubuntu: sudo apt-get install ${tools[*]}" >&2
+    exit 1
+  fi
+}
+
+case "${1:-}" in
+  demo | test) ;;
+  -h | --help) usage; exit 0 ;;
+  *) usage >&2; exit 2 ;;
+esac
+
+preset=openmp
+if command -v nvcc > /dev/null && [[ "$(nvidia-smi -L 2> /dev/null)" == GPU* ]]; then
+  preset=cuda
+fi
+preset="${SERRATE_PRESET:-$preset}"
+
+get_packages
+cmake --preset "$preset"
+if [[ $1 == demo ]]; then
+  cmake --build --preset "$preset" --target serrate_demo
+  "build/$preset/bin/serrate-demo" "${@:2}"
+else
+  cmake --build --preset "$preset"
+  ctest --preset "$preset" "${@:2}"
+fi

@@ -1,0 +1,39 @@
+# What `cmake --install` puts in a prefix: the package Serrate, with the components `reference` and
+# `kernels`, and the serrate command.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(headers "${CMAKE_INSTALL_INCLUDEDIR}/serrate")
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/Serrate")
+
+install(DIRECTORY core reference DESTINATION "${headers}"
+        FILES_MATCHING PATTERN *.hpp PATTERN reference.hpp EXCLUDE)
+install(FILES reference/reference.hpp DESTINATION "${headers}")
+install(FILES LICENSE TYPE DOC)
+install(TARGETS serrate_reference EXPORT SerrateReference
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT SerrateReference NAMESPACE Serrate:: DESTINATION "${package}")
+
+set(kokkos_package "${Kokkos_DIR}")
+if(SERRATE_KERNELS)
+  install(DIRECTORY kernels DESTINATION "${headers}"
+          FILES_MATCHING PATTERN *.hpp PATTERN serrate.hpp EXCLUDE)
+  install(FILES kernels/serrate.hpp DESTINATION "${headers}")
+  install(TARGETS serrate EXPORT SerrateKernels)
+  install(EXPORT SerrateKernels NAMESPACE Serrate:: DESTINATION "${package}")
+  if(SERRATE_OWN_KOKKOS)
+    # In a folder of its own, so that it never replaces another Kokkos in the prefix.
+    set(kokkos_prefix "${CMAKE_INSTALL_LIBDIR}/serrate/kokkos")
+    install(DIRECTORY "${SERRATE_OWN_KOKKOS}/" DESTINATION "${kokkos_prefix}" USE_SOURCE_PERMISSIONS)
+    set(kokkos_package "${kokkos_prefix}/lib/cmake/Kokkos")
+  endif()
+endif()
+if(TARGET serrate_command)
+  install(TARGETS serrate_command OPTIONAL)
+endif()
+
+configure_package_config_file(cmake/SerrateConfig.cmake.in SerrateConfig.cmake
+  INSTALL_DESTINATION "${package}" PATH_VARS kokkos_package NO_SET_AND_CHECK_MACRO)
+write_basic_package_version_file(SerrateConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/SerrateConfig.cmake"
+              "${PROJECT_BINARY_DIR}/SerrateConfigVersion.cmake" DESTINATION "${package}")

@@ -1,0 +1,33 @@
+// Every parallel kernel, and the Context that they take.
+#pragma once
+
+#include <serrate/kernels/combinations.hpp>
+#include <serrate/kernels/context.hpp>
+#include <serrate/kernels/indexed_builders.hpp>
+#include <serrate/kernels/indexed_projection.hpp>
+#include <serrate/kernels/indexed_reduce.hpp>
+#include <serrate/kernels/indexed_unique.hpp>
+#include <serrate/kernels/lists.hpp>
+#include <serrate/kernels/lists_padding.hpp>
+#include <serrate/kernels/masked.hpp>
+#include <serrate/kernels/masked_slices.hpp>
+#include <serrate/kernels/plumbing_positions.hpp>
+#include <serrate/kernels/plumbing_transpose.hpp>
+#include <serrate/kernels/reducers_complex_extrema.hpp>
+#include <serrate/kernels/reducers_counts.hpp>
+#include <serrate/kernels/reducers_extrema.hpp>
+#include <serrate/kernels/reducers_moments.hpp>
+#include <serrate/kernels/reducers_products.hpp>
+#include <serrate/kernels/reducers_sums.hpp>
+#include <serrate/kernels/slicing_indices.hpp>
+#include <serrate/kernels/slicing_jagged.hpp>
+#include <serrate/kernels/slicing_masks.hpp>
+#include <serrate/kernels/slicing_ranges.hpp>
+#include <serrate/kernels/slicing_regular.hpp>
+#include <serrate/kernels/sorting.hpp>
+#include <serrate/kernels/sorting_unique.hpp>
+#include <serrate/kernels/strings_order.hpp>
+#include <serrate/kernels/strings_padding.hpp>
+#include <serrate/kernels/unions_contents.hpp>
+#include <serrate/kernels/unions_fill.hpp>
+#include <serrate/kernels/unions_ranks.hpp>

@@ -1,0 +1,32 @@
+// Every sequential reference kernel. Needs no Kokkos and no library.
+#pragma once
+
+#include <serrate/reference/combinations.hpp>
+#include <serrate/reference/indexed_builders.hpp>
+#include <serrate/reference/indexed_projection.hpp>
+#include <serrate/reference/indexed_reduce.hpp>
+#include <serrate/reference/indexed_unique.hpp>
+#include <serrate/reference/lists.hpp>
+#include <serrate/reference/lists_padding.hpp>
+#include <serrate/reference/masked.hpp>
+#include <serrate/reference/masked_slices.hpp>
+#include <serrate/reference/plumbing_positions.hpp>
+#include <serrate/reference/plumbing_transpose.hpp>
+#include <serrate/reference/reducers_complex_extrema.hpp>
+#include <serrate/reference/reducers_counts.hpp>
+#include <serrate/reference/reducers_extrema.hpp>
+#include <serrate/reference/reducers_moments.hpp>
+#include <serrate/reference/reducers_products.hpp>
+#include <serrate/reference/reducers_sums.hpp>
+#include <serrate/reference/slicing_indices.hpp>
+#include <serrate/reference/slicing_jagged.hpp>
+#include <serrate/reference/slicing_masks.hpp>
+#include <serrate/reference/slicing_ranges.hpp>
+#include <serrate/reference/slicing_regular.hpp>
+#include <serrate/reference/sorting.hpp>
+#include <serrate/reference/sorting_unique.hpp>
+#include <serrate/reference/strings_order.hpp>
+#include <serrate/reference/strings_padding.hpp>
+#include <serrate/reference/unions_contents.hpp>
+#include <serrate/reference/unions_fill.hpp>
+#include <serrate/reference/unions_ranks.hpp>

@@ -1,0 +1,97 @@
+"""Fuzzes the reference against the installed awkward-cpp, in every specialisation."""
+
+import ctypes
+import os
+
+import awkward_cpp.cpu_kernels
+import numpy as np
+import pytest
+
+from corrections import CORRECTED
+from serrate import _extension, _kernels
+
+harness = pytest.importorskip("_serrate_harness", reason="it comes from a CMake build with tests")
+
+CASES = int(os.environ.get("SERRATE_FUZZ_CASES", "40"))
+SIZES = (0, 1, 2, 3, 5, 9, 17, 33, 70, 300)
+POISON = 0xA5
+
+# Before it reports some errors, upstream writes past outputs that the bad input made too short.
+MARGIN_BYTES = 1 << 16
+
+
+class Call:
+    """Generated arguments by name, in buffers of their own that have poison behind them."""
+
+    def __init__(self, parameters, values):
+        self.arguments, self.outputs, self.margins = {}, {}, []
+        for (name, role, dtype), (rows, unchecked) in zip(parameters, values, strict=True):
+            if role == "scalar":
+                self.arguments[name] = np.frombuffer(rows[0], dtype).item()
+                continue
+            arrays = [self._buffer(row, dtype, keep=role.endswith(("in", "in_out"))) for row in rows]
+            self.arguments[name] = arrays if "table" in role else arrays[0]
+            if role.endswith("out") and not unchecked:
+                self.outputs[name] = arrays
+
+    def _buffer(self, row, dtype, keep):
+        memory = np.full(len(row) + MARGIN_BYTES, POISON, np.uint8)
+        if keep:
+            memory[: len(row)] = np.frombuffer(row, np.uint8)
+        self.margins.append(memory[len(row) :])
+        return memory[: len(row)].view(dtype)
+
+    def run_upstream(self, function):
+        def address(value, ctype):
+            if isinstance(value, list):
+                table = (ctypes.c_void_p * len(value))(*(row.ctypes.data for row in value))
+                return ctypes.cast(table, ctype)
+            return value.ctypes.data_as(ctype) if isinstance(value, np.ndarray) else value
+
+        return function(*map(address, self.arguments.values(), function.argtypes))
+
+    def output_bits(self):
+        """Untouched slots count too. All NaNs are alike."""
+
+        def bits(row):
+            row = np.where(np.isnan(row), np.nan, row) if row.dtype.kind == "f" else row
+            return row.view(f"u{row.itemsize}").tolist()
+
+        return {name: [bits(row) for row in rows] for name, rows in self.outputs.items()}
+
+
+def status(outcome):
+    return outcome.str and (outcome.str, outcome.id, outcome.attempt)
+
+
+def name_of(key):
+    return awkward_cpp.cpu_kernels.kernel[key].__name__
+
+
+@pytest.fixture(autouse=True)
+def use_reference():
+    _extension.host.use_reference(True)
+    yield
+    _extension.host.use_reference(False)
+
+
+@pytest.mark.parametrize("key", awkward_cpp.cpu_kernels.kernel, ids=name_of)
+def test_the_reference_agrees_with_upstream(key):
+    place, parameters = _kernels.signatures()[key]
+    reference = _extension.host.kernel(key[0], place, _kernels.SUCCESS, _kernels.failure)
+    compared = 0
+    for seed in range(50 * CASES):
+        recipe = {"seed": seed, "size": SIZES[seed % len(SIZES)], "faults": seed % 3}
+        values = harness.generate(key[0], place, **recipe)
+        ours, theirs = Call(parameters, values), Call(parameters, values)
+        if key[0] in CORRECTED and CORRECTED[key[0]](*theirs.arguments.values()):
+            continue
+        expected = status(theirs.run_upstream(awkward_cpp.cpu_kernels.kernel[key]))
+        assert status(reference(*ours.arguments.values())) == expected, recipe
+        if expected is None:
+            assert all((margin == POISON).all() for margin in theirs.margins), recipe
+            assert ours.output_bits() == theirs.output_bits(), recipe
+        compared += 1
+        if compared == CASES:
+            return
+    pytest.fail(f"only {compared} cases could be compared")
