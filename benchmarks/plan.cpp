@@ -12,7 +12,13 @@ using catalog::Type;
 
 constexpr const char* flat = "flat";
 
-/// Whether all that can be floating has one floating type, and all else that can be int64 is.
+/// The tags of a union, which are int8 in every array and int64 only in passing.
+bool is_tag(const TypeVariable& variable) {
+  return std::set(variable.begin(), variable.end()) == std::set{Type::int8, Type::int64};
+}
+
+/// Whether all that can be floating has one floating type, tags are int8, and all else that can be
+/// int64 is.
 bool has_usual_types(const std::vector<TypeVariable>& variables, std::size_t specialisation) {
   std::set<Type> item_types;
   for (const TypeVariable& variable : variables) {
@@ -20,6 +26,8 @@ bool has_usual_types(const std::vector<TypeVariable>& variables, std::size_t spe
     if (std::ranges::any_of(variable, catalog::is_floating)) {
       if (!is_floating(type)) return false;
       item_types.insert(type);
+    } else if (is_tag(variable)) {
+      if (type != Type::int8) return false;
     } else if (type != Type::int64 && std::ranges::count(variable, Type::int64) != 0) {
       return false;
     }

@@ -37,6 +37,12 @@ TEST(Plan, TakesBothFloatingTypesByDefault) {
             (std::set<std::string>{"float32 float32", "float64 float64"}));
 }
 
+TEST(Plan, TakesInt8TagsByDefault) {
+  const catalog::Kernel* const kernel = catalog::find("UnionArray_regular_index");
+  if (kernel == nullptr) GTEST_SKIP() << "this build has no unions";
+  EXPECT_EQ(planned_types(*kernel, false), std::set<std::string>{"int64 int8"});
+}
+
 TEST(Supply, KeepsTheOrderOfThePlan) {
   const auto configurations =
       plan({{&harness::kernel_named("ListArray_validity")}, {30, 10, 20}, {"short"}, true});
