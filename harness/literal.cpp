@@ -66,6 +66,8 @@ void Literal::store(Buffer& buffer, Index i) const {
 }
 
 std::string to_json(const Buffer& buffer, Index i) {
+  // JSON has one spelling for all the bytes that are true.
+  if (buffer.type() == Type::boolean) return buffer.text(i) == "false" ? "false" : "true";
   const double value = buffer.real(i);
   const bool bare = catalog::is_floating(buffer.type())
                         ? std::isfinite(value) && !is_negative_zero(value)
