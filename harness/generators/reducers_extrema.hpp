@@ -7,10 +7,10 @@
 
 namespace serrate::detail::harness {
 
-/// The values on which the rules for ties, NaN and the identity turn.
+/// The values on which the rules for ties, NaN and the identity turn. The two zeros come first.
 inline Buffer critical_values(Type type) {
   if (catalog::is_floating(type)) {
-    const std::vector<double> reals = {0.0, -0.0, 0.0, -0.0, 1, -1, INFINITY, -INFINITY, NAN};
+    const std::vector<double> reals = {0.0, -0.0, 1, -1, INFINITY, -INFINITY, NAN};
     Buffer values(type, count_of(reals));
     for (Index i = 0; i < values.size(); ++i) values.set_real(i, reals[i]);
     return values;
@@ -25,8 +25,8 @@ inline Buffer critical_values(Type type) {
 inline void draw_ties(Draft& draft, std::string_view name, Index count) {
   Random& random = draft.random();
   const Buffer values = critical_values(draft.type(name));
-  const Integers chosen = {random.below(values.size()), random.below(values.size()),
-                           random.below(values.size())};
+  Integers chosen = draw_integers(draft, 3, 0, values.size() - 1);
+  if (random.chance(0.5)) chosen = {chosen[0], 0, 1};
   const double others = random.pick({0.7, 0.1, 3 / static_cast<double>(count + 1)});
   const auto width = static_cast<Index>(catalog::size_of(values.type()));
   Buffer items(values.type(), count);
@@ -38,7 +38,7 @@ inline void draw_ties(Draft& draft, std::string_view name, Index count) {
 }
 
 inline void draw_contenders(Draft& draft, std::string_view name, Index count) {
-  if (draft.sometimes(0.4)) return draw_ties(draft, name, count);
+  if (draft.sometimes(0.5)) return draw_ties(draft, name, count);
   draw_items(draft, name, count);
 }
 

@@ -23,7 +23,7 @@ void swing(Buffer& items, const ReducedLists& lists, Random& random) {
 }
 
 void product(Draft& draft) {
-  const bool swings = catalog::is_floating(draft.type("items")) && draft.sometimes(0.3);
+  const bool swings = catalog::is_floating(draft.type("items")) && draft.sometimes(0.5);
   const ReducedLists lists = draw_reduced_lists(draft, /*ordered=*/swings);
   const bool complex = lists.parts == 2;
   const Items factors = complex ? Items::complex_factors : Items::factors;
