@@ -1,7 +1,3 @@
-if(NOT SERRATE_TOOLS)
-  return()
-endif()
-
 serrate_require(benchmark)
 serrate_require(nlohmann_json)
 

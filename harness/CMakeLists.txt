@@ -1,7 +1,3 @@
-if(NOT SERRATE_TOOLS AND NOT SERRATE_TESTS)
-  return()
-endif()
-
 serrate_require(nlohmann_json)
 serrate_require(rapidcheck)
 find_package(Threads REQUIRED)
@@ -34,6 +30,6 @@ if(SERRATE_TESTS)
   target_link_libraries(serrate_harness_testing INTERFACE serrate_harness serrate_harness_main)
 endif()
 
-if(SERRATE_TOOLS AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/command/CMakeLists.txt")
+if(SERRATE_TOOLS)
   add_subdirectory(command)
 endif()

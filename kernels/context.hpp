@@ -25,7 +25,7 @@ enum class Errors : std::uint8_t {
 
 /// Which form of the primitives runs. The results are the same.
 enum class Form : std::uint8_t {
-  tuned,     ///< The fastest for the space: CUB and warp intrinsics, or vector instructions.
+  tuned,     ///< The fastest for the space, with warp intrinsics or vector instructions.
   portable,  ///< Plain Kokkos and plain C++.
 };
 

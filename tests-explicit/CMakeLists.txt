@@ -1,7 +1,3 @@
-if(NOT SERRATE_TESTS)
-  return()
-endif()
-
 add_executable(serrate_explicit_tests runner.cpp)
 serrate_configure(serrate_explicit_tests)
 target_link_libraries(serrate_explicit_tests PRIVATE serrate_harness_testing)

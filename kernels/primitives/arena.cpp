@@ -7,7 +7,7 @@
 namespace serrate::detail {
 namespace {
 
-constexpr std::size_t alignment = 256;  // What CUB expects of its temporary storage.
+constexpr std::size_t alignment = 256;  // As a GPU's own allocations, for coalesced access.
 constexpr std::size_t least_block = std::size_t{1} << 16;
 
 }  // namespace

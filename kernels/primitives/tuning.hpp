@@ -7,7 +7,7 @@ namespace serrate::detail {
 
 /// Thresholds that may change at run time. None of them changes a result.
 struct Tuning {
-  /// Use the forms in plain Kokkos and plain C++ only: no CUB, warp intrinsics or AVX2.
+  /// Use the forms in plain Kokkos and plain C++ only: no warp intrinsics, look-back or AVX2.
   bool portable = false;
 
   /// Give each piece of scratch an allocation of its own, for memory checkers.
@@ -58,6 +58,18 @@ inline constexpr int warp_lanes = 32;
 /// the memory pipeline, and fewer blocks are launched.
 inline constexpr int thread_items = 8;
 inline constexpr int tile_items = team_threads * thread_items;
+
+/// Shared memory that each thread of the CUDA scan fills: 23 items of 8 bytes. Larger tiles look
+/// back less often, and four of these fit a multiprocessor.
+inline constexpr int scan_lane_bytes = 192;
+
+/// A tile whose predecessors are not ready asks again after so long, to spare the cache.
+inline constexpr unsigned look_back_pause_ns = 200;
+
+/// From this mean length on, a CUDA warp copies its lists to shared memory before its threads fold
+/// them, in pieces that hold 32 lists of 40 floats.
+inline constexpr Index staged_fold_mean = 16;
+inline constexpr int staged_fold_bytes = 6144;
 
 /// A list of up to this many items is sorted by counting, for each item, those that precede it.
 /// That is quadratic, but has no branch to miss and no barrier.

@@ -60,6 +60,7 @@ Indices edge_sizes() {
                          device_fold_block,
                          2 * tile_items,
                          4 * tile_items,
+                         team_threads * (scan_lane_bytes / 8 - 1),
                          host_fold_block,
                          2 * Tuning().host_grain};
   Indices sizes;

@@ -3,7 +3,7 @@
 #include <serrate/kernels/primitives/device/team_scan.hpp>
 
 #ifdef SERRATE_CUDA_FORMS
-#include <serrate/kernels/primitives/device/cub_scan.hpp>
+#include <serrate/kernels/primitives/device/single_pass_scan.hpp>
 #endif
 
 namespace serrate::detail {
@@ -72,14 +72,11 @@ void portable_scan(DeviceEngine& engine, Index count, const Value& value, const 
 template <class Operator, class Value, class Emit>
 void scan(DeviceEngine& engine, Index count, Operator /*operation*/, Value value, Emit emit) {
   const ScratchScope scope(engine);
+  count = greater(count, 0);
 #ifdef SERRATE_CUDA_FORMS
-  // Less than a tile takes one launch in the portable form and two in CUB.
-  if (!engine.tuning().portable &&
-      count >= lesser(engine.tuning().tile_limit, TeamScan<Operator>::size)) {
-    return cub_scan<Operator>(engine, count, value, emit);
-  }
+  if (!engine.tuning().portable) return single_pass_scan<Operator>(engine, count, value, emit);
 #endif
-  portable_scan<Operator>(engine, greater(count, 0), value, emit);
+  portable_scan<Operator>(engine, count, value, emit);
 }
 
 }  // namespace serrate::detail

@@ -4,6 +4,10 @@
 
 #include <serrate/kernels/primitives/device/fold_short.hpp>
 
+#ifdef SERRATE_CUDA_FORMS
+#include <serrate/kernels/primitives/device/fold_staged.hpp>
+#endif
+
 namespace serrate::detail {
 
 /// The lanes of a Kokkos thread as a warp. Results are right in the lane that runs `once`.
@@ -194,6 +198,26 @@ struct LongFoldTeam {
   }
 };
 
+template <class Item, class Lists, class Reducer>
+void fold_short_lists(DeviceEngine& engine, In<Item> items, Lists lists, Reducer reducer,
+                      FoldQueues queues, QueueCounters* next_counters) {
+  // A thread takes several lists only if the device still gets many rounds of threads.
+  const auto thread_lists = static_cast<int>(clamp(lists.count() / engine.concurrency() / 8, 1, 4));
+  const Tiling tiling(engine, lists.count(), engine.tuning().tile_limit < none ? 2 : thread_lists);
+  const ShortFoldWorker<Item, Lists, Reducer> worker{tiling,  items,  lists,
+                                                     reducer, queues, next_counters};
+#ifdef SERRATE_CUDA_FORMS
+  if constexpr (Packet<Item>::usable) {
+    const bool aligned = reinterpret_cast<std::uintptr_t>(items.data()) % sizeof(Item) == 0;
+    if (!engine.tuning().portable && aligned && items.size() / lists.count() >= staged_fold_mean) {
+      return launch_blocks(engine, "fold_staged", divide_up(lists.count(), team_threads),
+                           StagedFold<Item, Lists, Reducer>{worker});
+    }
+  }
+#endif
+  launch_workers(engine, "fold_short", tiling.workers(), worker);
+}
+
 template <class Item, class Lists, class ShortReducer, class LongReducer>
 void segmented_reduce(DeviceEngine& engine, In<Item> items, Lists lists, ShortReducer on_short,
                       LongReducer on_long) {
@@ -206,12 +230,7 @@ void segmented_reduce(DeviceEngine& engine, In<Item> items, Lists lists, ShortRe
   const auto [counters, next_counters] = engine.take_counters();
   queues.counters = counters;
 
-  // A thread takes several lists only if the device still gets many rounds of threads.
-  const auto thread_lists = static_cast<int>(clamp(lists.count() / engine.concurrency() / 8, 1, 4));
-  const Tiling tiling(engine, lists.count(), engine.tuning().tile_limit < none ? 2 : thread_lists);
-  launch_workers(engine, "fold_short", tiling.workers(),
-                 ShortFoldWorker<Item, Lists, ShortReducer>{tiling, items, lists, on_short, queues,
-                                                            next_counters});
+  fold_short_lists(engine, items, lists, on_short, queues, next_counters);
 
   using LongFold = LongFoldTeam<Item, Lists, LongReducer>;
   const auto launch = [&](const char* phase, Index most_tasks, bool combining) {

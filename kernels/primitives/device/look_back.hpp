@@ -1,0 +1,97 @@
+// How a CUDA block learns the total of all tiles before its own within one launch: Merrill and
+// Garland's decoupled look-back. As in CUB, a block waits only for lower ones, which start first.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include <serrate/kernels/primitives/device/cuda.hpp>
+
+namespace serrate::detail {
+
+template <class Operator>
+class LookBack {
+ public:
+  using State = typename Operator::State;
+
+  /// Takes scratch for `tiles` tiles, and clears it.
+  LookBack(DeviceEngine& engine, Index tiles) {
+    if (tiles == 1) return;
+    notices_ = engine.scratch<Notice>(tiles).data();
+    launch_on_stream(engine, "clear", [&](cudaStream_t stream) {
+      return cudaMemsetAsync(notices_, 0, tiles * sizeof(Notice), stream);
+    });
+  }
+
+  /// Tells later tiles the total of this one. One thread calls it, as early as it can.
+  __device__ void announce(Index tile, State total) const {
+    if (notices_ != nullptr) post(tile, tile == 0 ? running_total : own_total, total);
+  }
+
+  /// The total of the tiles before this one. A whole warp calls it, after `announce`.
+  __device__ State before(Index tile, State total, int lane) const {
+    State earlier = Operator::neutral();
+    if (tile == 0) return earlier;
+    unsigned complete = 0;
+    for (Index other = tile - 1 - lane; complete == 0; other -= warp_lanes) {
+      State state = Operator::neutral();
+      unsigned needed = 0;
+      while (true) {
+        const Kind kind = other < 0 ? running_total : read(other, state);
+        complete = __ballot_sync(all_lanes, kind == running_total);
+        needed = complete ^ (complete - 1);
+        if ((__ballot_sync(all_lanes, kind == nothing) & needed) == 0) break;
+        __nanosleep(look_back_pause_ns);
+      }
+      if (((needed >> lane) & 1U) == 0) state = Operator::neutral();
+#pragma unroll
+      for (int step = 1; step < warp_lanes; step *= 2) {
+        const State further = from_lane(state, lane + step);
+        if (lane + step < warp_lanes) state = Operator::combine(further, state);
+      }
+      earlier = Operator::combine(from_lane(state, 0), earlier);
+    }
+    if (lane == 0) post(tile, running_total, Operator::combine(earlier, total));
+    return earlier;
+  }
+
+ private:
+  enum Kind : std::uint64_t { nothing, own_total, running_total };
+  static constexpr int words = (sizeof(State) + 7) / 8;
+
+  /// Each word of a state travels with its kind in one access, so that no fence is needed.
+  struct alignas(32) Notice {
+    std::uint64_t parts[words][2];
+  };
+
+  __device__ void post(Index tile, Kind kind, State state) const {
+    std::uint64_t bits[words] = {};
+    memcpy(bits, &state, sizeof state);
+#pragma unroll
+    for (int k = 0; k < words; ++k) {
+      asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(notices_[tile].parts[k]),
+                   "l"(std::uint64_t{kind}), "l"(bits[k])
+                   : "memory");
+    }
+  }
+
+  __device__ Kind read(Index tile, State& state) const {
+    std::uint64_t kinds[words];
+    std::uint64_t bits[words];
+    bool whole = true;
+#pragma unroll
+    for (int k = 0; k < words; ++k) {
+      asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(kinds[k]), "=l"(bits[k])
+                   : "l"(notices_[tile].parts[k])
+                   : "memory");
+      whole = whole && kinds[k] == kinds[0];
+    }
+    memcpy(&state, bits, sizeof state);
+    return whole ? static_cast<Kind>(kinds[0]) : nothing;
+  }
+
+  Notice* notices_ = nullptr;
+};
+
+}  // namespace serrate::detail
