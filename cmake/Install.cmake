@@ -34,6 +34,6 @@ endif()
 
 configure_package_config_file(cmake/SerrateConfig.cmake.in SerrateConfig.cmake
   INSTALL_DESTINATION "${package}" PATH_VARS kokkos_package NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(SerrateConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(SerrateConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/SerrateConfig.cmake"
               "${PROJECT_BINARY_DIR}/SerrateConfigVersion.cmake" DESTINATION "${package}")

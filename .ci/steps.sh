@@ -1,0 +1,53 @@
+# The steps that .ci/run and .ci/full share. They need Debian or Ubuntu, root, and nvcc.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs="$(nproc)"
+export CMAKE_BUILD_PARALLEL_LEVEL="$jobs" CTEST_PARALLEL_LEVEL="$jobs"
+
+step() {
+  printf '\n== %s (%d min in)\n' "$*" $((SECONDS / 60))
+  "$@"
+}
+
+install_tools() {
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq clang-format clang-tidy libomp-dev > /dev/null
+  python3 -m venv build/venv
+  source build/venv/bin/activate
+  pip install --quiet --requirement .ci/requirements.txt
+}
+
+check_style() {
+  git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
+  ruff format --check
+  ruff check
+  mypy
+}
+
+# The README's test command, with the Python package built beside the rest.
+test_openmp() {
+  SERRATE_PRESET=openmp ./build.sh test
+  SERRATE_PRESET=openmp ./build.sh demo 100000
+  cmake --preset openmp -DSERRATE_PYTHON=ON
+  cmake --build --preset openmp
+}
+
+test_python() {
+  PYTHONPATH="$PWD/build/openmp/python" pytest
+  PYTHONPATH="$PWD/build/openmp/python" python tests/upstream/run.py
+}
+
+# Every source file that the OpenMP build compiles, once, and through them every header.
+check_tidy() {
+  run-clang-tidy -p build/openmp -j "$jobs" -quiet -extra-arg=-Wno-unknown-warning-option \
+    "^$PWD/(?!build/|[.]deps/)" > build/tidy.log 2>&1 || {
+    grep -A3 -E '(error|warning):' build/tidy.log
+    return 1
+  }
+}
+
+# configure_cuda [CMAKE OPTIONS]. Nothing here runs on a GPU, so any architecture would do.
+configure_cuda() {
+  cmake --preset cuda -DSERRATE_CUDA_ARCH=HOPPER90 -DSERRATE_PYTHON=ON "$@"
+}
