@@ -69,21 +69,21 @@ Ranks rank_present(Engine& engine, Present present) {
 
 /// Stores the rank of each kept item, and -1 for the others.
 template <class Engine, class T>
-void store_ranks(Engine& engine, Out<T> out, Ranks ranks) {
+static void store_ranks(Engine& engine, Out<T> out, Ranks ranks) {
   const auto value = SERRATE_LAMBDA(Index i) { return ranks.rank_or_missing(i); };
   tabulate(engine, out, ranks.size(), value);
 }
 
 /// Stores, for each kept item, how many items before it were not kept.
 template <class Engine>
-void store_shifts(Engine& engine, Out<Index> out, Ranks ranks) {
+static void store_shifts(Engine& engine, Out<Index> out, Ranks ranks) {
   const auto emit = SERRATE_LAMBDA(Index i, Index kept) { out.store(kept, i - kept); };
   compact(engine, ranks, emit);
 }
 
 /// The same, on top of the item's own entry in `shifts`.
 template <class Engine>
-void store_shifts(Engine& engine, Out<Index> out, Ranks ranks, In<Index> shifts) {
+static void store_shifts(Engine& engine, Out<Index> out, Ranks ranks, In<Index> shifts) {
   const auto emit = SERRATE_LAMBDA(Index i, Index kept) {
     out.store(kept, wrapping_add(shifts[i], i - kept));
   };
@@ -117,8 +117,8 @@ class Coverage {
 /// Ranks the covered items for which `present` says `wanted`, and stores the `lists + 1` offsets
 /// of those items in `kept_offsets`. A list that is reversed or leaves the items is a fault.
 template <class Engine, class Present>
-Ranks rank_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage coverage, Present present,
-                    bool wanted) {
+static Ranks rank_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage coverage,
+                           Present present, bool wanted) {
   const auto keep = SERRATE_LAMBDA(Index i) {
     const bool matches = present(i) == wanted;
     return coverage.covers(i) && matches;
@@ -138,7 +138,7 @@ Ranks rank_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage coverage, 
 
 /// As `store_ranks`, at the covered positions alone.
 template <class Engine>
-void store_ranks(Engine& engine, Out<Index> out, Ranks ranks, Coverage coverage) {
+static void store_ranks(Engine& engine, Out<Index> out, Ranks ranks, Coverage coverage) {
   const auto visit = SERRATE_LAMBDA(Index i) {
     const Index value = ranks.rank_or_missing(i);
     if (coverage.covers(i)) out.store(i, value);

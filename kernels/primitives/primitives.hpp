@@ -87,6 +87,9 @@
 #define SERRATE_LAMBDA [=]
 #endif
 
+// A function with a SERRATE_LAMBDA must be static if two files compile it: nvcc copies a lambda
+// through function pointers that it sets for each file, so a copy linked from another would crash.
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `kernel` names a template
 #define SERRATE_INSTANTIATE(kernel, ...)                               \
   template decltype(kernel<SERRATE_ENGINE __VA_OPT__(, ) __VA_ARGS__>) \

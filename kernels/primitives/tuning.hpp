@@ -69,7 +69,10 @@ inline constexpr unsigned look_back_pause_ns = 200;
 /// From this mean length on, a CUDA warp copies its lists to shared memory before its threads fold
 /// them, in pieces that hold 32 lists of 40 floats.
 inline constexpr Index staged_fold_mean = 16;
-inline constexpr int staged_fold_bytes = 6144;
+inline constexpr int short_stage_bytes = 6144;
+
+/// It copies a long list in pieces of this size, which leave room for six teams.
+inline constexpr int long_stage_bytes = 4096;
 
 /// A list of up to this many items is sorted by counting, for each item, those that precede it.
 /// That is quadratic, but has no branch to miss and no barrier.

@@ -30,8 +30,18 @@ void launch_on_stream(DeviceEngine& engine, const char* phase, const Enqueue& en
   }
 }
 
+/// A functor may say how many of its blocks must fit a multiprocessor, which limits its registers.
 template <class Functor>
-__global__ void __launch_bounds__(team_threads) run_block(const Functor functor) {
+constexpr int least_resident_blocks() {
+  if constexpr (requires { Functor::resident_blocks; }) {
+    return Functor::resident_blocks;
+  } else {
+    return 0;
+  }
+}
+
+template <class Functor, int resident = least_resident_blocks<Functor>()>
+__global__ void __launch_bounds__(team_threads, resident) run_block(const Functor functor) {
   functor.block(static_cast<int>(threadIdx.x), Index{blockIdx.x});
 }
 
@@ -44,6 +54,17 @@ void launch_blocks(DeviceEngine& engine, const char* phase, Index blocks, const 
                             dim3(static_cast<unsigned>(blocks)), dim3(team_threads), arguments, 0,
                             stream);
   });
+}
+
+/// How many of a functor's blocks the device runs at once.
+template <class Functor>
+Index concurrent_blocks(DeviceEngine& engine) {
+  static const int each = [] {
+    int blocks = 0;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, run_block<Functor>, team_threads, 0);
+    return greater(blocks, 1);
+  }();
+  return Index{each} * engine.space().cuda_device_prop().multiProcessorCount;
 }
 
 /// The value that lane `source` of the warp holds.

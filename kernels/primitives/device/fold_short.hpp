@@ -60,7 +60,12 @@ struct FoldQueues {
       if (entry < most_divided()) divided[entry] = {list, first};
       if (first + blocks <= most_partials) return;
     }
+#ifdef __CUDA_ARCH__
+    // The compiler makes one atomic for a warp's worth of these, and not of Kokkos'.
+    whole[atomicAdd(reinterpret_cast<unsigned long long*>(&counters->whole), 1)] = list;
+#else
     whole[Kokkos::atomic_fetch_add(&counters->whole, 1)] = list;
+#endif
   }
 };
 

@@ -48,12 +48,11 @@ void launch_teams(DeviceEngine& engine, const char* phase, Index teams, std::siz
 
 /// Runs a functor's tuned `block` where there is one, and else its portable team form.
 template <class Functor>
-void launch_tiles(DeviceEngine& engine, const char* phase, Index tiles, const Functor& functor,
-                  int lanes = 1) {
+void launch_tiles(DeviceEngine& engine, const char* phase, Index tiles, const Functor& functor) {
 #ifdef SERRATE_CUDA_FORMS
   if (!engine.tuning().portable) return launch_blocks(engine, phase, tiles, functor);
 #endif
-  launch_teams(engine, phase, tiles, sizeof(typename Functor::Storage), functor, lanes);
+  launch_teams(engine, phase, tiles, sizeof(typename Functor::Storage), functor);
 }
 
 /// The team's scratch memory, as the struct whose size was given to `launch_teams`.

@@ -59,8 +59,9 @@ class LookBack {
   enum Kind : std::uint64_t { nothing, own_total, running_total };
   static constexpr int words = (sizeof(State) + 7) / 8;
 
-  /// Each word of a state travels with its kind in one access, so that no fence is needed.
-  struct alignas(32) Notice {
+  /// Each word of a state travels with its kind in one access, so that no fence is needed. Tiles
+  /// that share a cache line slow each other's polling.
+  struct alignas(128) Notice {
     std::uint64_t parts[words][2];
   };
 

@@ -3,84 +3,13 @@
 #pragma once
 
 #include <serrate/kernels/primitives/device/fold_short.hpp>
+#include <serrate/kernels/primitives/device/fold_warps.hpp>
 
 #ifdef SERRATE_CUDA_FORMS
 #include <serrate/kernels/primitives/device/fold_staged.hpp>
 #endif
 
 namespace serrate::detail {
-
-/// The lanes of a Kokkos thread as a warp. Results are right in the lane that runs `once`.
-template <class State>
-struct PortableWarp {
-  const Team& team;
-  State* cells;
-
-  template <class Action>
-  SERRATE_FUNCTION void once(const Action& action) const {
-    Kokkos::single(Kokkos::PerThread(team), action);
-  }
-
-  /// Combines the lanes' states by halves.
-  template <class Reducer, class LaneState>
-  SERRATE_FUNCTION State tree(const Reducer& reducer, const LaneState& lane_state) const {
-    lanes(warp_lanes, [&](int lane) { cells[lane] = lane_state(lane); });
-    for (int half = warp_lanes / 2; half > 0; half /= 2) {
-      lanes(half,
-            [&](int lane) { cells[lane] = reducer.combine(cells[lane], cells[lane + half]); });
-    }
-    State total{};
-    once([&] { total = cells[0]; });
-    return total;
-  }
-
-  /// Combines the states of the first `count` lanes onto `total`, from left to right.
-  template <class Reducer, class LaneState>
-  SERRATE_FUNCTION State chain(const Reducer& reducer, State total, int count,
-                               const LaneState& lane_state) const {
-    lanes(count, [&](int lane) { cells[lane] = lane_state(lane); });
-    once([&] {
-      for (int lane = 0; lane < count; ++lane) total = reducer.combine(total, cells[lane]);
-    });
-    return total;
-  }
-
-  template <class Body>
-  SERRATE_FUNCTION void lanes(int count, const Body& body) const {
-    Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, count), body);
-  }
-};
-
-#ifdef SERRATE_CUDA_FORMS
-template <class State>
-struct CudaWarp {
-  int lane;
-
-  template <class Action>
-  __device__ void once(const Action& action) const {
-    if (lane == 0) action();
-  }
-
-  template <class Reducer, class LaneState>
-  __device__ State tree(const Reducer& reducer, const LaneState& lane_state) const {
-    State state = lane_state(lane);
-#pragma unroll
-    for (int half = warp_lanes / 2; half > 0; half /= 2) {
-      state = reducer.combine(state, from_lane(state, lane ^ half));
-    }
-    return state;
-  }
-
-  template <class Reducer, class LaneState>
-  __device__ State chain(const Reducer& reducer, State total, int count,
-                         const LaneState& lane_state) const {
-    const State own = lane_state(lane);
-#pragma unroll 1
-    for (int k = 0; k < count; ++k) total = reducer.combine(total, from_lane(own, k));
-    return total;
-  }
-};
-#endif
 
 template <class Item, class Lists, class Reducer>
 struct LongFoldTeam {
@@ -91,7 +20,7 @@ struct LongFoldTeam {
     State cells[team_threads];
   };
 
-  const Item* items;
+  In<Item> items;
   Lists lists;
   Reducer reducer;
   FoldQueues queues;
@@ -102,13 +31,17 @@ struct LongFoldTeam {
   SERRATE_FUNCTION void operator()(const Team& team) const {
     State* const cells = team_storage<Storage>(team).cells;
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, warps), [&](int warp) {
-      run(PortableWarp<State>{team, cells + warp * warp_lanes}, warp * teams + team.league_rank());
+      run(PortableWarp<Item, Reducer>{team, cells + warp * warp_lanes},
+          warp * teams + team.league_rank());
     });
   }
 
 #ifdef SERRATE_CUDA_FORMS
   __device__ void block(int thread, Index team) const {
-    run(CudaWarp<State>{thread % warp_lanes}, thread / warp_lanes * teams + team);
+    using Warp = CudaWarp<Item, Reducer>;
+    __shared__ typename Warp::Items stages[warps];
+    const int warp = thread / warp_lanes;
+    run(Warp{thread % warp_lanes, stages[warp]}, warp * teams + team);
   }
 #endif
 
@@ -146,8 +79,7 @@ struct LongFoldTeam {
         for (int block = first, left = run_size; block < last; ++block) {
           const Index begin = range.begin + block * cut.size;
           const auto size = static_cast<int>(lesser(cut.size, range.end - begin));
-          const State part = warp.tree(
-              reducer, [&](int lane) { return fold_lane(entry.list, begin, size, lane); });
+          const State part = warp.fold(reducer, items, entry.list, begin, size);
           if (!whole) warp.once([&] { partials[task] = part; });
           run_total = reducer.combine(run_total, part);
           if (--left > 0 && block + 1 < last) continue;
@@ -174,28 +106,6 @@ struct LongFoldTeam {
     for (int k = begin; k < end; ++k) state = reducer.combine(state, own[k]);
     return state;
   }
-
-  /// Folds every 32nd item of a block, with a batch of loads in flight.
-  [[nodiscard]] SERRATE_FUNCTION State fold_lane(Index list, Index begin, int size,
-                                                 int lane) const {
-    constexpr int batch = sizeof(Item) <= 4 ? 16 : 8;
-    State state = reducer.start(list);
-    SERRATE_NO_UNROLL
-    for (int rank = lane; rank < size; rank += batch * warp_lanes) {
-      const Item* const first = items + begin + rank;
-      const int left = size - rank;
-      Item loaded[batch] = {};
-      SERRATE_UNROLL
-      for (int k = 0; k < batch * warp_lanes; k += warp_lanes) {
-        if (k < left) loaded[k / warp_lanes] = load(first + k);
-      }
-      SERRATE_UNROLL
-      for (int k = 0; k < batch * warp_lanes; k += warp_lanes) {
-        if (k < left) state = reducer.add(state, loaded[k / warp_lanes], begin + rank + k);
-      }
-    }
-    return state;
-  }
 };
 
 template <class Item, class Lists, class Reducer>
@@ -207,12 +117,11 @@ void fold_short_lists(DeviceEngine& engine, In<Item> items, Lists lists, Reducer
   const ShortFoldWorker<Item, Lists, Reducer> worker{tiling,  items,  lists,
                                                      reducer, queues, next_counters};
 #ifdef SERRATE_CUDA_FORMS
-  if constexpr (Packet<Item>::usable) {
-    const bool aligned = reinterpret_cast<std::uintptr_t>(items.data()) % sizeof(Item) == 0;
-    if (!engine.tuning().portable && aligned && items.size() / lists.count() >= staged_fold_mean) {
-      return launch_blocks(engine, "fold_staged", divide_up(lists.count(), team_threads),
-                           StagedFold<Item, Lists, Reducer>{worker});
-    }
+  using Staged = StagedFold<Item, Lists, Reducer>;
+  if (!engine.tuning().portable && Staged::Items::suits(items) &&
+      items.size() / lists.count() >= staged_fold_mean) {
+    return launch_blocks(engine, "fold_staged", divide_up(lists.count(), team_threads),
+                         Staged{worker});
   }
 #endif
   launch_workers(engine, "fold_short", tiling.workers(), worker);
@@ -234,10 +143,17 @@ void segmented_reduce(DeviceEngine& engine, In<Item> items, Lists lists, ShortRe
 
   using LongFold = LongFoldTeam<Item, Lists, LongReducer>;
   const auto launch = [&](const char* phase, Index most_tasks, bool combining) {
-    const Index teams = lesser(divide_up(most_tasks, LongFold::warps),
-                               divide_up(engine.concurrency(), team_threads));
-    const LongFold fold{items.data(), lists, on_long, queues, partials, teams, combining};
-    launch_tiles(engine, phase, teams, fold, warp_lanes);
+    const Index wanted = divide_up(most_tasks, LongFold::warps);
+    LongFold fold{items, lists, on_long, queues, partials, 0, combining};
+#ifdef SERRATE_CUDA_FORMS
+    if (!engine.tuning().portable && Stage<Item, long_stage_bytes>::suits(items)) {
+      fold.teams = lesser(wanted, concurrent_blocks<LongFold>(engine));
+      return launch_blocks(engine, phase, fold.teams, fold);
+    }
+#endif
+    // Half of what the device could run at once, so that all fit whatever their registers.
+    fold.teams = lesser(wanted, divide_up(engine.concurrency(), 2 * team_threads));
+    launch_teams(engine, phase, fold.teams, sizeof(typename LongFold::Storage), fold, warp_lanes);
   };
   if (items.size() > short_list_limit) launch("fold_long", items.size() / short_list_limit, false);
   if (items.size() > device_fold_block) launch("combine", items.size() / device_fold_block, true);

@@ -11,6 +11,7 @@ template <class Operator, class Value, class Emit>
 struct SinglePassScan {
   using State = typename Operator::State;
   static constexpr int warps = team_threads / warp_lanes;
+  static constexpr int resident_blocks = 4;
 
   /// Odd, which spreads the lanes over the memory banks.
   static constexpr int most_lane_items = (scan_lane_bytes / greater(sizeof(State), 8) - 1) | 1U;
