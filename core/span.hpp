@@ -8,7 +8,7 @@
 #include <serrate/core/arithmetic.hpp>
 
 #ifdef __CUDA_ARCH__
-#include <serrate/core/cuda_load.hpp>
+#include <serrate/core/cuda_access.hpp>
 #endif
 
 namespace serrate::detail {
@@ -42,7 +42,7 @@ SERRATE_FUNCTION std::remove_const_t<T> load(T* address) {
     return load(reinterpret_cast<Byte*>(address)) != 0;
 #ifdef __CUDA_ARCH__
   } else if constexpr (std::is_const_v<T> && std::is_arithmetic_v<T>) {
-    return __ldg(address);
+    return read_only_load(address);
 #endif
   } else {
     return *address;
@@ -134,6 +134,11 @@ class Out : public In<T> {
   /// Converts as C++ does, so that an integer is truncated to `T`.
   template <class Value>
   SERRATE_FUNCTION void store(Index i, Value value) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_arithmetic_v<T>) {
+      return guarded_store(data(), i, this->size(), this->fault().flag(), static_cast<T>(value));
+    }
+#endif
     if (this->admits(i)) data()[i] = static_cast<T>(value);
   }
 

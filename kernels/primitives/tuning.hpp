@@ -67,9 +67,11 @@ inline constexpr int scan_lane_bytes = 192;
 inline constexpr unsigned look_back_pause_ns = 200;
 
 /// From this mean length on, a CUDA warp copies its lists to shared memory before its threads fold
-/// them, in pieces that hold 32 lists of 40 floats.
-inline constexpr Index staged_fold_mean = 16;
-inline constexpr int short_stage_bytes = 6144;
+/// them. Eight teams with the least stage fit a multiprocessor, and the most is all that one may
+/// have.
+inline constexpr Index staged_fold_mean = 6;
+inline constexpr Index least_stage_bytes = 2048;
+inline constexpr Index most_stage_bytes = 6144;
 
 /// It copies a long list in pieces of this size, which leave room for six teams.
 inline constexpr int long_stage_bytes = 4096;

@@ -47,12 +47,13 @@ __global__ void __launch_bounds__(team_threads, resident) run_block(const Functo
 
 /// Runs `functor.block(lane, block)` in blocks of `team_threads` threads.
 template <class Functor>
-void launch_blocks(DeviceEngine& engine, const char* phase, Index blocks, const Functor& functor) {
+void launch_blocks(DeviceEngine& engine, const char* phase, Index blocks, const Functor& functor,
+                   std::size_t shared_bytes = 0) {
   launch_on_stream(engine, phase, [&](cudaStream_t stream) {
     void* arguments[] = {const_cast<Functor*>(&functor)};
     return cudaLaunchKernel(reinterpret_cast<const void*>(&run_block<Functor>),
-                            dim3(static_cast<unsigned>(blocks)), dim3(team_threads), arguments, 0,
-                            stream);
+                            dim3(static_cast<unsigned>(blocks)), dim3(team_threads), arguments,
+                            shared_bytes, stream);
   });
 }
 

@@ -9,15 +9,15 @@ namespace serrate::detail {
 
 template <class Item, class Lists, class Reducer>
 struct StagedFold {
-  static constexpr Index fullest = short_list_limit * warp_lanes * Index{sizeof(Item)};
-  using Items = Stage<Item, lesser(fullest, short_stage_bytes)>;
+  using Items = Stage<Item>;
   static constexpr int width = Packet<Item>::size;
 
   ShortFoldWorker<Item, Lists, Reducer> worker;
+  int stage_quads;
 
   __device__ void block(int thread, Index tile) const {
-    __shared__ Items stages[team_threads / warp_lanes];
-    Items& stage = stages[thread / warp_lanes];
+    extern __shared__ uint4 dynamic_quads[];
+    const Items stage{dynamic_quads + thread / warp_lanes * stage_quads};
     const Index list = tile * team_threads + thread;
     if (list == 0) *worker.next_counters = {0, 0};
     const bool exists = list < worker.lists.count();
@@ -33,7 +33,7 @@ struct StagedFold {
       const Range leader = from_lane(rest, __ffs(waiting) - 1);
       const Index last = greater(leader.end, from_lane(rest.end, 31 - __clz(waiting)));
       const Index first = Items::aligned(worker.items, leader.begin);
-      const auto staged = static_cast<int>(lesser(last - first, Items::capacity));
+      const auto staged = static_cast<int>(lesser(last - first, stage_quads * Items::quad_items));
       stage.fill(worker.items, first, staged, thread % warp_lanes);
       if (rest.begin < rest.end && is_below(rest.begin - first, staged)) {
         const auto begin = static_cast<int>(rest.begin - first);
@@ -51,5 +51,16 @@ struct StagedFold {
     if (exists && is_short) worker.reducer.finish(state, list, range);
   }
 };
+
+/// Runs a worker's lists through stages with room for some more than a warp's items.
+template <class Item, class Lists, class Reducer>
+void fold_staged(DeviceEngine& engine, const ShortFoldWorker<Item, Lists, Reducer>& worker) {
+  const Index mean = lesser(worker.items.size() / worker.lists.count(), short_list_limit);
+  const Index wanted = (mean + mean / 4) * warp_lanes * Index{sizeof(Item)};
+  const auto quads = static_cast<int>(clamp(wanted, least_stage_bytes, most_stage_bytes) / 16);
+  launch_blocks(engine, "fold_staged", divide_up(worker.lists.count(), team_threads),
+                StagedFold<Item, Lists, Reducer>{worker, quads},
+                team_threads / warp_lanes * quads * sizeof(uint4));
+}
 
 }  // namespace serrate::detail

@@ -23,6 +23,13 @@ struct PortableWarp {
     Kokkos::single(Kokkos::PerThread(team), action);
   }
 
+  /// Runs `run(task, find(task))` for the tasks from `first` on in steps of `stride`.
+  template <class Find, class Run>
+  SERRATE_FUNCTION void each_task(Index first, Index stride, Index tasks, const Find& find,
+                                  const Run& run) const {
+    for (Index task = first; task < tasks; task += stride) run(task, find(task));
+  }
+
   /// Folds the `size` items from `begin` on, and combines the lanes' states by halves.
   [[nodiscard]] SERRATE_FUNCTION State fold(const Reducer& reducer, In<Item> items, Index list,
                                             Index begin, int size) const {
@@ -81,14 +88,28 @@ struct PortableWarp {
 template <class Item, class Reducer>
 struct CudaWarp {
   using State = typename Reducer::State;
-  using Items = Stage<Item, long_stage_bytes + sizeof(uint4)>;
+  using Items = Stage<Item>;
+  static constexpr int stage_quads = long_stage_bytes / sizeof(uint4) + 1;
 
   int lane;
-  Items& stage;
+  Items stage;
 
   template <class Action>
   __device__ void once(const Action& action) const {
     if (lane == 0) action();
+  }
+
+  /// Finding a task takes several loads in a row, so each lane finds one.
+  template <class Find, class Run>
+  __device__ void each_task(Index first, Index stride, Index tasks, const Find& find,
+                            const Run& run) const {
+    while (first < tasks) {
+      const auto found = find(lesser(first + lane * stride, tasks - 1));
+#pragma unroll 1
+      for (int k = 0; k < warp_lanes && first < tasks; ++k, first += stride) {
+        run(first, from_lane(found, k));
+      }
+    }
   }
 
   __device__ State fold(const Reducer& reducer, In<Item> items, Index list, Index begin,

@@ -1,7 +1,11 @@
-// The reduction has one form. Its result never leaves the device, so it does not fence.
+// The result of a reduction never leaves the device, so it does not fence.
 #pragma once
 
 #include <serrate/kernels/primitives/device/launch.hpp>
+
+#ifdef SERRATE_CUDA_FORMS
+#include <serrate/kernels/primitives/device/block_reduce.hpp>
+#endif
 
 namespace serrate::detail {
 
@@ -45,9 +49,13 @@ struct ReduceWorker {
 
 template <class Operator, class Value, class Finish>
 void reduce(DeviceEngine& engine, Index count, Operator /*operation*/, Value value, Finish finish) {
+  count = greater(count, 0);
+#ifdef SERRATE_CUDA_FORMS
+  if (!engine.tuning().portable) return block_reduce<Operator>(engine, count, value, finish);
+#endif
   // Kokkos 4.5 caps a reduction at 256 blocks, so they must be large to fill the device.
   using Policy = Kokkos::RangePolicy<DeviceSpace, Kokkos::IndexType<Index>>;
-  const Tiling tiling(engine, greater(count, 0));
+  const Tiling tiling(engine, count);
   Kokkos::parallel_reduce(engine.label("reduce"),
                           light(Policy(engine.space(), 0, greater(tiling.workers(), 1))),
                           ReduceWorker<Operator, Value, Finish>{tiling, value, finish});

@@ -39,11 +39,18 @@ struct LongFoldTeam {
 #ifdef SERRATE_CUDA_FORMS
   __device__ void block(int thread, Index team) const {
     using Warp = CudaWarp<Item, Reducer>;
-    __shared__ typename Warp::Items stages[warps];
+    __shared__ uint4 stages[warps][Warp::stage_quads];
     const int warp = thread / warp_lanes;
-    run(Warp{thread % warp_lanes, stages[warp]}, warp * teams + team);
+    run(Warp{thread % warp_lanes, {stages[warp]}}, warp * teams + team);
   }
 #endif
+
+  /// A list, and where the results of its blocks go; nowhere if one warp folds them all.
+  struct Task {
+    DividedList entry;
+    Range range;
+  };
+  static constexpr Index undivided = -1;
 
 #ifdef __NVCC__
 #pragma nv_exec_check_disable
@@ -53,43 +60,54 @@ struct LongFoldTeam {
     const Index divided = queues.divided_lists();
     const Index blocks = queues.partials();
     const Index tasks = combining ? divided : blocks + static_cast<Index>(queues.counters->whole);
-    for (Index task = number; task < tasks; task += teams * warps) {
-      const bool whole = !combining && task >= blocks;
-      const DividedList entry = whole       ? DividedList{queues.whole[task - blocks], 0}
-                                : combining ? queues.divided[task]
-                                            : owner(task, divided);
-      const Range range = lists[entry.list];
-      const FoldBlocks cut = FoldBlocks::of(range.end - range.begin);
-      if (!whole && entry.first_partial + cut.count > queues.most_partials) continue;
+    const auto find = [&](Index task) -> Task {
+      const DividedList entry = combining ? queues.divided[task]
+                                : task >= blocks
+                                    ? DividedList{queues.whole[task - blocks], undivided}
+                                    : owner(task, divided);
+      return {entry, lists[entry.list]};
+    };
+    warp.each_task(number, teams * warps, tasks, find,
+                   [&](Index task, const Task& found) { perform(warp, task, found); });
+  }
 
-      // The blocks of a list form at most 32 runs. Each run is combined, and then the runs.
-      const auto count = static_cast<int>(cut.count);
-      const int run_size = (count + warp_lanes - 1) / warp_lanes;
-      State total = reducer.start(entry.list);
-      if (combining) {
-        const State* const own = partials + entry.first_partial;
-        total = warp.chain(reducer, total, (count + run_size - 1) / run_size, [&](int lane) {
-          return combine_run(entry.list, own, lane * run_size,
-                             lesser((lane + 1) * run_size, count));
-        });
-      } else {
-        const int first = whole ? 0 : static_cast<int>(task - entry.first_partial);
-        const int last = whole ? count : first + 1;
-        State run_total = total;
-        for (int block = first, left = run_size; block < last; ++block) {
-          const Index begin = range.begin + block * cut.size;
-          const auto size = static_cast<int>(lesser(cut.size, range.end - begin));
-          const State part = warp.fold(reducer, items, entry.list, begin, size);
-          if (!whole) warp.once([&] { partials[task] = part; });
-          run_total = reducer.combine(run_total, part);
-          if (--left > 0 && block + 1 < last) continue;
-          total = reducer.combine(total, run_total);
-          run_total = reducer.start(entry.list);
-          left = run_size;
-        }
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
+  template <class Warp>
+  SERRATE_FUNCTION void perform(const Warp& warp, Index task, const Task& found) const {
+    const DividedList entry = found.entry;
+    const Range range = found.range;
+    const bool whole = entry.first_partial == undivided;
+    const FoldBlocks cut = FoldBlocks::of(range.end - range.begin);
+    if (!whole && entry.first_partial + cut.count > queues.most_partials) return;
+
+    // The blocks of a list form at most 32 runs. Each run is combined, and then the runs.
+    const auto count = static_cast<int>(cut.count);
+    const int run_size = (count + warp_lanes - 1) / warp_lanes;
+    State total = reducer.start(entry.list);
+    if (combining) {
+      const State* const own = partials + entry.first_partial;
+      total = warp.chain(reducer, total, (count + run_size - 1) / run_size, [&](int lane) {
+        return combine_run(entry.list, own, lane * run_size, lesser((lane + 1) * run_size, count));
+      });
+    } else {
+      const int first = whole ? 0 : static_cast<int>(task - entry.first_partial);
+      const int last = whole ? count : first + 1;
+      State run_total = total;
+      for (int block = first, left = run_size; block < last; ++block) {
+        const Index begin = range.begin + block * cut.size;
+        const auto size = static_cast<int>(lesser(cut.size, range.end - begin));
+        const State part = warp.fold(reducer, items, entry.list, begin, size);
+        if (!whole) warp.once([&] { partials[task] = part; });
+        run_total = reducer.combine(run_total, part);
+        if (--left > 0 && block + 1 < last) continue;
+        total = reducer.combine(total, run_total);
+        run_total = reducer.start(entry.list);
+        left = run_size;
       }
-      if (whole || combining) warp.once([&] { reducer.finish(total, entry.list, range); });
     }
+    if (whole || combining) warp.once([&] { reducer.finish(total, entry.list, range); });
   }
 
   [[nodiscard]] SERRATE_FUNCTION DividedList owner(Index partial, Index divided) const {
@@ -117,11 +135,9 @@ void fold_short_lists(DeviceEngine& engine, In<Item> items, Lists lists, Reducer
   const ShortFoldWorker<Item, Lists, Reducer> worker{tiling,  items,  lists,
                                                      reducer, queues, next_counters};
 #ifdef SERRATE_CUDA_FORMS
-  using Staged = StagedFold<Item, Lists, Reducer>;
-  if (!engine.tuning().portable && Staged::Items::suits(items) &&
+  if (!engine.tuning().portable && Stage<Item>::suits(items) &&
       items.size() / lists.count() >= staged_fold_mean) {
-    return launch_blocks(engine, "fold_staged", divide_up(lists.count(), team_threads),
-                         Staged{worker});
+    return fold_staged(engine, worker);
   }
 #endif
   launch_workers(engine, "fold_short", tiling.workers(), worker);
@@ -146,7 +162,7 @@ void segmented_reduce(DeviceEngine& engine, In<Item> items, Lists lists, ShortRe
     const Index wanted = divide_up(most_tasks, LongFold::warps);
     LongFold fold{items, lists, on_long, queues, partials, 0, combining};
 #ifdef SERRATE_CUDA_FORMS
-    if (!engine.tuning().portable && Stage<Item, long_stage_bytes>::suits(items)) {
+    if (!engine.tuning().portable && Stage<Item>::suits(items)) {
       fold.teams = lesser(wanted, concurrent_blocks<LongFold>(engine));
       return launch_blocks(engine, phase, fold.teams, fold);
     }

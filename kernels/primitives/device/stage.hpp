@@ -10,12 +10,11 @@
 
 namespace serrate::detail {
 
-template <class Item, int bytes>
+template <class Item>
 struct Stage {
   static constexpr int quad_items = sizeof(uint4) / sizeof(Item);
-  static constexpr int capacity = bytes / sizeof(Item);
 
-  uint4 quads[bytes / sizeof(uint4)];
+  uint4* quads;
 
   static bool suits(In<Item> items) {
     static_assert(sizeof(uint4) % sizeof(Item) == 0);
@@ -31,7 +30,7 @@ struct Stage {
   __device__ const Item* data() const { return reinterpret_cast<const Item*>(quads); }
 
   /// Copies `count` items from the aligned position `first` on. A whole warp calls it.
-  __device__ void fill(In<Item> items, Index first, int count, int lane) {
+  __device__ void fill(In<Item> items, Index first, int count, int lane) const {
     Item* const to = reinterpret_cast<Item*>(quads);
     const Item* const from = items.data() + first;
     __syncwarp();

@@ -1,0 +1,91 @@
+// A span's loads and stores on CUDA. A guard is a predicate and never a branch, which would keep a
+// thread's next loads from being issued. A load is a pure operation, unlike `__ldg`, so that the
+// compiler merges loads of the same item, such as those of a kernel's check and of its value.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+#include <serrate/core/types.hpp>
+
+/// Expands `ACCESS(width, constraint)` for the width of `T`.
+#define SERRATE_BY_WIDTH(ACCESS)         \
+  if constexpr (sizeof(T) == 8) {        \
+    ACCESS("u64", "l");                  \
+  } else if constexpr (sizeof(T) == 4) { \
+    ACCESS("u32", "r");                  \
+  } else if constexpr (sizeof(T) == 2) { \
+    ACCESS("u16", "r");                  \
+  } else {                               \
+    ACCESS("u8", "r");                   \
+  }
+
+#define SERRATE_LOAD(width, constraint) \
+  asm("ld.global.nc." width " %0, [%1];" : "=" constraint(bits) : "l"(address))
+
+#define SERRATE_GUARDED_LOAD(width, constraint)                       \
+  asm("{ .reg .pred p; setp.lt.u64 p, %2, %3; @p ld.global.nc." width \
+      " %0, [%1]; @!p st.global.u32 [%4], 1; }"                       \
+      : "+" constraint(bits)                                          \
+      : "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault))
+
+#define SERRATE_GUARDED_STORE(width, constraint)                                           \
+  asm volatile("{ .reg .pred p; setp.lt.u64 p, %2, %3; @p st.global." width                \
+               " [%1], %0; @!p st.global.u32 [%4], 1; }"                                   \
+               :                                                                           \
+               : constraint(bits), "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault) \
+               : "memory")
+
+namespace serrate::detail {
+
+template <class T>
+using RegisterFor = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+template <class T>
+__device__ inline T from_register(RegisterFor<T> bits) {
+  if constexpr (std::is_floating_point_v<T>) {
+    T value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+  } else {
+    return static_cast<T>(bits);
+  }
+}
+
+/// As an integer, since `i` may be anything.
+template <class T>
+__device__ inline std::uintptr_t address_of(const T* data, Index i) {
+  return reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uint64_t>(i) * sizeof(T);
+}
+
+template <class T>
+__device__ inline T read_only_load(const T* address) {
+  RegisterFor<T> bits;
+  SERRATE_BY_WIDTH(SERRATE_LOAD)
+  return from_register<T>(bits);
+}
+
+template <class T>
+__device__ inline T guarded_load(const T* data, Index i, Index size, int* fault) {
+  RegisterFor<T> bits = 0;
+  SERRATE_BY_WIDTH(SERRATE_GUARDED_LOAD)
+  return from_register<T>(bits);
+}
+
+template <class T>
+__device__ inline void guarded_store(T* data, Index i, Index size, int* fault, T value) {
+  RegisterFor<T> bits = 0;
+  if constexpr (std::is_floating_point_v<T>) {
+    memcpy(&bits, &value, sizeof value);
+  } else {
+    bits = static_cast<RegisterFor<T>>(value);
+  }
+  SERRATE_BY_WIDTH(SERRATE_GUARDED_STORE)
+}
+
+}  // namespace serrate::detail
+
+#undef SERRATE_BY_WIDTH
+#undef SERRATE_LOAD
+#undef SERRATE_GUARDED_LOAD
+#undef SERRATE_GUARDED_STORE
