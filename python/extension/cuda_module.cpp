@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -30,11 +31,7 @@ class CudaSpace final : public Space {
     if (idle.empty()) idle.push_back(new_gpu_engine(stream));
     EngineBase* const engine = idle.back();
     idle.pop_back();
-    Status status;
-    {
-      const WithoutGil released;
-      status = call.run_on(*engine, kept_scratch_bytes);
-    }
+    const Status status = run_without_gil(call, *engine);
     idle.push_back(engine);
     return status;
   }
@@ -42,6 +39,19 @@ class CudaSpace final : public Space {
   void follow_streams(nb::object current_stream) { current_stream_ = std::move(current_stream); }
 
  private:
+  // Kokkos 4.5 fills a table without a lock at each function's first launch. So threads take turns
+  // to launch, and then wait for the GPU side by side.
+  Status run_without_gil(const Call& call, EngineBase& engine) {
+    const WithoutGil released;
+    engine.set_deferred(true);
+    {
+      const std::lock_guard turn(launching_);
+      static_cast<void>(call.run_on(engine, kept_scratch_bytes));
+    }
+    return engine.wait();
+  }
+
+  std::mutex launching_;
   nb::object current_stream_ = nb::none();
 
   /// By device and stream; a call has its engine to itself. Engines are never destroyed, as that

@@ -6,7 +6,7 @@ Call `serrate.install()` once, and use awkward as before.
 import contextlib
 from collections.abc import Iterator
 
-from serrate import _extension, _hooks
+from serrate import _extension, _hooks, _threads
 
 __all__ = ["enabled", "install", "set_num_threads", "stats", "uninstall"]
 
@@ -44,6 +44,6 @@ def stats() -> dict[str, int]:
 
 def set_num_threads(count: int) -> None:
     """Let a kernel on the `cpu` backend use up to `count` threads, its caller among them."""
-    if not 1 <= count <= _extension.MOST_THREADS:
-        raise ValueError(f"count must be from 1 to {_extension.MOST_THREADS}, not {count}")
+    if not 1 <= count <= _threads.MOST:
+        raise ValueError(f"count must be from 1 to {_threads.MOST}, not {count}")
     _extension.host.set_threads(count)

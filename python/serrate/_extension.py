@@ -3,12 +3,11 @@
 import functools
 import importlib
 import importlib.util
-import os
 import sys
 from collections.abc import Callable
 from typing import Any, Protocol, cast
 
-MOST_THREADS = 4096
+from serrate import _threads
 
 Parameter = tuple[str, str, str]
 """A name; a role (scalar, in, out, in_out, table_in or table_out); and NumPy's name of a type."""
@@ -45,18 +44,8 @@ class HostExtension(Extension, Protocol):
         """For tests: run the sequential reference in place of the parallel kernels."""
 
 
-def default_threads() -> int:
-    """OMP_NUM_THREADS if it starts with a positive number, else the processors we may use."""
-    wanted = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
-    if wanted.isdecimal() and int(wanted) > 0:
-        return min(int(wanted), MOST_THREADS)
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 host = cast(HostExtension, importlib.import_module("serrate._host"))
-host.set_threads(default_threads())
+host.set_threads(_threads.default_count())
 
 
 def has_cuda() -> bool:

@@ -7,7 +7,7 @@ import awkward as ak
 import pytest
 
 import serrate
-from serrate import _extension
+from serrate import _extension, _threads
 
 TUNINGS = {"default": {}, "forced": {"forced": True}, "portable": {"portable": True}}
 
@@ -46,7 +46,7 @@ class Backend:
 def restore():
     yield
     serrate.uninstall()
-    serrate.set_num_threads(_extension.default_threads())
+    serrate.set_num_threads(_threads.default_count())
     for module in _extension.loaded():
         module.set_tuning()
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import serrate
+from serrate import _threads
 
 PRELUDE = """
         import os, sys, threading
@@ -85,6 +86,30 @@ def test_the_number_of_threads_follows_the_environment_and_the_setting(run_pytho
     assert run_python(program, OMP_NUM_THREADS="3,2").split() == ["2", "4"]
     one_core = f"\n        import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])"
     assert run_python(one_core + program, OMP_NUM_THREADS="").split() == ["0", "4"]
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({}, 64),
+        ({"cpu.max": "max 100000"}, 64),
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "1000 100000"}, 1),
+        ({"cpu.max": "9000000 100000"}, 64),
+        ({"cpu.max": "400000 100000", "job/step/cpu.max": "max 100000"}, 4),
+        ({"job/cpu.max": "200000 100000", "job/step/cpu.max": "800000 100000"}, 2),
+        ({"other/cpu.max": "100000 100000"}, 64),
+    ],
+)
+def test_the_number_of_threads_keeps_to_a_cpu_quota(monkeypatch, tmp_path, files, count):
+    for name, text in (files | {"membership": "1:name=systemd:/other\n0::/job/step"}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(_threads, "CGROUPS", tmp_path)
+    monkeypatch.setattr(_threads, "MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)))
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    assert _threads.default_count() == count
 
 
 @pytest.mark.parametrize("count", [0, -1, 10**30])

@@ -20,6 +20,7 @@ def run_suite(name: str, folder: Path, pytest_arguments: list[str]) -> bool:
     }
     command = [sys.executable, "-m", "pytest", "-p", "xdist.plugin", "-p", "serrate_plugin"]
     command += [f"--suite={name}", "-q", "--tb=short", "--continue-on-collection-errors"]
+    command += ["-c", "pyproject.toml"]  # Or pytest may take ours, from a folder above.
     command += ["-o", "addopts=", "-o", f"cache_dir=.pytest_cache/{name}"]
     command += ["-o", f"testpaths={' '.join(suite.folders)}", *suite.options, *pytest_arguments]
     print(f"== {name}", flush=True)

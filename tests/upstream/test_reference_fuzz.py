@@ -29,7 +29,9 @@ class Call:
             if role == "scalar":
                 self.arguments[name] = np.frombuffer(rows[0], dtype).item()
                 continue
-            arrays = [self._buffer(row, dtype, keep=role.endswith(("in", "in_out"))) for row in rows]
+            arrays = [
+                self._buffer(row, dtype, keep=role.endswith(("in", "in_out"))) for row in rows
+            ]
             self.arguments[name] = arrays if "table" in role else arrays[0]
             if role.endswith("out") and not unchecked:
                 self.outputs[name] = arrays
