@@ -1,3 +1,4 @@
+// An index that fails leaves its slots untouched, which awkward's tests expect of these kernels.
 #include <serrate/kernels/slicing_indices.hpp>
 
 #include <serrate/kernels/primitives/primitives.hpp>
@@ -47,8 +48,9 @@ void getitem_next_at(Engine& engine, Out<Index> carry, In<Offset> starts, In<Off
   const Bounds bounds(starts, stops, lists);
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
-    carry.store(i, list.position_of(at));
-    return list.check_item(at);
+    const Check check = list.check_item(at);
+    if (!check.failed()) carry.store(i, list.position_of(at));
+    return check;
   };
   checked_map(engine, bounds.count(), pick);
 }
@@ -78,9 +80,12 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
   const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
     const List list(bounds, i);
     const Index at = picks[column];
-    positions.store(cell, list.position_of(at));
-    columns.store(cell, column);
-    return list.check(at, content_size);
+    const Check check = list.check(at, content_size);
+    if (!check.failed()) {
+      positions.store(cell, list.position_of(at));
+      columns.store(cell, column);
+    }
+    return check;
   };
   checked_grid_map(engine, positions.size(), picks.size(), pick);
 }
@@ -94,9 +99,12 @@ void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> ne
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
     const Index at = index[advanced[i]];
-    carry.store(i, list.position_of(at));
-    new_advanced.store(i, i);
-    return list.check(at, content_size);
+    const Check check = list.check(at, content_size);
+    if (!check.failed()) {
+      carry.store(i, list.position_of(at));
+      new_advanced.store(i, i);
+    }
+    return check;
   };
   checked_map(engine, bounds.count(), pick);
 }

@@ -38,12 +38,13 @@ class Outcome:
 SUCCESS = Outcome()
 
 
-def failure(message: str, kernel: str, identity: int, attempt: int) -> Outcome:
-    return Outcome(message.encode(), f"(serrate::{kernel})".encode(), identity, attempt)
+def failure(name: str, message: str, cpp_name: str, identity: int, attempt: int) -> Outcome:
+    source = f"(serrate::{cpp_name}, in place of {name}.cpp)"
+    return Outcome(message.encode(), source.encode(), identity, attempt)
 
 
-def raise_failure(message: str, kernel: str, identity: int, attempt: int) -> NoReturn:
-    outcome = failure(message, kernel, identity, attempt)
+def raise_failure(name: str, message: str, cpp_name: str, identity: int, attempt: int) -> NoReturn:
+    outcome = failure(name, message, cpp_name, identity, attempt)
     raise ValueError(NumpyBackend.instance().format_kernel_error(outcome))
 
 
@@ -58,22 +59,28 @@ def signatures() -> dict[Key, tuple[int, list[_extension.Parameter]]]:
     return table
 
 
+def bare(
+    module: _extension.Extension, key: Key, on_failure: Callable[..., Outcome] = failure
+) -> Callable[..., Outcome]:
+    """The kernel, which takes a table as a list of arrays. Raises KeyError if there is none."""
+    place, _ = signatures()[key]
+    return module.kernel(key[0], place, SUCCESS, functools.partial(on_failure, key[0]))
+
+
 def for_awkward(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
     """The kernel as awkward calls it. Raises KeyError if there is none."""
-    place, parameters = signatures()[key]
-    on_failure = raise_failure if key[0] in UNCHECKED else failure
-    kernel = module.kernel(key[0], place, SUCCESS, on_failure)
+    kernel = bare(module, key, raise_failure if key[0] in UNCHECKED else failure)
+    _, parameters = signatures()[key]
     roles = [role for _, role, _ in parameters]
     if "table_in" not in roles and "table_out" not in roles:
         return kernel
 
     def with_tables(*arguments: object) -> Outcome:
-        outcome: Outcome = kernel(
+        return kernel(
             *(
                 _tables.rows(value, forget=role == "table_out") if "table" in role else value
                 for value, role in zip(arguments, roles, strict=True)
             )
         )
-        return outcome
 
     return with_tables

@@ -36,9 +36,25 @@ def test_an_error_is_that_of_plain_awkward(backend, operation):
 
 def test_an_error_names_its_kernel_and_leaves_nothing_behind(backend):
     lists = backend.array([[1, 2], [3]])
-    with pytest.raises(IndexError, match="in compiled code: serrate::list_array::getitem_next_at"):
+    source = "serrate::list_array::getitem_next_at, in place of awkward_ListArray_getitem_next_at"
+    with pytest.raises(IndexError, match=f"in compiled code: {source}"):
         lists[:, 1]
     assert lists[:, 0].tolist() == [1, 3]
+
+
+@pytest.mark.parametrize("name", ["at", "array", "array_advanced"])
+def test_an_index_that_fails_leaves_its_slots(tuned, name):
+    carry, advanced = tuned.buffer([-7, -7]), tuned.buffer([-7, -7])
+    bounds, index = (tuned.buffer([4, 6]), tuned.buffer([6, 7])), tuned.buffer([1])
+    arguments = {
+        "at": (carry, *bounds, 2, 1),
+        "array": (carry, advanced, *bounds, index, 2, 1, 7),
+        "array_advanced": (carry, advanced, *bounds, index, tuned.buffer([0, 0]), 2, 7),
+    }[name]
+    types = [np.int64 for argument in arguments if not isinstance(argument, int)]
+    outcome = tuned.kernel(f"awkward_ListArray_getitem_next_{name}", *types)(*arguments)
+    assert (outcome.str, outcome.id, outcome.attempt) == (b"index out of range", 1, 1)
+    assert (carry.tolist(), advanced.tolist()[1]) == ([5, -7], -7)
 
 
 def test_validity_errors_are_returned_with_their_place(backend):

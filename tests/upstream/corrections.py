@@ -6,6 +6,7 @@ Each function takes a kernel's arguments in order, and says whether they are suc
 import math
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -37,9 +38,11 @@ def masked_uint32(_result: ndarray, mask: ndarray, index: ndarray, count: int) -
     return index.dtype == np.uint32 and bool(mask[:count].any())
 
 
-def endless_step(*arguments: int) -> bool:
+def endless_range(*arguments: Any) -> bool:
     """Upstream's position overflows, or never advances."""
-    return not 0 < abs(arguments[-1]) < 2**62
+    *_, starts, stops, count, start, stop, step = arguments
+    is_reversed = bool((stops[:count] < starts[:count]).any())
+    return not 0 < abs(step) < 2**62 or (is_reversed and min(start, stop) < -(2**62))
 
 
 def no_lists(_least: ndarray, _starts: ndarray, _stops: ndarray, count: int) -> bool:
@@ -109,8 +112,8 @@ CORRECTED: dict[str, Callable[..., bool]] = {
     "awkward_ListOffsetArray_argsort_strings": unstable_or_after_nul,
     "awkward_ListOffsetArray_local_preparenext_64": equal_values,
     "awkward_IndexedArray_overlay_mask": masked_uint32,
-    "awkward_ListArray_getitem_next_range": endless_step,
-    "awkward_ListArray_getitem_next_range_carrylength": endless_step,
+    "awkward_ListArray_getitem_next_range": endless_range,
+    "awkward_ListArray_getitem_next_range_carrylength": endless_range,
     "awkward_ListArray_min_range": no_lists,
     "awkward_ListArray_combinations_length": huge_count,
     "awkward_unique_ranges": empty_or_nan_first,

@@ -30,9 +30,7 @@ class KernelLibrary:
     def __getattr__(self, symbol: str) -> Callable[..., _kernels.Outcome]:
         if symbol not in self._keys:
             raise AttributeError(symbol)
-        key = self._keys[symbol]
-        place, _ = _kernels.signatures()[key]
-        kernel = self._module.kernel(key[0], place, _kernels.SUCCESS, _kernels.failure)
+        kernel = _kernels.bare(self._module, self._keys[symbol])
         return lambda *arguments: kernel(*map(self._view, arguments))
 
     def _view(self, argument: Any) -> object:

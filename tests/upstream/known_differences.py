@@ -2,12 +2,14 @@
 
 import dataclasses
 import fnmatch
+import importlib.metadata
 import importlib.util
 import re
 import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 
 @dataclasses.dataclass(frozen=True)
@@ -16,6 +18,12 @@ class Difference:
     reason: str
     error: str
     absent: str | None = None
+    installed: str | None = None
+
+    def applies(self) -> bool:
+        if self.absent and is_importable(self.absent):
+            return False
+        return not self.installed or is_installed(Requirement(self.installed))
 
     def judge(self, report: pytest.TestReport | pytest.CollectReport, raised: str) -> None:
         """Makes the listed failure an expected one, and a pass a failure."""
@@ -35,10 +43,17 @@ def is_importable(module: str) -> bool:
         return False
 
 
+def is_installed(requirement: Requirement) -> bool:
+    try:
+        return importlib.metadata.version(requirement.name) in requirement.specifier
+    except importlib.metadata.PackageNotFoundError:
+        return False
+
+
 class KnownDifferences:
     def __init__(self, text: str) -> None:
         listed = [Difference(**entry) for entry in tomllib.loads(text)["difference"]]
-        self._differences = [d for d in listed if not (d.absent and is_importable(d.absent))]
+        self._differences = [d for d in listed if d.applies()]
 
     @classmethod
     def read(cls) -> "KnownDifferences":

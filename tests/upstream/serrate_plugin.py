@@ -64,7 +64,8 @@ class Judge:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if call.when == "call" and (difference := self._known.find(item.nodeid)):
+        is_verdict = call.when == "call" or (call.when == "setup" and report.failed)
+        if is_verdict and (difference := self._known.find(item.nodeid)):
             difference.judge(report, describe(call.excinfo.value) if call.excinfo else "")
         return report
 

@@ -1,13 +1,16 @@
 """Fuzzes the reference against the installed awkward-cpp, in every specialisation."""
 
 import ctypes
+import faulthandler
 import os
+import sys
 
 import awkward_cpp.cpu_kernels
 import numpy as np
 import pytest
 
 from corrections import CORRECTED
+from overruns import OVERRUNS
 from serrate import _extension, _kernels
 
 harness = pytest.importorskip("_serrate_harness", reason="it comes from a CMake build with tests")
@@ -29,9 +32,10 @@ class Call:
             if role == "scalar":
                 self.arguments[name] = np.frombuffer(rows[0], dtype).item()
                 continue
-            arrays = [
-                self._buffer(row, dtype, keep=role.endswith(("in", "in_out"))) for row in rows
-            ]
+            if name == "unused":  # Upstream's scratch for a tuple, which Serrate does without.
+                rows = [bytes(MARGIN_BYTES)]
+            keep = role.endswith(("in", "in_out"))
+            arrays = [self._buffer(row, dtype, keep) for row in rows]
             self.arguments[name] = arrays if "table" in role else arrays[0]
             if role.endswith("out") and not unchecked:
                 self.outputs[name] = arrays
@@ -39,7 +43,9 @@ class Call:
     def _buffer(self, row, dtype, keep):
         memory = np.full(len(row) + MARGIN_BYTES, POISON, np.uint8)
         if keep:
-            memory[: len(row)] = np.frombuffer(row, np.uint8)
+            data = np.frombuffer(row, np.uint8)
+            # Upstream is undefined on a bool that is neither 0 nor 1.
+            memory[: len(row)] = data != 0 if dtype == "bool" else data
         self.margins.append(memory[len(row) :])
         return memory[: len(row)].view(dtype)
 
@@ -77,16 +83,25 @@ def use_reference():
     _extension.host.use_reference(False)
 
 
+@pytest.fixture(autouse=True)
+def time_limit():
+    """Ends the process if upstream never returns."""
+    faulthandler.dump_traceback_later(60 + CASES, exit=True, file=sys.__stderr__)
+    yield
+    faulthandler.cancel_dump_traceback_later()
+
+
 @pytest.mark.parametrize("key", awkward_cpp.cpu_kernels.kernel, ids=name_of)
 def test_the_reference_agrees_with_upstream(key):
     place, parameters = _kernels.signatures()[key]
-    reference = _extension.host.kernel(key[0], place, _kernels.SUCCESS, _kernels.failure)
+    reference = _kernels.bare(_extension.host, key)
+    exclusions = [table[key[0]] for table in (CORRECTED, OVERRUNS) if key[0] in table]
     compared = 0
     for seed in range(50 * CASES):
         recipe = {"seed": seed, "size": SIZES[seed % len(SIZES)], "faults": seed % 3}
         values = harness.generate(key[0], place, **recipe)
         ours, theirs = Call(parameters, values), Call(parameters, values)
-        if key[0] in CORRECTED and CORRECTED[key[0]](*theirs.arguments.values()):
+        if any(is_excluded(*theirs.arguments.values()) for is_excluded in exclusions):
             continue
         expected = status(theirs.run_upstream(awkward_cpp.cpu_kernels.kernel[key]))
         assert status(reference(*ours.arguments.values())) == expected, recipe
