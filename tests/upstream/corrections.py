@@ -16,6 +16,12 @@ def unstable_sort(*arguments: object) -> bool:
     return not arguments[-1]
 
 
+def unstable_or_huge_offset(
+    _ranks: ndarray, _items: ndarray, _length: int, offsets: ndarray, count: int, *flags: bool
+) -> bool:
+    return unstable_sort(*flags) or max(offsets[:count].tolist(), default=0) >= 2**63
+
+
 def unstable_or_after_nul(
     _carry: ndarray,
     _parents: ndarray,
@@ -108,7 +114,7 @@ def cut_lead(text: ndarray, offsets: ndarray, count: int, *_: object) -> bool:
 
 CORRECTED: dict[str, Callable[..., bool]] = {
     "awkward_sort": unstable_sort,
-    "awkward_argsort": unstable_sort,
+    "awkward_argsort": unstable_or_huge_offset,
     "awkward_ListOffsetArray_argsort_strings": unstable_or_after_nul,
     "awkward_ListOffsetArray_local_preparenext_64": equal_values,
     "awkward_IndexedArray_overlay_mask": masked_uint32,

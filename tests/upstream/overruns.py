@@ -1,9 +1,10 @@
-"""The generated inputs on which upstream may leave its buffers, and so cannot be an oracle.
+"""The generated inputs on which upstream is no oracle: it may leave its buffers, or take too long.
 
 Each function takes a kernel's arguments in order, and says whether they are such an input.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -45,8 +46,27 @@ def surplus_offsets(
     return count + offset_count - runs > len(restored)
 
 
+def wrapped_size(_total: ndarray, starts: ndarray, stops: ndarray, count: int, *_: int) -> bool:
+    """A reversed uint32 list has some 2**32 items, which upstream counts one by one."""
+    return starts.dtype == np.uint32 and bool((stops[:count] < starts[:count]).any())
+
+
+def wide_tuples(
+    _columns: object, _totals: ndarray, _unused: ndarray, width: int, replacement: bool, *lists: Any
+) -> bool:
+    """Upstream visits every narrower tuple on its way: 2**n of them for n items out of n."""
+    *bounds, count = lists
+    longest = (
+        bounds[0] if len(bounds) == 1 else (bounds[1][:count] - bounds[0][:count]).max(initial=0)
+    )
+    return not replacement and min(width, longest) > 16
+
+
 OVERRUNS: dict[str, Callable[..., bool]] = {
     "awkward_IndexedArray_flatten_none2empty": greatest_index,
+    "awkward_ListArray_combinations": wide_tuples,
+    "awkward_RegularArray_combinations_64": wide_tuples,
+    "awkward_ListArray_getitem_next_range_carrylength": wrapped_size,
     "awkward_ListArray_rpad_axis1": reversed_bounds,
     "awkward_ListOffsetArray_rpad_axis1": reversed_offsets,
     "awkward_ListOffsetArray_rpad_and_clip_axis1": reversed_offsets,
