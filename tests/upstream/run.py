@@ -17,6 +17,7 @@ def run_suite(name: str, folder: Path, pytest_arguments: list[str]) -> bool:
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(str(Path(path).resolve()) for path in paths if path),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "OMP_WAIT_POLICY": "passive",  # Between launches, Python has the work.
     }
     command = [sys.executable, "-m", "pytest", "-p", "xdist.plugin", "-p", "serrate_plugin"]
     command += [f"--suite={name}", "-q", "--tb=short", "--continue-on-collection-errors"]
