@@ -6,6 +6,7 @@ Each function takes a kernel's arguments in order, and says whether they are suc
 import math
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -13,6 +14,12 @@ from numpy import ndarray
 
 def unstable_sort(*arguments: object) -> bool:
     return not arguments[-1]
+
+
+def unstable_or_huge_offset(
+    _ranks: ndarray, _items: ndarray, _length: int, offsets: ndarray, count: int, *flags: bool
+) -> bool:
+    return unstable_sort(*flags) or max(offsets[:count].tolist(), default=0) >= 2**63
 
 
 def unstable_or_after_nul(
@@ -37,9 +44,11 @@ def masked_uint32(_result: ndarray, mask: ndarray, index: ndarray, count: int) -
     return index.dtype == np.uint32 and bool(mask[:count].any())
 
 
-def endless_step(*arguments: int) -> bool:
+def endless_range(*arguments: Any) -> bool:
     """Upstream's position overflows, or never advances."""
-    return not 0 < abs(arguments[-1]) < 2**62
+    *_, starts, stops, count, start, stop, step = arguments
+    is_reversed = bool((stops[:count] < starts[:count]).any())
+    return not 0 < abs(step) < 2**62 or (is_reversed and min(start, stop) < -(2**62))
 
 
 def no_lists(_least: ndarray, _starts: ndarray, _stops: ndarray, count: int) -> bool:
@@ -105,12 +114,12 @@ def cut_lead(text: ndarray, offsets: ndarray, count: int, *_: object) -> bool:
 
 CORRECTED: dict[str, Callable[..., bool]] = {
     "awkward_sort": unstable_sort,
-    "awkward_argsort": unstable_sort,
+    "awkward_argsort": unstable_or_huge_offset,
     "awkward_ListOffsetArray_argsort_strings": unstable_or_after_nul,
     "awkward_ListOffsetArray_local_preparenext_64": equal_values,
     "awkward_IndexedArray_overlay_mask": masked_uint32,
-    "awkward_ListArray_getitem_next_range": endless_step,
-    "awkward_ListArray_getitem_next_range_carrylength": endless_step,
+    "awkward_ListArray_getitem_next_range": endless_range,
+    "awkward_ListArray_getitem_next_range_carrylength": endless_range,
     "awkward_ListArray_min_range": no_lists,
     "awkward_ListArray_combinations_length": huge_count,
     "awkward_unique_ranges": empty_or_nan_first,
