@@ -29,12 +29,14 @@
       : "+" constraint(bits)                                          \
       : "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault))
 
-#define SERRATE_GUARDED_STORE(width, constraint)                                           \
-  asm volatile("{ .reg .pred p; setp.lt.u64 p, %2, %3; @p st.global." width                \
-               " [%1], %0; @!p st.global.u32 [%4], 1; }"                                   \
-               :                                                                           \
-               : constraint(bits), "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault) \
-               : "memory")
+#define SERRATE_GUARDED_STORE(width, constraint)                                   \
+  asm volatile(                                                                    \
+      "{ .reg .pred p, q; setp.ne.u32 q, %5, 0; setp.lt.and.u64 p|q, %2, %3, q;"   \
+      " @p st.global." width " [%1], %0; @q st.global.u32 [%4], 1; }"              \
+      :                                                                            \
+      : constraint(bits), "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault), \
+        "r"(unsigned{wanted})                                                      \
+      : "memory")
 
 namespace serrate::detail {
 
@@ -73,7 +75,8 @@ __device__ inline T guarded_load(const T* data, Index i, Index size, int* fault)
 }
 
 template <class T>
-__device__ inline void guarded_store(T* data, Index i, Index size, int* fault, T value) {
+__device__ inline void guarded_store(bool wanted, T* data, Index i, Index size, int* fault,
+                                     T value) {
   RegisterFor<T> bits = 0;
   if constexpr (std::is_floating_point_v<T>) {
     memcpy(&bits, &value, sizeof value);

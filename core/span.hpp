@@ -134,12 +134,19 @@ class Out : public In<T> {
   /// Converts as C++ does, so that an integer is truncated to `T`.
   template <class Value>
   SERRATE_FUNCTION void store(Index i, Value value) const {
+    store_when(true, i, value);
+  }
+
+  /// For a condition that nearly always holds: the host branches on it.
+  template <class Value>
+  SERRATE_FUNCTION void store_when(bool wanted, Index i, Value value) const {
 #ifdef __CUDA_ARCH__
     if constexpr (std::is_arithmetic_v<T>) {
-      return guarded_store(data(), i, this->size(), this->fault().flag(), static_cast<T>(value));
+      return guarded_store(wanted, data(), i, this->size(), this->fault().flag(),
+                           static_cast<T>(value));
     }
 #endif
-    if (this->admits(i)) data()[i] = static_cast<T>(value);
+    if (wanted && this->admits(i)) data()[i] = static_cast<T>(value);
   }
 
   /// The address of item `i`; null and a fault if there is none.

@@ -8,11 +8,12 @@ namespace {
 /// Stores the present items in order, and returns their ranks.
 template <class Engine, OffsetType Offset>
 Ranks project(Engine& engine, Out<Index> carry, Window<const Offset> items, Index content_size) {
-  const auto check = SERRATE_LAMBDA(Index i) {
+  const auto present = SERRATE_LAMBDA(Index i) {
     const Index item = items[i];
-    return item >= content_size ? fail(Error::index_out_of_range, i, item) : pass;
+    return checked(!is_missing(item),
+                   item >= content_size ? fail(Error::index_out_of_range, i, item) : pass);
   };
-  const Ranks ranks = checked_rank(engine, items.size(), check, PresentInIndex<Offset>{items});
+  const Ranks ranks = checked_rank(engine, items.size(), present);
   const auto emit = SERRATE_LAMBDA(Index i, Index kept) { carry.store(kept, items[i]); };
   compact(engine, ranks, emit);
   return ranks;
@@ -115,19 +116,17 @@ void flatten_none2empty(Engine& engine, Out<Index> next_offsets, In<Offset> inde
                         In<Index> offsets, Index offsets_length) {
   const Window<const Offset> items = first_items(index, length);
   const Index lists = greater(offsets_length, 1) - 1;
-  const auto check = SERRATE_LAMBDA(Index i) {
-    return items[i] >= lists ? fail(Error::flatten_offset_out_of_range, i) : pass;
-  };
   // An item that picks no list takes the size from the first offset to itself.
   const auto size = SERRATE_LAMBDA(Index i) {
     const Index picks{is_below(items[i], lists)};
     const Index list = items[i] & -picks;
-    return list_size(offsets[list], offsets[list + picks]);
+    return checked(list_size(offsets[list], offsets[list + picks]),
+                   items[i] >= lists ? fail(Error::flatten_offset_out_of_range, i) : pass);
   };
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
     next_offsets.store(i, wrapping_add(offsets[0], before));
   };
-  checked_scan(engine, items.size(), Add{}, check, size, emit);
+  checked_scan(engine, items.size(), Add{}, size, emit);
 }
 SERRATE_COMPILE(flatten_none2empty, SERRATE_OFFSET_TYPES)
 

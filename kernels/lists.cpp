@@ -25,11 +25,11 @@ template <class Engine, OffsetType Offset>
 void compact_offsets(Engine& engine, Out<Index> offsets, In<Offset> starts, In<Offset> stops,
                      Index lists) {
   const Bounds bounds(starts, stops, lists);
-  const auto check = SERRATE_LAMBDA(Index i) {
-    return bounds.stop(i) < bounds.start(i) ? fail(Error::stops_before_starts, i) : pass;
+  const auto size = SERRATE_LAMBDA(Index i) {
+    const bool reversed = bounds.stop(i) < bounds.start(i);
+    return checked(bounds.size(i), reversed ? fail(Error::stops_before_starts, i) : pass);
   };
-  const auto size = SERRATE_LAMBDA(Index i) { return bounds.size(i); };
-  checked_scan(engine, bounds.count(), Add{}, check, size, StoreTo(offsets));
+  checked_scan(engine, bounds.count(), Add{}, size, StoreTo(offsets));
 }
 SERRATE_COMPILE(compact_offsets, SERRATE_OFFSET_TYPES)
 
@@ -125,17 +125,15 @@ void drop_none_indexes(Engine& engine, Out<Offset> new_offsets, In<Offset> index
   const Ranks nones = rank(engine, items.size(), is_none);
 
   const Window<const Offset> stops = offsets.subspan(0, offset_count);
-  const auto check = SERRATE_LAMBDA(Index i) {
-    const bool beyond = i == stops.size() - 1 && stops[i] > index_size;
-    return beyond ? fail(Error::offsets_beyond_content, i) : pass;
-  };
   const auto dropped = SERRATE_LAMBDA(Index i) {
-    return nones.count_in(i > 0 ? stops[i - 1] : 0, stops[i], index.fault());
+    const bool beyond = i == stops.size() - 1 && stops[i] > index_size;
+    return checked(nones.count_in(i > 0 ? stops[i - 1] : 0, stops[i], index.fault()),
+                   beyond ? fail(Error::offsets_beyond_content, i) : pass);
   };
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
     if (i > 0) new_offsets.store(i - 1, wrapping_subtract(stops[i - 1], before));
   };
-  checked_scan(engine, stops.size(), Add{}, check, dropped, emit);
+  checked_scan(engine, stops.size(), Add{}, dropped, emit);
 }
 SERRATE_COMPILE(drop_none_indexes, SERRATE_SIGNED_OFFSET_TYPES)
 

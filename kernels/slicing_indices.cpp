@@ -49,7 +49,7 @@ void getitem_next_at(Engine& engine, Out<Index> carry, In<Offset> starts, In<Off
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
     const Check check = list.check_item(at);
-    if (!check.failed()) carry.store(i, list.position_of(at));
+    carry.store_when(!check.failed(), i, list.position_of(at));
     return check;
   };
   checked_map(engine, bounds.count(), pick);
@@ -100,10 +100,8 @@ void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> ne
     const List list(bounds, i);
     const Index at = index[advanced[i]];
     const Check check = list.check(at, content_size);
-    if (!check.failed()) {
-      carry.store(i, list.position_of(at));
-      new_advanced.store(i, i);
-    }
+    carry.store_when(!check.failed(), i, list.position_of(at));
+    new_advanced.store_when(!check.failed(), i, i);
     return check;
   };
   checked_map(engine, bounds.count(), pick);

@@ -127,14 +127,14 @@ void getitem_jagged_descend(Engine& engine, Out<Index> offsets, In<Index> slice_
                             In<Offset> stops) {
   const Bounds slices(slice_starts, slice_stops, lists);
   const Bounds bounds(starts, stops, slices.count());
-  const auto check = SERRATE_LAMBDA(Index i) {
-    return slices.size(i) != bounds.size(i) ? fail(Error::slice_length_differs, i) : pass;
+  const auto size = SERRATE_LAMBDA(Index i) {
+    const bool differs = slices.size(i) != bounds.size(i);
+    return checked(slices.size(i), differs ? fail(Error::slice_length_differs, i) : pass);
   };
-  const auto size = SERRATE_LAMBDA(Index i) { return slices.size(i); };
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
     offsets.store(i, wrapping_add(slices.count() > 0 ? slices.start(0) : 0, before));
   };
-  checked_scan(engine, bounds.count(), Add{}, check, size, emit);
+  checked_scan(engine, bounds.count(), Add{}, size, emit);
 }
 SERRATE_COMPILE(getitem_jagged_descend, SERRATE_OFFSET_TYPES)
 

@@ -46,15 +46,15 @@ void getitem_jagged_numvalid(Engine& engine, Out<Index> total, In<Index> slice_s
                              Index index_size) {
   const Bounds slices(slice_starts, slice_stops, lists);
   const Ranks present = rank_present(engine, index.subspan(0, lesser(index_size, index.size())));
-  const auto check = SERRATE_LAMBDA(Index i)->Check {
-    if (slices.stop(i) < slices.start(i)) return fail(Error::slice_stops_before_starts, i);
-    if (slices.overruns(i, index_size)) return fail(Error::slice_beyond_content, i, slices.stop(i));
-    return pass;
-  };
   const auto count = SERRATE_LAMBDA(Index i) {
-    return present.count_in(slices.start(i), slices.stop(i), index.fault());
+    const Index valid = present.count_in(slices.start(i), slices.stop(i), index.fault());
+    Check check = pass;
+    if (slices.overruns(i, index_size))
+      check = fail(Error::slice_beyond_content, i, slices.stop(i));
+    if (slices.stop(i) < slices.start(i)) check = fail(Error::slice_stops_before_starts, i);
+    return checked(valid, check);
   };
-  checked_reduce(engine, slices.count(), Add{}, check, count, StoreTo(total));
+  checked_reduce(engine, slices.count(), Add{}, count, StoreTo(total));
 }
 SERRATE_COMPILE(getitem_jagged_numvalid, SERRATE_NO_TYPES)
 

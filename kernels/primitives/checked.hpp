@@ -6,13 +6,12 @@
 
 namespace serrate::detail {
 
-template <class Engine, class Operator, class Checker, class Value, class Finish>
-void checked_reduce(Engine& engine, Index count, Operator operation, Checker check, Value value,
+template <class Engine, class Operator, class Inspect, class Finish>
+void checked_reduce(Engine& engine, Index count, Operator operation, Inspect inspect,
                     Finish finish) {
   const auto watch = engine.watch();
-  reduce(engine, count, operation, Watched<decltype(watch), Checker, Value>{watch, check, value},
-         finish);
-  explain(engine, watch, check);
+  reduce(engine, count, operation, Watched<decltype(watch), Inspect>{watch, inspect}, finish);
+  explain(engine, watch, CheckOf<Inspect>{inspect});
 }
 
 /// Shows the outcome for a cell of a grid, or for an item of a list, to the engine's watch.

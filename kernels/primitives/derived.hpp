@@ -40,34 +40,50 @@ class StoreTo {
   Out<T> out_;
 };
 
-/// A functor that first shows the outcome of a check to the engine's watch.
-template <class Watch, class Checker, class Value>
+/// What the functor of a checked scan, rank or reduction returns. Two functors would each capture
+/// the buffers, and so load every item twice.
+template <class Value>
+struct Checked {
+  Value value;
+  Check check;
+};
+
+template <class Value>
+SERRATE_FUNCTION Checked<Value> checked(Value value, Check check) {
+  return {value, check};
+}
+
+/// Gives the value, and shows the check to the engine's watch.
+template <class Watch, class Inspect>
 struct Watched {
   Watch watch;
-  Checker check;
-  Value value;
+  Inspect inspect;
 
   SERRATE_FUNCTION auto operator()(Index i) const {
-    watch(i, check(i));
-    return value(i);
+    const auto item = inspect(i);
+    watch(i, item.check);
+    return item.value;
   }
 };
 
-template <class Engine, class Operator, class Checker, class Value, class Emit>
-void checked_scan(Engine& engine, Index count, Operator operation, Checker check, Value value,
-                  Emit emit) {
+template <class Inspect>
+struct CheckOf {
+  Inspect inspect;
+  SERRATE_FUNCTION Check operator()(Index i) const { return inspect(i).check; }
+};
+
+template <class Engine, class Operator, class Inspect, class Emit>
+void checked_scan(Engine& engine, Index count, Operator operation, Inspect inspect, Emit emit) {
   const auto watch = engine.watch();
-  scan(engine, count, operation, Watched<decltype(watch), Checker, Value>{watch, check, value},
-       emit);
-  explain(engine, watch, check);
+  scan(engine, count, operation, Watched<decltype(watch), Inspect>{watch, inspect}, emit);
+  explain(engine, watch, CheckOf<Inspect>{inspect});
 }
 
-template <class Engine, class Checker, class Keep>
-Ranks checked_rank(Engine& engine, Index count, Checker check, Keep keep) {
+template <class Engine, class Inspect>
+Ranks checked_rank(Engine& engine, Index count, Inspect inspect) {
   const auto watch = engine.watch();
-  const Ranks ranks =
-      rank(engine, count, Watched<decltype(watch), Checker, Keep>{watch, check, keep});
-  explain(engine, watch, check);
+  const Ranks ranks = rank(engine, count, Watched<decltype(watch), Inspect>{watch, inspect});
+  explain(engine, watch, CheckOf<Inspect>{inspect});
   return ranks;
 }
 

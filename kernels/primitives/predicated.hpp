@@ -32,10 +32,10 @@ SERRATE_FUNCTION T load_if(bool wanted, const In<T>& in, Index i) {
 template <class T>
 SERRATE_FUNCTION void store_if(bool wanted, const Out<T>& out, Index i,
                                std::type_identity_t<T> value) {
-  const bool admitted = admits_if(wanted, out, i);
 #ifdef SERRATE_ON_DEVICE
-  if (admitted) out.data()[i] = value;
+  out.store_when(wanted, i, value);
 #else
+  const bool admitted = admits_if(wanted, out, i);
   T dummy;
   T* const targets[] = {&dummy, out.data()};
   targets[admitted][i & -Index{admitted}] = value;

@@ -16,19 +16,19 @@
 //
 // reduce(engine, count, Operator, value(i), finish(total))
 //     The operator must commute. `value` runs once for each `i`, and `finish` once, also if empty.
-// checked_reduce(engine, count, Operator, check(i) -> Check, value(i), finish(total))
+// checked_reduce(engine, count, Operator, inspect(i) -> Checked, finish(total))
 // scan(engine, count, Operator, value(i), emit(i, before))
 //     Emits for every `i` from 0 to `count` inclusive, so the last call has the total. `value` may
 //     run more than once, but never after `emit` for the same `i`.
-// checked_scan(engine, count, Operator, check(i) -> Check, value(i), emit(i, before))
-//     A scan whose first pass checks. `value` and `emit` run for failing items too, and `check` may
-//     run again after them.
+// checked_scan(engine, count, Operator, inspect(i) -> Checked, emit(i, before))
+//     `inspect` returns `checked(value, check)`. `emit` runs for failing items too, and `inspect`
+//     may run again after it.
 // running_offsets(engine, lists, size(list)) -> In<Index>
 //     The running sum of the sizes in scratch: `lists + 1` offsets from 0.
 //
 // rank(engine, count, keep(i)) -> Ranks
 //     `keep` runs once for each `i`. The result gives the running count at any position.
-// checked_rank(engine, count, check(i) -> Check, keep(i)) -> Ranks
+// checked_rank(engine, count, inspect(i) -> Checked) -> Ranks
 // compact(engine, ranks, emit(i, rank))
 // compact(engine, count, keep(i), emit(i, rank)) -> Ranks
 //     Emits for the kept items only.

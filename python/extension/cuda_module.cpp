@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -39,19 +38,11 @@ class CudaSpace final : public Space {
   void follow_streams(nb::object current_stream) { current_stream_ = std::move(current_stream); }
 
  private:
-  // Kokkos 4.5 fills a table without a lock at each function's first launch. So threads take turns
-  // to launch, and then wait for the GPU side by side.
-  Status run_without_gil(const Call& call, EngineBase& engine) {
+  static Status run_without_gil(const Call& call, EngineBase& engine) {
     const WithoutGil released;
-    engine.set_deferred(true);
-    {
-      const std::lock_guard turn(launching_);
-      static_cast<void>(call.run_on(engine, kept_scratch_bytes));
-    }
-    return engine.wait();
+    return call.run_on(engine, kept_scratch_bytes);
   }
 
-  std::mutex launching_;
   nb::object current_stream_ = nb::none();
 
   /// By device and stream; a call has its engine to itself. Engines are never destroyed, as that

@@ -15,6 +15,14 @@ struct NotNegative {
   }
 };
 
+struct CheckedValueAt {
+  In<Index> values;
+
+  SERRATE_FUNCTION Checked<Index> operator()(Index i) const {
+    return {values[i], NotNegative{values}(i)};
+  }
+};
+
 template <class T>
 struct ValueAt {
   In<T> values;
@@ -136,8 +144,7 @@ void check_grid(Engine& engine, In<Index> cells, Index columns) {
 
 template <class Engine>
 void checked_total(Engine& engine, Out<Index> total, In<Index> values) {
-  checked_reduce(engine, values.size(), Add{}, NotNegative{values}, ValueAt<Index>{values},
-                 StoreTo(total));
+  checked_reduce(engine, values.size(), Add{}, CheckedValueAt{values}, StoreTo(total));
 }
 
 template <class Engine>
@@ -181,8 +188,7 @@ void scan_flags(Engine& engine, Out<Index> sums, In<std::int8_t> flags) {
 
 template <class Engine>
 void checked_sums(Engine& engine, Out<Index> sums, In<Index> values) {
-  checked_scan(engine, values.size(), Add{}, NotNegative{values}, ValueAt<Index>{values},
-               StoreTo(sums));
+  checked_scan(engine, values.size(), Add{}, CheckedValueAt{values}, StoreTo(sums));
 }
 
 template <class Engine>
@@ -211,8 +217,10 @@ void compact_flags(Engine& engine, Out<Index> positions, Out<Index> total, In<st
 
 template <class Engine>
 void checked_odd(Engine& engine, Out<Index> odd, In<Index> values) {
-  const auto keep = SERRATE_LAMBDA(Index i) { return values[i] % 2 != 0; };
-  const Ranks kept = checked_rank(engine, values.size(), NotNegative{values}, keep);
+  const auto keep = SERRATE_LAMBDA(Index i) {
+    return checked(values[i] % 2 != 0, NotNegative{values}(i));
+  };
+  const Ranks kept = checked_rank(engine, values.size(), keep);
   compact(
       engine, kept, SERRATE_LAMBDA(Index i, Index place) { odd.store(place, values[i]); });
 }

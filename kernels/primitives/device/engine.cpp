@@ -3,6 +3,8 @@
 #include <exception>
 #include <new>
 
+#include <serrate/kernels/primitives/device/launch.hpp>
+
 namespace serrate::detail {
 namespace {
 
@@ -32,6 +34,7 @@ struct Idle {
 /// for every launch of teams.
 void reserve_team_scratch(const DeviceSpace& space) {
   Kokkos::TeamPolicy<DeviceSpace> policy(space, 1, 1);
+  const std::lock_guard lock(kokkos_launch_mutex);
   Kokkos::parallel_for("serrate::reserve", policy.set_scratch_size(1, Kokkos::PerTeam(8)), Idle{});
 }
 

@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <mutex>
 
 #include <serrate/kernels/primitives/device/engine.hpp>
 
@@ -28,10 +29,15 @@ auto light(const Policy& policy) {
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
+/// Held while a launch is enqueued. Kokkos 4.5 fills a static map at each kernel's first launch,
+/// without a lock, so two host threads must not do that at once.
+inline std::mutex kokkos_launch_mutex;
+
 /// Runs `functor(worker)`. Kokkos 4.5 counts threads in 32 bits, so `workers` must fit in 31.
 template <class Functor>
 void launch_workers(DeviceEngine& engine, const char* phase, Index workers,
                     const Functor& functor) {
+  const std::lock_guard lock(kokkos_launch_mutex);
   Kokkos::parallel_for(engine.label(phase), light(WorkerPolicy(engine.space(), 0, workers)),
                        functor);
 }
@@ -43,6 +49,7 @@ void launch_teams(DeviceEngine& engine, const char* phase, Index teams, std::siz
   const int threads = device_is_host ? 1 : team_threads / lanes;
   TeamPolicy policy(engine.space(), static_cast<int>(teams), threads, device_is_host ? 1 : lanes);
   policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes + alignof(std::max_align_t)));
+  const std::lock_guard lock(kokkos_launch_mutex);
   Kokkos::parallel_for(engine.label(phase), light(policy), functor);
 }
 

@@ -56,6 +56,7 @@ void reduce(DeviceEngine& engine, Index count, Operator /*operation*/, Value val
   // Kokkos 4.5 caps a reduction at 256 blocks, so they must be large to fill the device.
   using Policy = Kokkos::RangePolicy<DeviceSpace, Kokkos::IndexType<Index>>;
   const Tiling tiling(engine, count);
+  const std::lock_guard lock(kokkos_launch_mutex);
   Kokkos::parallel_reduce(engine.label("reduce"),
                           light(Policy(engine.space(), 0, greater(tiling.workers(), 1))),
                           ReduceWorker<Operator, Value, Finish>{tiling, value, finish});
