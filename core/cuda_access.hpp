@@ -1,6 +1,6 @@
-// A span's loads and stores on CUDA. A guard is a predicate and never a branch, which would keep a
-// thread's next loads from being issued. A load is a pure operation, unlike `__ldg`, so that the
-// compiler merges loads of the same item, such as those of a kernel's check and of its value.
+// A span's guarded loads and stores on CUDA. The guard is a predicate and never a branch, which
+// would keep a thread's next loads from being issued. Both are volatile: nvcc runs other assembly
+// ahead of the condition that it stands under, and so would raise faults that never happened.
 #pragma once
 
 #include <cstring>
@@ -20,14 +20,11 @@
     ACCESS("u8", "r");                   \
   }
 
-#define SERRATE_LOAD(width, constraint) \
-  asm("ld.global.nc." width " %0, [%1];" : "=" constraint(bits) : "l"(address))
-
-#define SERRATE_GUARDED_LOAD(width, constraint)                       \
-  asm("{ .reg .pred p; setp.lt.u64 p, %2, %3; @p ld.global.nc." width \
-      " %0, [%1]; @!p st.global.u32 [%4], 1; }"                       \
-      : "+" constraint(bits)                                          \
-      : "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault))
+#define SERRATE_GUARDED_LOAD(width, constraint)                                \
+  asm volatile("{ .reg .pred p; setp.lt.u64 p, %2, %3; @p ld.global.nc." width \
+               " %0, [%1]; @!p st.global.u32 [%4], 1; }"                       \
+               : "+" constraint(bits)                                          \
+               : "l"(address_of(data, i)), "l"(i), "l"(size), "l"(fault))
 
 #define SERRATE_GUARDED_STORE(width, constraint)                                   \
   asm volatile(                                                                    \
@@ -43,17 +40,6 @@ namespace serrate::detail {
 template <class T>
 using RegisterFor = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
 
-template <class T>
-__device__ inline T from_register(RegisterFor<T> bits) {
-  if constexpr (std::is_floating_point_v<T>) {
-    T value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-  } else {
-    return static_cast<T>(bits);
-  }
-}
-
 /// As an integer, since `i` may be anything.
 template <class T>
 __device__ inline std::uintptr_t address_of(const T* data, Index i) {
@@ -61,17 +47,16 @@ __device__ inline std::uintptr_t address_of(const T* data, Index i) {
 }
 
 template <class T>
-__device__ inline T read_only_load(const T* address) {
-  RegisterFor<T> bits;
-  SERRATE_BY_WIDTH(SERRATE_LOAD)
-  return from_register<T>(bits);
-}
-
-template <class T>
 __device__ inline T guarded_load(const T* data, Index i, Index size, int* fault) {
   RegisterFor<T> bits = 0;
   SERRATE_BY_WIDTH(SERRATE_GUARDED_LOAD)
-  return from_register<T>(bits);
+  if constexpr (std::is_floating_point_v<T>) {
+    T value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+  } else {
+    return static_cast<T>(bits);
+  }
 }
 
 template <class T>
@@ -89,6 +74,5 @@ __device__ inline void guarded_store(bool wanted, T* data, Index i, Index size, 
 }  // namespace serrate::detail
 
 #undef SERRATE_BY_WIDTH
-#undef SERRATE_LOAD
 #undef SERRATE_GUARDED_LOAD
 #undef SERRATE_GUARDED_STORE

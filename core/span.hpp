@@ -42,7 +42,7 @@ SERRATE_FUNCTION std::remove_const_t<T> load(T* address) {
     return load(reinterpret_cast<Byte*>(address)) != 0;
 #ifdef __CUDA_ARCH__
   } else if constexpr (std::is_const_v<T> && std::is_arithmetic_v<T>) {
-    return read_only_load(address);
+    return __ldg(address);
 #endif
   } else {
     return *address;

@@ -23,14 +23,16 @@ class List {
   }
 
   [[nodiscard]] SERRATE_FUNCTION Check check_bounds(Index content_size) const {
-    if (stop_ < start_) return fail(Error::stops_before_starts, number_);
-    if (stop_ > content_size && start_ != stop_) return fail(Error::stops_beyond_content, number_);
-    return pass;
+    // One test for both errors, which a GPU needs no branch for.
+    const bool failed = (stop_ < start_) | ((stop_ > content_size) & (start_ != stop_));
+    const Error error = stop_ < start_ ? Error::stops_before_starts : Error::stops_beyond_content;
+    return failed ? fail(error, number_) : pass;
   }
 
   [[nodiscard]] SERRATE_FUNCTION Check check(Index at, Index content_size) const {
     const Check bounds = check_bounds(content_size);
-    return bounds.failed() ? bounds : check_item(at);
+    const Check item = check_item(at);
+    return bounds.failed() ? bounds : item;
   }
 
  private:

@@ -66,10 +66,15 @@ inline constexpr int scan_lane_bytes = 192;
 /// A tile whose predecessors are not ready asks again after so long, to spare the cache.
 inline constexpr unsigned look_back_pause_ns = 200;
 
+/// A CUDA thread folds a list of up to this many items as it meets it, and a team takes so many
+/// lists at once. The others, about one in ten, are left for a few full warps.
+inline constexpr Index quick_list_limit = 5;
+inline constexpr int quick_tile_lists = 4 * team_threads;
+
 /// From this mean length on, a CUDA warp copies its lists to shared memory before its threads fold
-/// them. Eight teams with the least stage fit a multiprocessor, and the most is all that one may
-/// have.
-inline constexpr Index staged_fold_mean = 6;
+/// them. Eight teams fit a multiprocessor with the least stage; a team has no room for more than
+/// the most.
+inline constexpr Index staged_fold_mean = 16;
 inline constexpr Index least_stage_bytes = 2048;
 inline constexpr Index most_stage_bytes = 6144;
 

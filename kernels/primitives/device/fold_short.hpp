@@ -16,7 +16,7 @@ struct FoldBlocks {
   Index count;
 
   SERRATE_FUNCTION static FoldBlocks of(Index items) {
-    if (items <= device_fold_block * device_fold_blocks) {
+    if (items <= device_fold_block * device_fold_blocks) [[likely]] {
       return {device_fold_block, divide_up(items, device_fold_block)};
     }
     const Index size = divide_up(items, device_fold_blocks * warp_lanes) * warp_lanes;
@@ -131,13 +131,59 @@ struct ShortFoldWorker {
       const Index list = part.first + k;
       const Range range = next;
       if (k + team_threads < part.size) next = lists[list + team_threads];
-      const Index size = items.subspan(range.begin, distance(range.begin, range.end)).size();
-      if (size > short_list_limit) {
-        queues.push(list, size);
+      fold_or_queue(list, range);
+    }
+  }
+
+#ifdef SERRATE_CUDA_FORMS
+  /// A warp takes as long as its longest list, so all but the quick ones are gathered first.
+  __device__ void block(int thread, Index tile) const {
+    __shared__ std::uint16_t slow[quick_tile_lists];
+    __shared__ int slow_count;
+    if (thread == 0) slow_count = 0;
+    if (thread == 0 && tile == 0) *next_counters = {0, 0};
+    const Tiling::Part part = tiling.part(tile * team_threads + thread);
+    Range next = lists[part.first + lesser(thread, part.size - 1)];
+    __syncthreads();
+#pragma unroll 1
+    for (int k = thread; k < part.size; k += team_threads) {
+      const Index list = part.first + k;
+      const Range range = next;
+      if (k + team_threads < part.size) next = lists[list + team_threads];
+      const Index size = wrapping_subtract(range.end, range.begin);
+      if (is_below(size, quick_list_limit + 1) &&
+          is_below(range.begin, items.size() - lesser(items.size(), quick_list_limit))) {
+        reducer.finish(fold_quick(list, range.begin, static_cast<int>(size)), list, range);
       } else {
-        reducer.finish(fold(list, range.begin, static_cast<int>(size)), list, range);
+        slow[atomicAdd(&slow_count, 1)] = static_cast<std::uint16_t>(k);
       }
     }
+    __syncthreads();
+#pragma unroll 1
+    for (int k = thread; k < slow_count; k += team_threads) {
+      fold_or_queue(part.first + slow[k], lists[part.first + slow[k]]);
+    }
+  }
+
+  __device__ State fold_quick(Index list, Index begin, int size) const {
+    Item loaded[quick_list_limit] = {};
+#pragma unroll
+    for (int k = 0; k < quick_list_limit; ++k) {
+      if (k < size) loaded[k] = load(items.data() + begin + k);
+    }
+    State state = reducer.start(list);
+#pragma unroll
+    for (int k = 0; k < quick_list_limit; ++k) {
+      if (k < size) state = reducer.add(state, loaded[k], begin + k);
+    }
+    return state;
+  }
+#endif
+
+  SERRATE_FUNCTION void fold_or_queue(Index list, Range range) const {
+    const Index size = items.subspan(range.begin, distance(range.begin, range.end)).size();
+    if (size > short_list_limit) return queues.push(list, size);
+    reducer.finish(fold(list, range.begin, static_cast<int>(size)), list, range);
   }
 
   /// The threads of a warp read far apart, and the cache serves one line a cycle whatever the

@@ -23,13 +23,6 @@ struct PortableWarp {
     Kokkos::single(Kokkos::PerThread(team), action);
   }
 
-  /// Runs `run(task, find(task))` for the tasks from `first` on in steps of `stride`.
-  template <class Find, class Run>
-  SERRATE_FUNCTION void each_task(Index first, Index stride, Index tasks, const Find& find,
-                                  const Run& run) const {
-    for (Index task = first; task < tasks; task += stride) run(task, find(task));
-  }
-
   /// Folds the `size` items from `begin` on, and combines the lanes' states by halves.
   [[nodiscard]] SERRATE_FUNCTION State fold(const Reducer& reducer, In<Item> items, Index list,
                                             Index begin, int size) const {
@@ -97,19 +90,6 @@ struct CudaWarp {
   template <class Action>
   __device__ void once(const Action& action) const {
     if (lane == 0) action();
-  }
-
-  /// Finding a task takes several loads in a row, so each lane finds one.
-  template <class Find, class Run>
-  __device__ void each_task(Index first, Index stride, Index tasks, const Find& find,
-                            const Run& run) const {
-    while (first < tasks) {
-      const auto found = find(lesser(first + lane * stride, tasks - 1));
-#pragma unroll 1
-      for (int k = 0; k < warp_lanes && first < tasks; ++k, first += stride) {
-        run(first, from_lane(found, k));
-      }
-    }
   }
 
   __device__ State fold(const Reducer& reducer, In<Item> items, Index list, Index begin,

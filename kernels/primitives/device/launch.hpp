@@ -113,6 +113,7 @@ class Tiling {
             team_threads;
   }
 
+  [[nodiscard]] int tile() const { return tile_; }
   [[nodiscard]] Index workers() const { return divide_up(count_, tile_) * team_threads; }
 
   [[nodiscard]] SERRATE_FUNCTION Part part(Index worker) const {
