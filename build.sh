@@ -12,8 +12,8 @@ The preset is cuda if there are a GPU and nvcc, else openmp; SERRATE_PRESET choo
 END
 }
 
-# As root on Debian or Ubuntu, installs the tools and libraries. Elsewhere CMake downloads the
-# libraries, and a missing tool is an error.
+# As root on Debian or Ubuntu, installs the tools and libraries. Elsewhere, or if that fails,
+# CMake downloads the libraries, and a missing tool is an error.
 get_packages() {
   local tools=() libraries=() package
   command -v "${CXX:-c++}" > /dev/null || tools+=(g++)
@@ -25,9 +25,11 @@ get_packages() {
       dpkg -s "$package" &> /dev/null || libraries+=("$package")
     done
     ((${#tools[@]} + ${#libraries[@]} > 0)) || return 0
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq "${tools[@]}" "${libraries[@]}"
-  elif ((${#tools[@]} > 0)); then
+    apt-get update -qq &&
+      DEBIAN_FRONTEND=noninteractive apt-get install -qq "${tools[@]}" "${libraries[@]}" &&
+      return
+  fi
+  if ((${#tools[@]} > 0)); then
     echo "Serrate needs ${tools[*]}. On Debian or Ubuntu: sudo apt-get install ${tools[*]}" >&2
     exit 1
   fi
