@@ -19,7 +19,7 @@ template <class T>
 using HostColumn = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
 template <class T>
-Column<T> upload(const char* label, const std::vector<T>& items) {
+Column<T> upload(const std::string& label, const std::vector<T>& items) {
   Column<T> column(label, items.size());
   Kokkos::deep_copy(column, HostColumn<const T>(items.data(), items.size()));
   return column;
