@@ -34,8 +34,10 @@ test_openmp() {
 }
 
 test_python() {
-  PYTHONPATH="$PWD/build/openmp/python" pytest
-  PYTHONPATH="$PWD/build/openmp/python" python tests/upstream/run.py
+  local -x PYTHONPATH="$PWD/build/openmp/python"
+  pytest -q
+  ctest --preset openmp -R against_awkward
+  python tests/upstream/run.py
 }
 
 # Every source file that the OpenMP build compiles, once, and through them every header.

@@ -1,5 +1,6 @@
 // The analysis on Kokkos' default space, with the parallel kernels and Views.
 #include <array>
+#include <string>
 #include <utility>
 
 #include <serrate/serrate.hpp>
