@@ -40,13 +40,11 @@ test_python() {
   python tests/upstream/run.py
 }
 
-# Every source file that the OpenMP build compiles, once, and through them every header.
+# Every source file, and through them every header, but for the parts that only nvcc can parse.
 check_tidy() {
-  run-clang-tidy -p build/openmp -j "$jobs" -quiet -extra-arg=-Wno-unknown-warning-option \
-    "^$PWD/(?!build/|[.]deps/)" > build/tidy.log 2>&1 || {
-    grep -A3 -E '(error|warning):' build/tidy.log
-    return 1
-  }
+  git ls-files -z '*.cpp' ':!benchmarks/primitives.cpp' ':!python/extension/gpu.cpp' |
+    xargs -0 -n 4 -P "$jobs" clang-tidy -p build/openmp --quiet \
+      --extra-arg=-Wno-unknown-warning-option 2>&1 | sed '/ generated[.]$/d'
 }
 
 # configure_cuda [CMAKE OPTIONS]. Nothing here runs on a GPU, so any architecture would do.

@@ -171,6 +171,9 @@ const Integers& edge_lengths() {
     for (const Index threshold :
          std::initializer_list<Index>{fill_width,
                                       Tuning::forced().tile_limit,
+                                      host_fold_width,
+                                      quick_list_limit,
+                                      quick_tile_lists,
                                       host_length_classes,
                                       warp_lanes,
                                       short_list_limit,

@@ -93,7 +93,7 @@ Field Field::item(Index i) const {
   return {value_->at(static_cast<std::size_t>(i)), context_, path_ + "[" + std::to_string(i) + "]"};
 }
 
-const std::string& Field::string() const {
+std::string Field::string() const {
   if (!value_->is_string()) reject("expected a string, found " + std::string(value_->type_name()));
   return value_->get_ref<const std::string&>();
 }

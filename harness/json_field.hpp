@@ -32,7 +32,7 @@ class Field {
   [[nodiscard]] Index size() const;
   [[nodiscard]] Field item(Index i) const;
 
-  [[nodiscard]] const std::string& string() const;
+  [[nodiscard]] std::string string() const;
   [[nodiscard]] Index integer() const;
 
   /// A number, a bool or a word; or, if `nullable`, null for an untouched slot.

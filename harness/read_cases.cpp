@@ -109,7 +109,7 @@ class CaseReader {
 
   void read_error(const Field& error) {
     error.allow_keys("field", {"message", "identity", "attempt"});
-    const std::string& text = error.member("message").string();
+    const std::string text = error.member("message").string();
     std::vector<Error> errors = kernel_.errors;
     errors.push_back(Error::out_of_bounds);
     std::vector<std::string> messages;
@@ -156,7 +156,7 @@ class CaseReader {
     if (listed.size() == 0) listed.reject("no type is listed");
     std::vector<Type> narrowed;
     for (Index i = 0; i < listed.size(); ++i) {
-      const std::string& name = listed.item(i).string();
+      const std::string name = listed.item(i).string();
       const auto place = std::find(names.begin(), names.end(), name);
       if (place != names.end()) {
         if (!contains(narrowed, types[place - names.begin()]))
@@ -215,7 +215,7 @@ class CaseReader {
     const std::vector<std::string> outputs = names_of(is_written);
     const std::vector<std::string>& names = kernel_.parameter_names;
     for (Index i = 0; i < field.size(); ++i) {
-      const std::string& name = field.item(i).string();
+      const std::string name = field.item(i).string();
       if (!contains(outputs, name)) field.item(i).reject(unknown("output", name, outputs));
       given_[std::find(names.begin(), names.end(), name) - names.begin()].unchecked = true;
     }
@@ -291,7 +291,7 @@ CaseFile parse_cases(std::string_view text, const std::string& source) {
   std::set<std::string> names;
   Index budget = most_items;
   for (Index i = 0; i < cases.size(); ++i) {
-    const std::string& name = cases.item(i).member("name").string();
+    const std::string name = cases.item(i).member("name").string();
     const Field field(cases.item(i).json(), source + ": case " + in_quotes(name));
     if (!names.insert(name).second) field.reject("an earlier case has the same name");
     Case test{name, CaseReader(*file.kernel, field, budget).read()};

@@ -73,7 +73,7 @@ rc::Seq<Trial> simpler_trials(const Trial& trial) {
 
 std::optional<Counterexample> check(const Search& search, const rc::Gen<Trial>& trials,
                                     std::uint64_t seed, int count) {
-  const rc::Gen<Trial> shrinking = rc::gen::shrink(rc::gen::noShrink(trials), simpler_trials);
+  const rc::Gen<Trial> shrinking = rc::gen::shrink(rc::gen::noShrink(trials), &simpler_trials);
   // Shrinking goes on from each trial that fails, so the last of those is the smallest.
   std::optional<Counterexample> last;
   std::exception_ptr interruption;

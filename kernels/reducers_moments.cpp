@@ -54,6 +54,8 @@ SERRATE_FUNCTION double power(double base, Index exponent) {
 template <class Stored>
 struct SumOfPowers {
   using State = double;
+  static constexpr bool costly = true;
+
   Out<double> sums;
   Index exponent;
   ToDouble<Stored> to_double;

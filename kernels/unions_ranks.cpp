@@ -7,6 +7,10 @@
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
+#ifndef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/host/class_ranks.hpp>
+#endif
+
 namespace serrate::detail::union_array {
 namespace {
 
@@ -28,14 +32,15 @@ struct GreatestByPlace {
   }
 };
 
-/// Up to this many contents, a pass over the tags for each costs less than counting in tiles.
-constexpr Index few_contents = 8;
-
 /// A rank within a tile fits a byte. With more contents than this, histograms outgrow their tiles.
 constexpr Index tile_tags = 256;
 
-// Three ways to rank. In each, `counts` has one slot for each content, and `index` one for each
-// tag.
+// In each way to rank, `counts` has one slot for each content, and `index` one for each tag.
+
+#ifdef SERRATE_FOR_DEVICE
+
+/// Up to this many contents, a pass over the tags for each costs less than counting in tiles.
+constexpr Index few_contents = 8;
 
 template <class Engine, class Tag, class Bits>
 void rank_each_content(Engine& engine, Out<Bits> index, Out<Bits> counts, Window<const Tag> tags) {
@@ -95,6 +100,17 @@ void rank_in_tiles(Engine& engine, Out<Bits> index, Out<Bits> counts, Window<con
   tabulate(engine, index, tags.size(), value);
   tabulate(engine, counts, contents, total);
 }
+
+template <class Tag, class Bits>
+void rank_in_classes(DeviceEngine& engine, Out<Bits> index, Out<Bits> counts,
+                     Window<const Tag> tags) {
+  if (counts.size() <= few_contents) return rank_each_content(engine, index, counts, tags);
+  rank_in_tiles(engine, index, counts, tags);
+}
+
+#else
+static_assert(tile_tags <= most_host_classes);
+#endif
 
 template <class Engine, class Tag, class Bits>
 void rank_by_sorting(Engine& engine, Out<Bits> index, Out<Bits> counts, In<Tag> tags,
@@ -157,10 +173,8 @@ void regular_index(Engine& engine, Out<Offset> index, Out<Offset> counts, Index 
   const Out<Bits> totals(counts.template as<Bits>().data(), contents, counts.fault());
   if (contents == 0) {
     if (length > 0) counts.fault().raise();
-  } else if (contents <= few_contents) {
-    rank_each_content(engine, ranks, totals, tags.subspan(0, length));
   } else if (contents <= tile_tags) {
-    rank_in_tiles(engine, ranks, totals, tags.subspan(0, length));
+    rank_in_classes(engine, ranks, totals, tags.subspan(0, length));
   } else {
     rank_by_sorting(engine, ranks, totals, tags, length);
   }

@@ -58,8 +58,9 @@ class KokkosAnalysis {
                                             stops, count_));
 
     const Index pairs = download(totals_)[0];
-    for (Column<Index>& member : members_)
+    for (Column<Index>& member : members_) {
       Kokkos::realloc(Kokkos::WithoutInitializing, member, pairs);
+    }
     require(list_array::combinations(context_, members_, totals_, starts, 2, false, starts, stops,
                                      count_));
 

@@ -45,7 +45,8 @@ class Kind {
   void set_outputs(Draft& draft, Index total) const {
     draft.output_table("columns", width_, total);
     draft.output("totals", width_);
-    draft.input("unused", Integers{});
+    draft.input("unused", Integers(width_));  // Awkward's own kernel keeps its scratch there.
+    draft.moves("unused", 0);
   }
 
  private:

@@ -45,6 +45,11 @@ inline constexpr Index host_short_mean = 12;
 /// all but one in 250 lists of mean length three.
 inline constexpr Index fill_width = 8;
 
+/// The host folds so many items from the start of a list, however short it is, if the reducer's
+/// state is no larger than this. Larger states cost more to store than the missed branch does.
+inline constexpr Index host_fold_width = 8;
+inline constexpr Index host_fold_width_state = 16;
+
 /// The host copies the tuples of a list from a table if there are no more than this: 4 kB for each
 /// member. It copies a block at a time, and one block holds the pairs or triples of five items.
 inline constexpr Index host_tuple_table = 2048;

@@ -62,6 +62,28 @@ void fold_huge_lists(HostEngine& engine, In<Item> items, Lists lists, Window<con
   }
 }
 
+/// Runs `fold(list)` for the lists of a share, but for those of up to `host_fold_width` items. Of
+/// these it keeps the state after each of that many items and picks one, which takes no branch.
+template <class Item, class Lists, class Reducer, class Fold>
+void fold_fixed_widths(In<Item> items, const Lists& lists, Range share, const Reducer& reducer,
+                       const Fold& fold) {
+  const Index roomy_starts = greater(items.size() - host_fold_width + 1, 0);
+  for (Index list = share.begin; list < share.end; ++list) {
+    const Range range = lists[list];
+    const Index size = wrapping_subtract(range.end, range.begin);
+    if (!is_below(size, host_fold_width + 1) || !is_below(range.begin, roomy_starts)) [[unlikely]] {
+      fold(list);
+      continue;
+    }
+    std::array<typename Reducer::State, host_fold_width + 1> states;
+    states[0] = reducer.start(list);
+    for (Index k = 0; k < host_fold_width; ++k) {
+      states[k + 1] = reducer.add(states[k], load(items.data() + range.begin + k), range.begin + k);
+    }
+    reducer.finish(states[size], list, range);
+  }
+}
+
 template <class Item, class Lists, class ShortReducer, class LongReducer>
 void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortReducer on_short,
                       LongReducer on_long) {
@@ -83,8 +105,16 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
       on_long.finish(state, list, range);
     }
   };
-  for_shares(engine, "fold", shares.count(),
-             [=](Index share) { shares.visit(share, lists, fold); });
+  if constexpr (sizeof(typename ShortReducer::State) <= host_fold_width_state &&
+                !requires { ShortReducer::costly; }) {
+    const In<Item> readable = engine.tuning().portable ? In<Item>() : items;
+    for_shares(engine, "fold", shares.count(), [=](Index share) {
+      fold_fixed_widths(readable, lists, shares.lists(share), on_short, fold);
+    });
+  } else {
+    for_shares(engine, "fold", shares.count(),
+               [=](Index share) { shares.visit(share, lists, fold); });
+  }
   if (shares.deferred().size() > 0) {
     fold_huge_lists(engine, items, lists, shares.deferred(), on_long);
   }
