@@ -21,7 +21,8 @@ get_packages() {
   command -v ninja > /dev/null || tools+=(ninja-build)
   if ((EUID == 0)) && command -v apt-get > /dev/null; then
     python3 -m pip --version &> /dev/null || tools+=(python3-pip)
-    for package in libbenchmark-dev libcli11-dev libgtest-dev librapidcheck-dev nlohmann-json3-dev; do
+    for package in libbenchmark-dev libcli11-dev libgtest-dev librapidcheck-dev \
+      nlohmann-json3-dev; do
       dpkg -s "$package" &> /dev/null || libraries+=("$package")
     done
     ((${#tools[@]} + ${#libraries[@]} > 0)) || return 0

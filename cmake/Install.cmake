@@ -24,7 +24,8 @@ if(SERRATE_KERNELS)
   if(SERRATE_OWN_KOKKOS)
     # In a folder of its own, so that it never replaces another Kokkos in the prefix.
     set(kokkos_prefix "${CMAKE_INSTALL_LIBDIR}/serrate/kokkos")
-    install(DIRECTORY "${SERRATE_OWN_KOKKOS}/" DESTINATION "${kokkos_prefix}" USE_SOURCE_PERMISSIONS)
+    install(DIRECTORY "${SERRATE_OWN_KOKKOS}/" DESTINATION "${kokkos_prefix}"
+            USE_SOURCE_PERMISSIONS)
     set(kokkos_package "${kokkos_prefix}/lib/cmake/Kokkos")
   endif()
 endif()

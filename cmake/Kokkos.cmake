@@ -12,7 +12,8 @@ function(serrate_adapt_kokkos_to_cuda_13 source)
   set(header "${source}/core/src/Cuda/Kokkos_Cuda_Instance.hpp")
   set(location "cudaMemLocation{cudaMemLocationTypeDevice, \\2}")
   file(READ "${header}" text)
-  string(REGEX REPLACE "(cudaGraphAddDependencies\\(graph, from, to,)" "\\1 nullptr," text "${text}")
+  string(REGEX REPLACE "(cudaGraphAddDependencies\\(graph, from, to,)" "\\1 nullptr,"
+         text "${text}")
   string(REGEX REPLACE "(cudaMemAdvise\\(devPtr, count, advice,) (device)" "\\1 ${location}"
          text "${text}")
   string(REGEX REPLACE "(cudaMemPrefetchAsync\\(devPtr, count,) (dstDevice)" "\\1 ${location}, 0"

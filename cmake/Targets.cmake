@@ -6,7 +6,8 @@ set(SERRATE_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${SERRATE_INCLUDE_DIR}/serrate")
 foreach(path core reference kernels catalog harness kernels/serrate.hpp reference/reference.hpp)
   get_filename_component(name "${path}" NAME)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${SERRATE_INCLUDE_DIR}/serrate/${name}" SYMBOLIC)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${SERRATE_INCLUDE_DIR}/serrate/${name}"
+       SYMBOLIC)
 endforeach()
 
 set(SERRATE_HAS_GPU OFF)
