@@ -93,7 +93,7 @@ void simplify(Engine& engine, Out<Index> composed, In<Outer> outer, Index outer_
   const Index limit = greater(inner_length, 0);
   const auto check = SERRATE_LAMBDA(Index i) {
     const Index item = items[i];
-    composed.store(i, or_missing(item >= 0, load_if(is_below(item, limit), inner, item)));
+    composed.store(i, or_missing(item >= 0, load_or_any(is_below(item, limit), inner, item)));
     return item >= limit ? fail(Error::index_out_of_range, i, item) : pass;
   };
   checked_map(engine, items.size(), check);

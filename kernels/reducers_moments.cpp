@@ -54,7 +54,7 @@ SERRATE_FUNCTION double power(double base, Index exponent) {
 template <class Stored>
 struct SumOfPowers {
   using State = double;
-  [[maybe_unused]] static constexpr bool costly = true;
+  using Costly = void;
 
   Out<double> sums;
   Index exponent;

@@ -20,7 +20,7 @@ SERRATE_FUNCTION Index or_missing(bool present, Index value) {
 
 /// `span[i]` if `wanted`, and otherwise any value and no fault. It takes no branch on `wanted`.
 template <class T>
-SERRATE_FUNCTION T load_if(bool wanted, const In<T>& span, Index i) {
+SERRATE_FUNCTION T load_or_any(bool wanted, const In<T>& span, Index i) {
   const Index at = i & -Index{wanted};
   return span.has(at) || wanted ? span[at] : T{};
 }

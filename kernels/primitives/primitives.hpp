@@ -59,7 +59,7 @@
 //       State combine(State, State)                of any two disjoint sets of the list's items
 //       void finish(State, Index list, Range)      runs once for every list, empty ones too
 //     `add` may also be given items that follow a list; the states that come of them are dropped.
-//     A reducer for which that is too slow has a member `costly`.
+//     A reducer for which that is too slow declares a type `Costly`.
 #pragma once
 
 #include <serrate/core/type_lists.hpp>

@@ -60,4 +60,9 @@ void segmented_argsort(Engine& engine, Out<Index> ranks, In<T> items, In<Index> 
   template void argsort_bits(Engine&, Out<Index>, const SortInput<Bits>&);
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define SERRATE_COMPILE_SORTS(Engine) SERRATE_UNSIGNED_TYPES(SERRATE_COMPILE_SORT, Engine)
+/// Every width, even in a build of one type for each kernel: their first types differ in width.
+#define SERRATE_COMPILE_SORTS(Engine)         \
+  SERRATE_COMPILE_SORT(Engine, std::uint64_t) \
+  SERRATE_COMPILE_SORT(Engine, std::uint32_t) \
+  SERRATE_COMPILE_SORT(Engine, std::uint16_t) \
+  SERRATE_COMPILE_SORT(Engine, std::uint8_t)

@@ -106,7 +106,7 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
     }
   };
   if constexpr (sizeof(typename ShortReducer::State) <= host_fold_width_state &&
-                !requires { ShortReducer::costly; }) {
+                !requires { typename ShortReducer::Costly; }) {
     const In<Item> readable = engine.tuning().portable ? In<Item>() : items;
     for_shares(engine, "fold", shares.count(), [=](Index share) {
       fold_fixed_widths(readable, lists, shares.lists(share), on_short, fold);
