@@ -77,19 +77,15 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
     };
     return checked_map(engine, bounds.count(), check);
   }
-  const Window<Index> positions = carry.subspan(0, bounds.count() * picks.size());
-  const Window<Index> columns = new_advanced.subspan(0, positions.size());
   const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
     const List list(bounds, i);
     const Index at = picks[column];
     const Check check = list.check(at, content_size);
-    if (!check.failed()) {
-      positions.store(cell, list.position_of(at));
-      columns.store(cell, column);
-    }
+    carry.store_when(!check.failed(), cell, list.position_of(at));
+    new_advanced.store_when(!check.failed(), cell, column);
     return check;
   };
-  checked_grid_map(engine, positions.size(), picks.size(), pick);
+  checked_grid_map(engine, bounds.count() * picks.size(), picks.size(), pick);
 }
 SERRATE_COMPILE(getitem_next_array, SERRATE_OFFSET_TYPES)
 
