@@ -38,11 +38,11 @@ void combinations_length(Engine& engine, Out<Index> total, Out<Index> offsets, I
   const auto report = engine.reporter();
   const auto count = SERRATE_LAMBDA(Index i) { return kind.count(bounds.size(i)); };
   const auto emit = SERRATE_LAMBDA(Index i, TupleCount before) {
-    offsets.store(i, before);
     if (i == bounds.count()) total.store(0, before);
     if (before == too_many_tuples) report(i, fail(Error::combinations_overflow, i - 1));
+    return static_cast<Index>(before);
   };
-  scan(engine, bounds.count(), AddTupleCounts{}, count, emit);
+  scan(engine, bounds.count(), AddTupleCounts{}, count, storing(emit, offsets));
 }
 SERRATE_COMPILE(combinations_length, SERRATE_OFFSET_TYPES)
 

@@ -23,12 +23,11 @@ void rpad_and_clip_axis1(Engine& engine, Out<Index> starts, Out<Index> stops, In
   lists = within(lists, starts, stops);
   const Window<Index> all_starts = starts.subspan(0, lists);
   const Window<Index> all_stops = stops.subspan(0, lists);
-  const auto visit = SERRATE_LAMBDA(Index i) {
+  const auto bounds = SERRATE_LAMBDA(Index i) {
     const Index start = wrapping_multiply(i, target);
-    all_starts.store(i, start);
-    all_stops.store(i, wrapping_add(start, target));
+    return together(start, wrapping_add(start, target));
   };
-  map(engine, lists, visit);
+  map(engine, lists, storing(bounds, all_starts, all_stops));
 }
 SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_NO_TYPES)
 

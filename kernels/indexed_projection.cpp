@@ -13,10 +13,8 @@ Ranks project(Engine& engine, Out<Index> carry, Window<const Offset> items, Inde
     return checked(!is_missing(item),
                    item >= content_size ? fail(Error::index_out_of_range, i, item) : pass);
   };
-  const Ranks ranks = checked_rank(engine, items.size(), present);
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) { carry.store(kept, items[i]); };
-  compact(engine, ranks, emit);
-  return ranks;
+  return checked_compact(engine, items.size(), present,
+                         storing_kept(KeptItem<Offset>{items}, carry));
 }
 
 }  // namespace
@@ -65,10 +63,9 @@ void getitem_nextcarry(Engine& engine, Out<Index> carry, In<Offset> index, Index
   const Index limit = greater(content_size, 0);
   const auto check = SERRATE_LAMBDA(Index i) {
     const Index item = items[i];
-    carry.store(i, item);
-    return is_below(item, limit) ? pass : fail(Error::index_out_of_range, i, item);
+    return checked(item, is_below(item, limit) ? pass : fail(Error::index_out_of_range, i, item));
   };
-  checked_map(engine, items.size(), check);
+  checked_map(engine, items.size(), storing(check, carry));
 }
 SERRATE_COMPILE(getitem_nextcarry, SERRATE_OFFSET_TYPES)
 
@@ -93,10 +90,11 @@ void simplify(Engine& engine, Out<Index> composed, In<Outer> outer, Index outer_
   const Index limit = greater(inner_length, 0);
   const auto check = SERRATE_LAMBDA(Index i) {
     const Index item = items[i];
-    composed.store(i, or_missing(item >= 0, load_or_any(is_below(item, limit), inner, item)));
-    return item >= limit ? fail(Error::index_out_of_range, i, item) : pass;
+    prefetch_gather(inner, items, i);
+    return checked(or_missing(item >= 0, load_or_any(is_below(item, limit), inner, item)),
+                   item >= limit ? fail(Error::index_out_of_range, i, item) : pass);
   };
-  checked_map(engine, items.size(), check);
+  checked_map(engine, items.size(), storing(check, composed));
 }
 SERRATE_COMPILE(simplify, SERRATE_OFFSET_PAIRS)
 
@@ -118,15 +116,16 @@ void flatten_none2empty(Engine& engine, Out<Index> next_offsets, In<Offset> inde
   const Index lists = greater(offsets_length, 1) - 1;
   // An item that picks no list takes the size from the first offset to itself.
   const auto size = SERRATE_LAMBDA(Index i) {
+    prefetch_gather(offsets, items, i);
     const Index picks{is_below(items[i], lists)};
     const Index list = items[i] & -picks;
     return checked(list_size(offsets[list], offsets[list + picks]),
                    items[i] >= lists ? fail(Error::flatten_offset_out_of_range, i) : pass);
   };
-  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
-    next_offsets.store(i, wrapping_add(offsets[0], before));
+  const auto offset = SERRATE_LAMBDA(Index /*i*/, Index before) {
+    return wrapping_add(offsets[0], before);
   };
-  checked_scan(engine, items.size(), Add{}, size, emit);
+  checked_scan(engine, items.size(), Add{}, size, storing(offset, next_offsets));
 }
 SERRATE_COMPILE(flatten_none2empty, SERRATE_OFFSET_TYPES)
 

@@ -5,12 +5,9 @@
 namespace serrate::detail::indexed_array {
 namespace {
 
-/// Stores the position of each of `missing` less the start of its list in `null_offsets`.
+/// Takes from each of `nulls` the start of its list in `null_offsets`.
 template <class Engine>
-void locate_nulls(Engine& engine, Out<Index> nulls, Ranks missing, In<Index> null_offsets,
-                  In<Index> starts) {
-  const auto emit = SERRATE_LAMBDA(Index i, Index found) { nulls.store(found, i); };
-  compact(engine, missing, emit);
+void subtract_starts(Engine& engine, Out<Index> nulls, In<Index> null_offsets, In<Index> starts) {
   const auto visit = SERRATE_LAMBDA(Place null) {
     nulls.store(null.slot, wrapping_subtract(nulls[null.slot], starts[null.list]));
   };
@@ -24,9 +21,8 @@ void reduce_next(Engine& engine, Out<Index> carry, Out<Index> next_offsets, Out<
                  In<Offset> index, In<Index> offsets, Index lists) {
   const Coverage coverage(offsets, lists);
   const PresentInIndex<Offset> present = presence(index, index.size());
-  const Ranks ranks = rank_in_lists(engine, next_offsets, coverage, present, true);
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) { carry.store(kept, present.index[i]); };
-  compact(engine, ranks, emit);
+  const Ranks ranks = compact_in_lists(engine, next_offsets, coverage, present, true,
+                                       storing_kept(KeptItem<Offset>{present.index}, carry));
   store_ranks(engine, next_index, ranks, coverage);
 }
 SERRATE_COMPILE(reduce_next, SERRATE_OFFSET_TYPES)
@@ -34,14 +30,14 @@ SERRATE_COMPILE(reduce_next, SERRATE_OFFSET_TYPES)
 template <class Engine, OffsetType Offset>
 void reduce_next_nonlocal_nextshifts(Engine& engine, Out<Index> next_shifts, In<Offset> index,
                                      Index length) {
-  store_shifts(engine, next_shifts, rank_present(engine, presence(index, length)));
+  store_shifts(engine, next_shifts, presence(index, length));
 }
 SERRATE_COMPILE(reduce_next_nonlocal_nextshifts, SERRATE_OFFSET_TYPES)
 
 template <class Engine, OffsetType Offset>
 void reduce_next_nonlocal_nextshifts_fromshifts(Engine& engine, Out<Index> next_shifts,
                                                 In<Offset> index, Index length, In<Index> shifts) {
-  store_shifts(engine, next_shifts, rank_present(engine, presence(index, length)), shifts);
+  store_shifts(engine, next_shifts, presence(index, length), shifts);
 }
 SERRATE_COMPILE(reduce_next_nonlocal_nextshifts_fromshifts, SERRATE_OFFSET_TYPES)
 
@@ -50,9 +46,9 @@ void index_of_nulls(Engine& engine, Out<Index> nulls, In<Offset> index, In<Index
                     Index lists, In<Index> starts) {
   const Coverage coverage(offsets, lists);
   const Out<Index> null_offsets = engine.template scratch<Index>(coverage.lists() + 1);
-  const Ranks missing =
-      rank_in_lists(engine, null_offsets, coverage, presence(index, index.size()), false);
-  locate_nulls(engine, nulls, missing, null_offsets, starts);
+  compact_in_lists(engine, null_offsets, coverage, presence(index, index.size()), false,
+                   storing_kept(KeptPosition{}, nulls));
+  subtract_starts(engine, nulls, null_offsets, starts);
 }
 SERRATE_COMPILE(index_of_nulls, SERRATE_OFFSET_TYPES)
 

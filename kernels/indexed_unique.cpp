@@ -1,5 +1,7 @@
 #include <serrate/kernels/indexed_unique.hpp>
 
+#include <array>
+
 #include <serrate/kernels/primitives/missing.hpp>
 
 namespace serrate::detail::indexed_array {
@@ -42,6 +44,28 @@ struct ItemsFrom {
   }
 };
 
+/// The host's shortcut for ranges that lie end to end within the items, as awkward's do: their
+/// present items are those of one range. False, and nothing stored, for other ranges.
+template <class Engine, OffsetType Offset>
+bool carry_adjoining(Engine& engine, Out<Index> carry, PresentInIndex<Offset> present,
+                     Bounds<Index> ranges) {
+  if (ranges.count() == 0) return true;
+  const Index last = ranges.count() - 1;
+  const std::array<Index, 2> ends = {ranges.start(0), ranges.stop(last)};
+  if (ends[0] < 0 || ends[1] > present.size() || ends[1] < greater(ranges.start(last), 0))
+    return false;
+  const auto is_apart = [=](Index i) {
+    return Index{ranges.stop(i) < ranges.start(i)} | Index{ranges.stop(i) != ranges.start(i + 1)};
+  };
+  Index apart = 0;
+  reduce(engine, last, Add{}, is_apart, [&](Index total) { apart = total; });
+  if (apart != 0) return false;
+  const Coverage coverage({ends.data(), 2, engine.fault()}, 1);
+  compact(engine, ends[1], Covered<PresentInIndex<Offset>>{coverage, present, true},
+          storing_kept(KeptItem<Offset>{present.index}, carry));
+  return true;
+}
+
 }  // namespace
 
 template <class Engine, OffsetType Offset>
@@ -57,10 +81,13 @@ template <class Engine, OffsetType Offset>
 void ranges_carry_next(Engine& engine, In<Offset> index, In<Index> starts, In<Index> stops,
                        Index lists, Out<Index> carry) {
   const PresentInIndex<Offset> present = presence(index, index.size());
-  const Out<Offset> packed = engine.template scratch<Offset>(index.size() + 1);
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) { packed.store(kept, present.index[i]); };
-  const Ranks ranks = compact(engine, present.size(), present, emit);
   const Bounds<Index> ranges(starts, stops, lists);
+  if constexpr (is_host<Engine>) {
+    if (carry_adjoining(engine, carry, present, ranges)) return;
+  }
+  const Out<Offset> packed = engine.template scratch<Offset>(index.size() + 1);
+  const Ranks ranks = compact(engine, present.size(), present,
+                              storing_kept(KeptItem<Offset>{present.index}, packed));
   const In<Index> offsets =
       running_offsets(engine, ranges.count(), KeptInRange{ranks, ranges, engine.fault()});
   const Window<const Offset> items(packed.data(), packed.size());

@@ -72,12 +72,10 @@ void fill(Engine& engine, Out<Index> new_starts, Index starts_slot, Out<Index> n
   const Window<Index> start_slots = new_starts.subspan(starts_slot, bounds.count());
   const Window<Index> stop_slots = new_stops.subspan(stops_slot, bounds.count());
   const auto copy = SERRATE_LAMBDA(Index i) {
-    const Index start = bounds.start(i);
-    const Index stop = bounds.stop(i);
-    start_slots.store(i, wrapping_add(start, base));
-    stop_slots.store(i, wrapping_add(stop, base));
+    return together(wrapping_add(bounds.start(i), base), wrapping_add(bounds.stop(i), base));
   };
-  map(engine, lesser(start_slots.size(), stop_slots.size()), copy);
+  map(engine, lesser(start_slots.size(), stop_slots.size()),
+      storing(copy, start_slots, stop_slots));
 }
 SERRATE_COMPILE(fill, SERRATE_OFFSET_TYPES)
 
@@ -112,7 +110,10 @@ template <class Engine, OffsetType Offset>
 void flatten_offsets(Engine& engine, Out<Index> offsets, In<Offset> outer, Index outer_count,
                      In<Index> inner) {
   const Window<const Offset> picks = outer.subspan(0, outer_count);
-  const auto pick = SERRATE_LAMBDA(Index i) { return inner[picks[i]]; };
+  const auto pick = SERRATE_LAMBDA(Index i) {
+    prefetch_gather(inner, picks, i);
+    return inner[picks[i]];
+  };
   tabulate(engine, offsets, picks.size(), pick);
 }
 SERRATE_COMPILE(flatten_offsets, SERRATE_OFFSET_TYPES)
@@ -144,10 +145,8 @@ namespace serrate::detail::regular_array {
 template <class Engine>
 void localindex(Engine& engine, Out<Index> ranks, Index size, Index lists) {
   const Window<Index> cells = ranks.subspan(0, cells_within(lists, size, ranks));
-  const auto visit = SERRATE_LAMBDA(Index cell, Index /*row*/, Index column) {
-    cells.store(cell, column);
-  };
-  grid_map(engine, cells.size(), size, visit);
+  const auto rank = SERRATE_LAMBDA(Index /*cell*/, Index /*row*/, Index column) { return column; };
+  grid_map(engine, cells.size(), size, storing(rank, cells));
 }
 SERRATE_COMPILE(localindex, SERRATE_NO_TYPES)
 

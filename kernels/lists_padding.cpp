@@ -67,10 +67,11 @@ void rpad_length_axis1(Engine& engine, Out<Offset> new_offsets, In<Offset> offse
                        Index target, Out<Index> total) {
   const Bounds bounds(offsets, lists);
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
-    new_offsets.store(i, before);
     if (i == bounds.count()) total.store(0, before);
+    return before;
   };
-  scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, target}, emit);
+  scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, target},
+       storing(emit, new_offsets));
 }
 SERRATE_COMPILE(rpad_length_axis1, SERRATE_OFFSET_TYPES)
 
@@ -87,10 +88,10 @@ void rpad_and_clip_axis1(Engine& engine, Out<Index> index, In<Offset> offsets, I
                          Index target) {
   const Bounds bounds(offsets, rows_within(lists, target, index));
   const Window<Index> cells = index.subspan(0, bounds.count() * target);
-  const auto visit = SERRATE_LAMBDA(Index cell, Index i, Index rank) {
-    cells.store(cell, Padded{bounds.start(i), bounds.size(i)}(rank));
+  const auto position = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
+    return Padded{bounds.start(i), bounds.size(i)}(rank);
   };
-  grid_map(engine, cells.size(), target, visit);
+  grid_map(engine, cells.size(), target, storing(position, cells));
 }
 SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_OFFSET_TYPES)
 
@@ -101,10 +102,10 @@ namespace serrate::detail::regular_array {
 template <class Engine>
 void rpad_and_clip_axis1(Engine& engine, Out<Index> index, Index target, Index size, Index lists) {
   const Window<Index> cells = index.subspan(0, cells_within(lists, target, index));
-  const auto visit = SERRATE_LAMBDA(Index cell, Index i, Index rank) {
-    cells.store(cell, Padded{wrapping_multiply(i, size), size}(rank));
+  const auto position = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
+    return Padded{wrapping_multiply(i, size), size}(rank);
   };
-  grid_map(engine, cells.size(), target, visit);
+  grid_map(engine, cells.size(), target, storing(position, cells));
 }
 SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_NO_TYPES)
 

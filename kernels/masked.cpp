@@ -38,6 +38,17 @@ class MissingBytes {
   Word flip_;
 };
 
+/// The run of eight positions from `first`, with -1 for those whose bit is clear.
+struct FlaggedPositions {
+  Index first;
+  Word bits;
+  Word reversal;
+
+  Index operator()(Index rank) const {
+    return (first + rank) | static_cast<Index>(((bits >> (Word(rank) ^ reversal)) & 1U) - 1);
+  }
+};
+
 /// Whether an item of a bit mask is present.
 class PresentInBits {
  public:
@@ -48,6 +59,10 @@ class PresentInBits {
 
   SERRATE_FUNCTION bool operator()(Index i) const {
     return ((bits_[i >> 3] >> ((i & 7) ^ reversal_)) & 1) == valid_bit_;
+  }
+
+  [[nodiscard]] FlaggedPositions positions_of_byte(Index byte) const {
+    return {8 * byte, static_cast<Word>(bits_[byte] ^ (valid_bit_ - 1)), Word(reversal_)};
   }
 
  private:
@@ -62,10 +77,22 @@ void store_positions(Engine& engine, Out<Index> index, Present present) {
   tabulate(engine, index, present.size(), value);
 }
 
-template <class Engine>
-void store_kept_positions(Engine& engine, Out<Index> carry, Ranks ranks) {
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) { carry.store(kept, i); };
-  compact(engine, ranks, emit);
+#ifndef SERRATE_FOR_DEVICE
+/// The host takes a byte at a time, whose eight positions fill vectors.
+void store_positions(HostEngine& engine, Out<Index> index, PresentInBits present) {
+  static_assert(fill_width == 8);
+  const auto compute = [=](Index first, Index size, Index* items) {
+    for (Index at = 0; at < size; at += 8) {
+      store_block(present.positions_of_byte((first + at) / 8), 0, items + at);
+    }
+  };
+  write_tiles<8>(engine, index.subspan(0, present.size()), compute);
+}
+#endif
+
+template <class Engine, class Present>
+Ranks store_kept_positions(Engine& engine, Out<Index> carry, Present present) {
+  return compact(engine, present.size(), present, storing_kept(KeptPosition{}, carry));
 }
 
 /// Overlays the bytes or words from `begin` up to `end`, which all three spans have.
@@ -156,15 +183,14 @@ SERRATE_COMPILE(overlay_mask, SERRATE_NO_TYPES)
 template <class Engine>
 void getitem_nextcarry(Engine& engine, Out<Index> carry, In<std::int8_t> mask, Index length,
                        bool valid_when) {
-  store_kept_positions(engine, carry, rank_present(engine, presence(mask, length, valid_when)));
+  store_kept_positions(engine, carry, presence(mask, length, valid_when));
 }
 SERRATE_COMPILE(getitem_nextcarry, SERRATE_NO_TYPES)
 
 template <class Engine>
 void getitem_nextcarry_outindex(Engine& engine, Out<Index> carry, Out<Index> next_index,
                                 In<std::int8_t> mask, Index length, bool valid_when) {
-  const Ranks ranks = rank_present(engine, presence(mask, length, valid_when));
-  store_kept_positions(engine, carry, ranks);
+  const Ranks ranks = store_kept_positions(engine, carry, presence(mask, length, valid_when));
   store_ranks(engine, next_index, ranks);
 }
 SERRATE_COMPILE(getitem_nextcarry_outindex, SERRATE_NO_TYPES)
@@ -174,8 +200,8 @@ void reduce_next(Engine& engine, Out<Index> carry, Out<Index> next_offsets, Out<
                  In<std::int8_t> mask, In<Index> offsets, Index lists, bool valid_when) {
   const Coverage coverage(offsets, lists);
   const Ranks ranks =
-      rank_in_lists(engine, next_offsets, coverage, presence(mask, mask.size(), valid_when), true);
-  store_kept_positions(engine, carry, ranks);
+      compact_in_lists(engine, next_offsets, coverage, presence(mask, mask.size(), valid_when),
+                       true, storing_kept(KeptPosition{}, carry));
   store_ranks(engine, next_index, ranks, coverage);
 }
 SERRATE_COMPILE(reduce_next, SERRATE_NO_TYPES)
@@ -183,7 +209,7 @@ SERRATE_COMPILE(reduce_next, SERRATE_NO_TYPES)
 template <class Engine>
 void reduce_next_nonlocal_nextshifts(Engine& engine, Out<Index> next_shifts, In<std::int8_t> mask,
                                      Index length, bool valid_when) {
-  store_shifts(engine, next_shifts, rank_present(engine, presence(mask, length, valid_when)));
+  store_shifts(engine, next_shifts, presence(mask, length, valid_when));
 }
 SERRATE_COMPILE(reduce_next_nonlocal_nextshifts, SERRATE_NO_TYPES)
 
@@ -191,8 +217,7 @@ template <class Engine>
 void reduce_next_nonlocal_nextshifts_fromshifts(Engine& engine, Out<Index> next_shifts,
                                                 In<std::int8_t> mask, Index length, bool valid_when,
                                                 In<Index> shifts) {
-  const Ranks ranks = rank_present(engine, presence(mask, length, valid_when));
-  store_shifts(engine, next_shifts, ranks, shifts);
+  store_shifts(engine, next_shifts, presence(mask, length, valid_when), shifts);
 }
 SERRATE_COMPILE(reduce_next_nonlocal_nextshifts_fromshifts, SERRATE_NO_TYPES)
 

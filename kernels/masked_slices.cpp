@@ -14,16 +14,12 @@ void getitem_next_missing_jagged_getmaskstartstop(Engine& engine, In<Index> inde
   const Window<Index> all_positions = positions.subspan(0, length);
   const Window<Index> all_starts = starts.subspan(0, length);
   const Window<Index> all_stops = stops.subspan(0, length);
-  const auto visit = SERRATE_LAMBDA(Index i) {
-    const bool present = ranks.kept(i);
-    const Index dealt = ranks.before(i);
+  const auto deal = SERRATE_LAMBDA(Index i, Index dealt, bool present) {
     const Index start = offsets[dealt];
     const Index stop = offsets[dealt + Index{present}];
-    all_positions.store(i, or_missing(present, i));
-    all_starts.store(i, start);
-    all_stops.store(i, stop);
+    return together(or_missing(present, i), start, stop);
   };
-  map(engine, length, visit);
+  ranked_map(engine, ranks, storing(deal, all_positions, all_starts, all_stops));
 }
 SERRATE_COMPILE(getitem_next_missing_jagged_getmaskstartstop, SERRATE_NO_TYPES)
 
@@ -36,13 +32,11 @@ void getitem_next_jagged_project(Engine& engine, In<Offset> index, In<Index> sta
                                  In<Index> stops, Out<Index> next_starts, Out<Index> next_stops,
                                  Index length) {
   const Bounds<Index> lists(starts, stops, length);
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) {
-    const Index start = lists.start(i);
-    const Index stop = lists.stop(i);
-    next_starts.store(kept, start);
-    next_stops.store(kept, stop);
+  const auto bounds = SERRATE_LAMBDA(Index i, Index /*kept*/) {
+    return together(lists.start(i), lists.stop(i));
   };
-  compact(engine, rank_present(engine, presence(index, lists.count())), emit);
+  const PresentInIndex<Offset> present = presence(index, lists.count());
+  compact(engine, present.size(), present, storing_kept(bounds, next_starts, next_stops));
 }
 SERRATE_COMPILE(getitem_next_jagged_project, SERRATE_OFFSET_TYPES)
 
@@ -55,11 +49,11 @@ void missing_repeat(Engine& engine, Out<Index> repeated, In<Index> index, Index 
                     Index size) {
   const Window<const Index> items = first_items(index, lists > 0 ? length : 0);
   const Window<Index> cells = repeated.subspan(0, cells_within(lists, items.size(), repeated));
-  const auto visit = SERRATE_LAMBDA(Index cell, Index list, Index i) {
+  const auto value = SERRATE_LAMBDA(Index /*cell*/, Index list, Index i) {
     const Index item = items[i];
-    cells.store(cell, wrapping_add(item, wrapping_multiply(list, size) & -Index{item >= 0}));
+    return wrapping_add(item, wrapping_multiply(list, size) & -Index{item >= 0});
   };
-  grid_map(engine, cells.size(), items.size(), visit);
+  grid_map(engine, cells.size(), items.size(), storing(value, cells));
 }
 SERRATE_COMPILE(missing_repeat, SERRATE_NO_TYPES)
 

@@ -1,5 +1,6 @@
 #include <serrate/kernels/reducers_complex_extrema.hpp>
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -58,6 +59,41 @@ struct LeaderInOrder {
   }
 };
 
+/// The same on the host. Its state is three integers as wide as a part, so that lanes line up.
+template <class Real>
+struct LeaderInLanes {
+  using Word = std::make_signed_t<BitsOf<Real>>;
+  struct State {
+    Word re;
+    Word im;
+    Word rank;
+  };
+  Search<Real> search;
+
+  [[nodiscard]] State start(Index /*list*/) const {
+    const Complex<Real> key = search.key({search.identity, 0});
+    return {std::bit_cast<Word>(key.re), std::bit_cast<Word>(key.im), -1};
+  }
+  [[nodiscard]] State add_if(State leader, Complex<Real> item, int rank, bool wanted) const {
+    const Complex<Real> key = search.key(item);
+    const Complex<Real> best = key_of(leader);
+    const bool beaten =
+        wanted & ((rank == 0) | (key.re > best.re) | ((key.re == best.re) & (key.im > best.im)));
+    return {blend(beaten, std::bit_cast<Word>(key.re), leader.re),
+            blend(beaten, std::bit_cast<Word>(key.im), leader.im),
+            blend(beaten, static_cast<Word>(rank), leader.rank)};
+  }
+  void finish(State leader, Index list, Range range) const {
+    if (!search.positions.has(list)) return search.extrema.store(list, search.key(key_of(leader)));
+    search.positions.store(
+        list, blend(leader.rank < 0, Index{-1}, wrapping_add(range.begin, leader.rank)));
+  }
+
+  static Complex<Real> key_of(State leader) {
+    return {std::bit_cast<Real>(leader.re), std::bit_cast<Real>(leader.im)};
+  }
+};
+
 /// For long lists. Of the items with the greatest real part it keeps the first, which wins if its
 /// imaginary part is NaN, and the earliest with the greatest imaginary part, which wins otherwise.
 template <class Real>
@@ -76,6 +112,9 @@ struct LeaderInAnyOrder {
     if (!(key.re >= leaders.key.re)) return leaders;
     return combine(leaders, {{key.re, greater(bottom, key.im)}, position, position});
   }
+  [[nodiscard]] bool may_change(State leaders, Complex<Real> item) const {
+    return search.key(item).re >= leaders.key.re;
+  }
   SERRATE_FUNCTION State combine(State a, State b) const {
     if (a.key.re != b.key.re) return a.key.re > b.key.re ? a : b;
     const bool beaten = b.key.im > a.key.im || (b.key.im == a.key.im && b.best < a.best);
@@ -90,8 +129,8 @@ struct LeaderInAnyOrder {
 
 template <class Engine, class Real>
 void find_leaders(Engine& engine, OffsetLists lists, Search<Real> search) {
-  segmented_reduce(engine, search.items, lists, LeaderInOrder<Real>{search},
-                   LeaderInAnyOrder<Real>{search});
+  using OnShort = std::conditional_t<is_host<Engine>, LeaderInLanes<Real>, LeaderInOrder<Real>>;
+  segmented_reduce(engine, search.items, lists, OnShort{search}, LeaderInAnyOrder<Real>{search});
 }
 
 template <class Engine, class Real>

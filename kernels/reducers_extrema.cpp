@@ -1,5 +1,6 @@
 #include <serrate/kernels/reducers_extrema.hpp>
 
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -95,6 +96,9 @@ struct EarliestExtremum {
     const Key key = plain.order(item);
     return key > leader.key ? State{key, position} : leader;
   }
+  [[nodiscard]] bool may_change(State leader, Key item) const {
+    return plain.order(item) > leader.key;
+  }
   SERRATE_FUNCTION State combine(State a, State b) const { return a.against(b); }
   SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
     plain.finish(leader.key, list, range);
@@ -133,6 +137,35 @@ struct PositionInLongList : PositionOfExtremum<Key> {
     const Key key = this->order(item);
     return key > leader.key ? State{key, position} : leader;
   }
+  [[nodiscard]] bool may_change(State leader, Key item) const {
+    return this->order(item) > leader.key;
+  }
+};
+
+/// For short lists on the host. Its state is two integers as wide as a key, so that lanes line up.
+template <class Key>
+struct RankOfExtremum {
+  using Word = std::make_signed_t<BitsOf<Key>>;
+  struct State {
+    Word key;
+    Word rank;
+  };
+  Out<Index> positions;
+  Order<Key> order;
+
+  [[nodiscard]] State start(Index /*list*/) const { return {0, -1}; }
+
+  /// The first item leads whatever it is, and nothing beats a NaN.
+  [[nodiscard]] State add_if(State leader, Key item, int rank, bool wanted) const {
+    const Key key = order(item);
+    const bool beaten = wanted & ((rank == 0) | (key > std::bit_cast<Key>(leader.key)));
+    return {blend(beaten, std::bit_cast<Word>(key), leader.key),
+            blend(beaten, static_cast<Word>(rank), leader.rank)};
+  }
+  void finish(State leader, Index list, Range range) const {
+    positions.store(list,
+                    blend(leader.rank < 0, Index{-1}, wrapping_add(range.begin, leader.rank)));
+  }
 };
 
 template <class Engine, class Item>
@@ -155,8 +188,14 @@ void find_positions(Engine& engine, Out<Index> positions, In<Item> items, In<Ind
   using Key = KeyOf<Item>;
   const PositionOfExtremum<Key> on_short{positions, items.template as<Key>(),
                                          Order<Key>::template of<Item>(wanted)};
-  segmented_reduce(engine, on_short.items, lists_with_slots(offsets, lists, positions), on_short,
-                   PositionInLongList<Key>{on_short});
+  const PositionInLongList<Key> on_long{on_short};
+  const OffsetLists ranges = lists_with_slots(offsets, lists, positions);
+  if constexpr (is_host<Engine>) {
+    segmented_reduce(engine, on_short.items, ranges, RankOfExtremum<Key>{positions, on_short.order},
+                     on_long);
+  } else {
+    segmented_reduce(engine, on_short.items, ranges, on_short, on_long);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <serrate/kernels/reducers_moments.hpp>
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 #include <serrate/kernels/primitives/folding.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
@@ -8,7 +10,7 @@
 namespace serrate::detail::reducers {
 namespace {
 
-/// Squares are taken about `means`, or about 0 if there are none.
+/// Squares are taken about `means`, which has one for each list, or about 0 if it is empty.
 template <class Stored>
 struct SumOfSquares {
   struct State {
@@ -19,12 +21,13 @@ struct SumOfSquares {
   Window<const double> means;
   ToDouble<Stored> to_double;
 
-  SERRATE_FUNCTION State start(Index list) const {
-    return {0, list < means.size() ? means[list] : 0};
-  }
+  SERRATE_FUNCTION State start(Index list) const { return {0, means.size() > 0 ? means[list] : 0}; }
   SERRATE_FUNCTION State add(State state, Stored item, Index /*position*/) const {
     const double deviation = to_double(item) - state.mean;
     return {state.sum + deviation * deviation, state.mean};
+  }
+  [[nodiscard]] State add_if(State state, Stored item, int /*rank*/, bool wanted) const {
+    return {blend(wanted, add(state, item, 0).sum, state.sum), state.mean};
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return {a.sum + b.sum, a.mean}; }
   SERRATE_FUNCTION void finish(State state, Index list, Range /*range*/) const {
@@ -51,18 +54,50 @@ SERRATE_FUNCTION double power(double base, Index exponent) {
          ((exponent & 4) != 0 ? square * square : 1);
 }
 
-template <class Stored>
-struct SumOfPowers {
-  using State = double;
+struct AnyExponent {
   using Costly = void;
-
-  Out<double> sums;
   Index exponent;
+
+  SERRATE_FUNCTION double raise(double base) const { return power(base, exponent); }
+};
+
+/// The host tells the usual exponents from the others once, so that their loops can use vectors.
+struct UsualExponent {
+  std::uint64_t masks[3];
+
+  explicit UsualExponent(Index exponent) {
+    for (int bit = 0; bit < 3; ++bit)
+      masks[bit] = -static_cast<std::uint64_t>((exponent >> bit) & 1);
+  }
+
+  [[nodiscard]] double raise(double base) const {
+    const double square = base * base;
+    return factor(0, base) * factor(1, square) * factor(2, square * square);
+  }
+
+  [[nodiscard]] double factor(int bit, double value) const {
+    constexpr auto one = std::bit_cast<std::uint64_t>(1.0);
+    return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) & masks[bit]) |
+                                 (one & ~masks[bit]));
+  }
+};
+
+struct RareExponent {
+  using Costly = void;
+  Index exponent;
+
+  [[nodiscard]] double raise(double base) const { return any_power(base, exponent); }
+};
+
+template <class Stored, class Exponent>
+struct SumOfPowers : Exponent {
+  using State = double;
+  Out<double> sums;
   ToDouble<Stored> to_double;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
   SERRATE_FUNCTION State add(State sum, Stored item, Index /*position*/) const {
-    return sum + power(to_double(item), exponent);
+    return sum + this->raise(to_double(item));
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
   SERRATE_FUNCTION void finish(State sum, Index list, Range /*range*/) const {
@@ -98,8 +133,18 @@ template <class Engine, ItemType Item>
 void sumofpowers(Engine& engine, Out<double> sums, In<Item> items, In<Index> offsets, Index lists,
                  Index exponent) {
   using Stored = StoredAs<Item>;
-  segmented_reduce(engine, items.template as<Stored>(), lists_with_slots(offsets, lists, sums),
-                   SumOfPowers<Stored>{sums, exponent, ToDouble<Stored>::template of<Item>()});
+  const auto sum_with = [&]<class Exponent>(Exponent power) {
+    segmented_reduce(
+        engine, items.template as<Stored>(), lists_with_slots(offsets, lists, sums),
+        SumOfPowers<Stored, Exponent>{power, sums, ToDouble<Stored>::template of<Item>()});
+  };
+  if constexpr (!is_host<Engine>) {
+    sum_with(AnyExponent{exponent});
+  } else if (is_below(exponent, 8)) {
+    sum_with(UsualExponent(exponent));
+  } else {
+    sum_with(RareExponent{exponent});
+  }
 }
 SERRATE_COMPILE(sumofpowers, SERRATE_ITEM_TYPES)
 

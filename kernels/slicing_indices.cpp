@@ -50,11 +50,9 @@ void getitem_next_at(Engine& engine, Out<Index> carry, In<Offset> starts, In<Off
   const Bounds bounds(starts, stops, lists);
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
-    const Check check = list.check_item(at);
-    carry.store_when(!check.failed(), i, list.position_of(at));
-    return check;
+    return checked(list.position_of(at), list.check_item(at));
   };
-  checked_map(engine, bounds.count(), pick);
+  checked_map(engine, bounds.count(), storing(pick, carry));
 }
 SERRATE_COMPILE(getitem_next_at, SERRATE_OFFSET_TYPES)
 
@@ -77,15 +75,13 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
     };
     return checked_map(engine, bounds.count(), check);
   }
-  const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
+  const auto pick = SERRATE_LAMBDA(Index /*cell*/, Index i, Index column) {
     const List list(bounds, i);
     const Index at = picks[column];
-    const Check check = list.check(at, content_size);
-    carry.store_when(!check.failed(), cell, list.position_of(at));
-    new_advanced.store_when(!check.failed(), cell, column);
-    return check;
+    return checked(together(list.position_of(at), column), list.check(at, content_size));
   };
-  checked_grid_map(engine, bounds.count() * picks.size(), picks.size(), pick);
+  checked_grid_map(engine, bounds.count() * picks.size(), picks.size(),
+                   storing(pick, carry, new_advanced));
 }
 SERRATE_COMPILE(getitem_next_array, SERRATE_OFFSET_TYPES)
 
@@ -97,12 +93,9 @@ void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> ne
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
     const Index at = index[advanced[i]];
-    const Check check = list.check(at, content_size);
-    carry.store_when(!check.failed(), i, list.position_of(at));
-    new_advanced.store_when(!check.failed(), i, i);
-    return check;
+    return checked(together(list.position_of(at), i), list.check(at, content_size));
   };
-  checked_map(engine, bounds.count(), pick);
+  checked_map(engine, bounds.count(), storing(pick, carry, new_advanced));
 }
 SERRATE_COMPILE(getitem_next_array_advanced, SERRATE_OFFSET_TYPES)
 

@@ -52,28 +52,17 @@ struct Application {
   }
 };
 
-/// Stores the bounds of one slice of `size` lists in each of `rows` rows.
-class RepeatedSlice {
- public:
-  RepeatedSlice(Out<Index> starts, Out<Index> stops, In<Index> offsets, Index rows, Index size)
-      : slice_(offsets, rows > 0 ? size : 0),
-        starts_(starts.subspan(0, cells_within(rows, slice_.count(), starts, stops))),
-        stops_(stops.subspan(0, starts_.size())) {}
+/// The bounds of one slice of `size` lists, in each of `rows` rows.
+struct RepeatedSlice {
+  Bounds<Index> slice;
+  Window<Index> starts;
+  Window<Index> stops;
 
-  [[nodiscard]] Index cells() const { return starts_.size(); }
-  [[nodiscard]] Index columns() const { return slice_.count(); }
-
-  SERRATE_FUNCTION void operator()(Index cell, Index /*row*/, Index column) const {
-    const Index start = slice_.start(column);
-    const Index stop = slice_.stop(column);
-    starts_.store(cell, start);
-    stops_.store(cell, stop);
-  }
-
- private:
-  Bounds<Index> slice_;
-  Window<Index> starts_;
-  Window<Index> stops_;
+  RepeatedSlice(Out<Index> all_starts, Out<Index> all_stops, In<Index> offsets, Index rows,
+                Index size)
+      : slice(offsets, rows > 0 ? size : 0),
+        starts(all_starts.subspan(0, cells_within(rows, slice.count(), all_starts, all_stops))),
+        stops(all_stops.subspan(0, starts.size())) {}
 };
 
 }  // namespace
@@ -108,7 +97,8 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
     const bool fits = offsets.has(lists) && offsets[lists] <= carry.size();
     return fits ? pass : slice.check_list_and_items(i);
   };
-  checked_map(engine, lists, search);
+  const bool known_to_fit = is_host<Engine> && offsets.has(lists) && offsets[lists] <= carry.size();
+  if (!known_to_fit) checked_map(engine, lists, search);
 
   const auto pick = SERRATE_LAMBDA(Place item) {
     const Index at = index[wrapping_add(slice.slices.start(item.list), item.rank)];
@@ -131,10 +121,10 @@ void getitem_jagged_descend(Engine& engine, Out<Index> offsets, In<Index> slice_
     const bool differs = slices.size(i) != bounds.size(i);
     return checked(slices.size(i), differs ? fail(Error::slice_length_differs, i) : pass);
   };
-  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
-    offsets.store(i, wrapping_add(slices.count() > 0 ? slices.start(0) : 0, before));
+  const auto offset = SERRATE_LAMBDA(Index /*i*/, Index before) {
+    return wrapping_add(slices.count() > 0 ? slices.start(0) : 0, before);
   };
-  checked_scan(engine, bounds.count(), Add{}, size, emit);
+  checked_scan(engine, bounds.count(), Add{}, size, storing(offset, offsets));
 }
 SERRATE_COMPILE(getitem_jagged_descend, SERRATE_OFFSET_TYPES)
 
@@ -151,13 +141,13 @@ void getitem_jagged_expand(Engine& engine, Out<Index> slice_starts, Out<Index> s
 
   const Index rows = rows_within(bounds.count(), size, carry);
   const RepeatedSlice repeat(slice_starts, slice_stops, slice_offsets, rows, size);
-  const Window<Index> positions = carry.subspan(0, repeat.cells());
-  const auto visit = SERRATE_LAMBDA(Index cell, Index i, Index rank) {
-    const Index start = bounds.start(i);
-    repeat(cell, i, rank);
-    positions.store(cell, wrapping_add(start, rank));
+  const Window<Index> positions = carry.subspan(0, repeat.starts.size());
+  const Bounds<Index> slice = repeat.slice;
+  const auto values = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
+    return together(slice.start(rank), slice.stop(rank), wrapping_add(bounds.start(i), rank));
   };
-  grid_map(engine, positions.size(), repeat.columns(), visit);
+  grid_map(engine, positions.size(), slice.count(),
+           storing(values, repeat.starts, repeat.stops, positions));
 }
 SERRATE_COMPILE(getitem_jagged_expand, SERRATE_OFFSET_TYPES)
 
@@ -169,7 +159,12 @@ template <class Engine>
 void getitem_jagged_expand(Engine& engine, Out<Index> slice_starts, Out<Index> slice_stops,
                            In<Index> slice_offsets, Index size, Index lists) {
   const RepeatedSlice repeat(slice_starts, slice_stops, slice_offsets, lists, size);
-  grid_map(engine, repeat.cells(), repeat.columns(), repeat);
+  const Bounds<Index> slice = repeat.slice;
+  const auto values = SERRATE_LAMBDA(Index /*cell*/, Index /*i*/, Index rank) {
+    return together(slice.start(rank), slice.stop(rank));
+  };
+  grid_map(engine, repeat.starts.size(), slice.count(),
+           storing(values, repeat.starts, repeat.stops));
 }
 SERRATE_COMPILE(getitem_jagged_expand, SERRATE_NO_TYPES)
 

@@ -41,10 +41,9 @@ void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> ne
   const Window<Index> positions = carry.subspan(0, lists);
   const Window<Index> rows = new_advanced.subspan(0, lists);
   const auto pick = SERRATE_LAMBDA(Index i) {
-    positions.store(i, position_of(i, size, ranks[picks[i]]));
-    rows.store(i, i);
+    return together(position_of(i, size, ranks[picks[i]]), i);
   };
-  map(engine, lists, pick);
+  map(engine, lists, storing(pick, positions, rows));
 }
 SERRATE_COMPILE(getitem_next_array_advanced, SERRATE_NO_TYPES)
 
@@ -56,11 +55,10 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
   const Index cells = cells_within(lists, picks.size(), carry, new_advanced);
   const Window<Index> positions = carry.subspan(0, cells);
   const Window<Index> columns = new_advanced.subspan(0, cells);
-  const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
-    positions.store(cell, position_of(i, size, picks[column]));
-    columns.store(cell, column);
+  const auto pick = SERRATE_LAMBDA(Index /*cell*/, Index i, Index column) {
+    return together(position_of(i, size, picks[column]), column);
   };
-  grid_map(engine, cells, picks.size(), pick);
+  grid_map(engine, cells, picks.size(), storing(pick, positions, columns));
 }
 SERRATE_COMPILE(getitem_next_array, SERRATE_NO_TYPES)
 
@@ -68,10 +66,10 @@ template <class Engine>
 void getitem_next_range(Engine& engine, Out<Index> carry, Index first, Index step, Index lists,
                         Index size, Index new_size) {
   const Window<Index> positions = carry.subspan(0, cells_within(lists, new_size, carry));
-  const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
-    positions.store(cell, Progression{position_of(i, size, first), step}(column));
+  const auto pick = SERRATE_LAMBDA(Index /*cell*/, Index i, Index column) {
+    return Progression{position_of(i, size, first), step}(column);
   };
-  grid_map(engine, positions.size(), new_size, pick);
+  grid_map(engine, positions.size(), new_size, storing(pick, positions));
 }
 SERRATE_COMPILE(getitem_next_range, SERRATE_NO_TYPES)
 
@@ -80,10 +78,8 @@ void getitem_next_range_spreadadvanced(Engine& engine, Out<Index> new_advanced, 
                                        Index lists, Index new_size) {
   const Window<const Index> rows = advanced.subspan(0, rows_within(lists, new_size, new_advanced));
   const Window<Index> cells = new_advanced.subspan(0, rows.size() * new_size);
-  const auto repeat = SERRATE_LAMBDA(Index cell, Index i, Index /*column*/) {
-    cells.store(cell, rows[i]);
-  };
-  grid_map(engine, cells.size(), new_size, repeat);
+  const auto repeat = SERRATE_LAMBDA(Index /*cell*/, Index i, Index /*column*/) { return rows[i]; };
+  grid_map(engine, cells.size(), new_size, storing(repeat, cells));
 }
 SERRATE_COMPILE(getitem_next_range_spreadadvanced, SERRATE_NO_TYPES)
 
@@ -92,10 +88,10 @@ void getitem_carry(Engine& engine, Out<Index> carry, In<Index> picks, Index pick
                    Index size) {
   const Window<const Index> lists = picks.subspan(0, rows_within(pick_count, size, carry));
   const Window<Index> positions = carry.subspan(0, lists.size() * size);
-  const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index rank) {
-    positions.store(cell, position_of(lists[i], size, rank));
+  const auto pick = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
+    return position_of(lists[i], size, rank);
   };
-  grid_map(engine, positions.size(), size, pick);
+  grid_map(engine, positions.size(), size, storing(pick, positions));
 }
 SERRATE_COMPILE(getitem_carry, SERRATE_NO_TYPES)
 

@@ -1,12 +1,17 @@
 // Primitives made of others, the same for every engine.
 #pragma once
 
+#include <type_traits>
+
 #include <serrate/kernels/primitives/engine.hpp>
 #include <serrate/kernels/primitives/lists.hpp>
 #include <serrate/kernels/primitives/operators.hpp>
 #include <serrate/kernels/primitives/ranks.hpp>
 
 namespace serrate::detail {
+
+template <class Engine>
+inline constexpr bool is_host = std::is_same_v<Engine, HostEngine>;
 
 template <class Action>
 struct IgnoringIndex {
@@ -25,6 +30,8 @@ template <class T>
 class StoreTo {
  public:
   explicit StoreTo(Out<T> out) : out_(out) {}
+
+  [[nodiscard]] Out<T> out() const { return out_; }
 
   template <class State>
   SERRATE_FUNCTION void operator()(State total) const {
@@ -97,6 +104,13 @@ In<Index> running_offsets(Engine& engine, Index lists, Size size) {
 template <class Engine, class Keep, class Emit>
 Ranks compact(Engine& engine, Index count, Keep keep, Emit emit) {
   const Ranks ranks = rank(engine, count, keep);
+  compact(engine, ranks, emit);
+  return ranks;
+}
+
+template <class Engine, class Inspect, class Emit>
+Ranks checked_compact(Engine& engine, Index count, Inspect inspect, Emit emit) {
+  const Ranks ranks = checked_rank(engine, count, inspect);
   compact(engine, ranks, emit);
   return ranks;
 }

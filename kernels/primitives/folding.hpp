@@ -2,6 +2,7 @@
 // sign as data, since every instantiation of `segmented_reduce` is costly to compile.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -23,6 +24,20 @@ inline constexpr Bits top_bit = Bits{1} << (8 * sizeof(Bits) - 1);
 /// The bit that makes an `Item` negative; none for an unsigned type.
 template <class Item>
 inline constexpr BitsOf<Item> sign_bit = std::is_signed_v<Item> ? top_bit<BitsOf<Item>> : 0;
+
+/// `wanted ? a : b` by a mask, which a compiler makes neither a branch nor a reason to skip work.
+template <class T>
+requires std::is_arithmetic_v<T> T blend(bool wanted, T a, T b) {
+  using Bits = BitsOf<T>;
+  const Bits differing = std::bit_cast<Bits>(a) ^ std::bit_cast<Bits>(b);
+  const auto mask = static_cast<Bits>(-static_cast<Bits>(wanted));
+  return std::bit_cast<T>(static_cast<Bits>(std::bit_cast<Bits>(b) ^ (differing & mask)));
+}
+
+template <class Part>
+Complex<Part> blend(bool wanted, Complex<Part> a, Complex<Part> b) {
+  return {blend(wanted, a.re, b.re), blend(wanted, a.im, b.im)};
+}
 
 /// An output of integers of 32 or 64 bits. Sums and products are taken modulo 2^64 for both.
 class IntegerResults {

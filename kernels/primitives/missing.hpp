@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <serrate/kernels/primitives/host/ranks.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail {
@@ -70,25 +71,39 @@ Ranks rank_present(Engine& engine, Present present) {
 /// Stores the rank of each kept item, and -1 for the others.
 template <class Engine, class T>
 static void store_ranks(Engine& engine, Out<T> out, Ranks ranks) {
+  if constexpr (is_host<Engine>) return spread_ranks(engine, out, ranks, {0, ranks.size()});
   const auto value = SERRATE_LAMBDA(Index i) { return ranks.rank_or_missing(i); };
   tabulate(engine, out, ranks.size(), value);
 }
 
-/// Stores, for each kept item, how many items before it were not kept.
-template <class Engine>
-static void store_shifts(Engine& engine, Out<Index> out, Ranks ranks) {
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) { out.store(kept, i - kept); };
-  compact(engine, ranks, emit);
+/// Stores, for each present item, how many items before it are missing.
+template <class Engine, class Present>
+static void store_shifts(Engine& engine, Out<Index> out, Present present) {
+  const auto shift = SERRATE_LAMBDA(Index i, Index kept) { return i - kept; };
+  compact(engine, present.size(), present, storing_kept(shift, out));
 }
 
 /// The same, on top of the item's own entry in `shifts`.
-template <class Engine>
-static void store_shifts(Engine& engine, Out<Index> out, Ranks ranks, In<Index> shifts) {
-  const auto emit = SERRATE_LAMBDA(Index i, Index kept) {
-    out.store(kept, wrapping_add(shifts[i], i - kept));
+template <class Engine, class Present>
+static void store_shifts(Engine& engine, Out<Index> out, Present present, In<Index> shifts) {
+  const auto shift = SERRATE_LAMBDA(Index i, Index kept) {
+    return wrapping_add(shifts[i], i - kept);
   };
-  compact(engine, ranks, emit);
+  compact(engine, present.size(), present, storing_kept(shift, out));
 }
+
+/// For `storing_kept`: the position of each kept item.
+struct KeptPosition {
+  SERRATE_FUNCTION Index operator()(Index i, Index /*kept*/) const { return i; }
+};
+
+/// For `storing_kept`: each kept item itself.
+template <OffsetType Offset>
+struct KeptItem {
+  Window<const Offset> items;
+
+  SERRATE_FUNCTION Index operator()(Index i, Index /*kept*/) const { return items[i]; }
+};
 
 /// The positions that some lists cover, from their first offset to their last. The host need not
 /// know either, so launches go over a whole buffer and ask for each position.
@@ -114,16 +129,45 @@ class Coverage {
   Window<const Index> offsets_;
 };
 
-/// Ranks the covered items for which `present` says `wanted`, and stores the `lists + 1` offsets
-/// of those items in `kept_offsets`. A list that is reversed or leaves the items is a fault.
-template <class Engine, class Present>
-static Ranks rank_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage coverage,
-                           Present present, bool wanted) {
-  const auto keep = SERRATE_LAMBDA(Index i) {
+/// Keeps the covered items for which `present` says `wanted`.
+template <class Present>
+struct Covered {
+  Coverage coverage;
+  Present present;
+  bool wanted;
+
+  [[nodiscard]] Index size() const { return coverage.lists() == 0 ? 0 : present.size(); }
+
+  SERRATE_FUNCTION bool operator()(Index i) const {
     const bool matches = present(i) == wanted;
     return coverage.covers(i) && matches;
+  }
+};
+
+#ifndef SERRATE_FOR_DEVICE
+/// The host asks for the coverage once a word.
+template <class Present>
+std::uint64_t flag_word(const Covered<Present>& keep, Index word, Index count) {
+  if (count == 0) return 0;
+  const Index first = word * Ranks::word_bits;
+  const auto before = [=](Index position) {
+    const Index bits = distance(first, lesser(position, count));
+    return bits >= Ranks::word_bits ? UINT64_MAX : (std::uint64_t{1} << bits) - 1;
   };
-  const Ranks ranks = rank(engine, coverage.lists() == 0 ? 0 : present.size(), keep);
+  const Coverage& coverage = keep.coverage;
+  const std::uint64_t present = flag_word(keep.present, word, count);
+  return (keep.wanted ? present : ~present) & before(coverage.offset(coverage.lists())) &
+         ~before(coverage.offset(0));
+}
+#endif
+
+/// Emits the covered items for which `present` says `wanted`, and stores the `lists + 1` offsets
+/// of those items in `kept_offsets`. A list that is reversed or leaves the items is a fault.
+template <class Engine, class Present, class Emit>
+static Ranks compact_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage coverage,
+                              Present present, bool wanted, Emit emit) {
+  const Covered<Present> keep{coverage, present, wanted};
+  const Ranks ranks = compact(engine, keep.size(), keep, emit);
   const Fault fault = engine.fault();
   const auto kept_before = SERRATE_LAMBDA(Index list)->Index {
     if (list == 0) return 0;
@@ -139,6 +183,11 @@ static Ranks rank_in_lists(Engine& engine, Out<Index> kept_offsets, Coverage cov
 /// As `store_ranks`, at the covered positions alone.
 template <class Engine>
 static void store_ranks(Engine& engine, Out<Index> out, Ranks ranks, Coverage coverage) {
+  if constexpr (is_host<Engine>) {
+    if (coverage.lists() == 0) return;
+    return spread_ranks(engine, out, ranks,
+                        {coverage.offset(0), coverage.offset(coverage.lists())});
+  }
   const auto visit = SERRATE_LAMBDA(Index i) {
     const Index value = ranks.rank_or_missing(i);
     if (coverage.covers(i)) out.store(i, value);

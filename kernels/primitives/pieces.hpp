@@ -8,14 +8,9 @@
 //     `weight` units of work.
 #pragma once
 
-#include <type_traits>
-
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail {
-
-template <class Engine>
-inline constexpr bool is_host = std::is_same_v<Engine, HostEngine>;
 
 template <class Engine>
 inline constexpr Index strip_width = is_host<Engine> ? host_strip_columns : 1;

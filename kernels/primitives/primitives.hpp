@@ -31,7 +31,18 @@
 // checked_rank(engine, count, inspect(i) -> Checked) -> Ranks
 // compact(engine, ranks, emit(i, rank))
 // compact(engine, count, keep(i), emit(i, rank)) -> Ranks
+// checked_compact(engine, count, inspect(i) -> Checked, emit(i, rank)) -> Ranks
 //     Emits for the kept items only.
+// ranked_map(engine, ranks, visit(i, before, kept))
+//
+// storing(value, outputs...)
+//     A `visit` or `check` for the maps, or an `emit` for the scans. It passes its arguments to
+//     `value`, and stores the result at the slot that the first of them names. The host then works
+//     in vectors, and writes large outputs past the cache. `value` returns an `Index`, or
+//     `together(...)` for several outputs; in a checked map, `checked` of either, and a failing
+//     slot is left alone. The outputs are all `Out`s, or all `Window`s that hold every slot.
+// storing_kept(value(i, rank), outputs...)
+//     The same as an `emit` for `compact`: it stores at `rank`.
 //
 // expand(engine, offsets, lists, capacity, visit(Place))
 //     Visits each item of each list once. `capacity` is the most items that there may be, usually
@@ -59,7 +70,12 @@
 //       State combine(State, State)                of any two disjoint sets of the list's items
 //       void finish(State, Index list, Range)      runs once for every list, empty ones too
 //     `add` may also be given items that follow a list; the states that come of them are dropped.
-//     A reducer for which that is too slow declares a type `Costly`.
+//     A reducer for which that is too slow declares a type `Costly`. Two members serve the host:
+//       State add_if(State, Item, int rank, bool wanted)
+//           In `on_short`, for `add`: lets a `State` that is not a number be folded a list to a
+//           vector lane. It takes no branch, and returns its state as it is unless `wanted`.
+//       bool may_change(State, Item)
+//           In `on_long`, where few items do: false if `add` would return its state as it is.
 #pragma once
 
 #include <serrate/core/type_lists.hpp>
@@ -68,6 +84,8 @@
 #include <serrate/kernels/primitives/checked.hpp>
 #include <serrate/kernels/primitives/derived.hpp>
 #include <serrate/kernels/primitives/fill.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
+#include <serrate/kernels/primitives/storing.hpp>
 
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/compact.hpp>
@@ -85,6 +103,7 @@
 #include <serrate/kernels/primitives/host/map.hpp>
 #include <serrate/kernels/primitives/host/scan.hpp>
 #include <serrate/kernels/primitives/host/segmented_reduce.hpp>
+#include <serrate/kernels/primitives/host/storing.hpp>
 #define SERRATE_ENGINE ::serrate::detail::HostEngine
 #define SERRATE_LAMBDA [=]
 #endif

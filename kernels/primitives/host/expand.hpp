@@ -1,9 +1,39 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <cstring>
+
 #include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/host/tuning.hpp>
 #include <serrate/kernels/primitives/lists.hpp>
 
 namespace serrate::detail {
+
+/// Visits all items of at most `host_marked_lists` lists, which have at most `host_marked_items`.
+/// Each list marks a fixed number of items as its own, and later lists overwrite the surplus.
+template <class Offset, class Visit>
+void visit_marked(Window<const Offset> offsets, Range lists, const Visit& visit) {
+  using Marks [[gnu::vector_size(16)]] = std::uint8_t;
+  constexpr Index marks_at_once = sizeof(Marks);
+  std::array<std::uint8_t, host_marked_items + marks_at_once> owners;
+  const Index origin = offsets[0];
+  const Index begin = offsets[lists.begin];
+  Marks marks{};
+  for (Index list = lists.begin; list < lists.end; ++list, marks += 1) {
+    Index at = offsets[list] - begin;
+    do {
+      std::memcpy(&owners[at], &marks, sizeof marks);
+      at += marks_at_once;
+    } while (at < offsets[list + 1] - begin);
+  }
+  const Index items = offsets[lists.end] - begin;
+  for (Index at = 0; at < items; ++at) {
+    const Index list = lists.begin + owners[at];
+    const Index position = begin + at;
+    visit(Place{list, position - offsets[list], position, wrapping_subtract(position, origin)});
+  }
+}
 
 /// Visits the items of `lists` whose slots lie in `slots`. False if the offsets decrease.
 template <class Offset, class Visit>
@@ -11,23 +41,23 @@ bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool p
                   const Visit& visit) {
   const Index origin = offsets[0];
   const auto slot_of = [=](Index list) { return wrapping_subtract(offsets[list], origin); };
-  const auto size_of = [=](Index list) {
-    return wrapping_subtract(offsets[list + 1], offsets[list]);
-  };
-  for (Index first = lists.begin; first < lists.end; first += host_chunk_lists) {
-    const Index last = lesser(first + host_chunk_lists, lists.end);
+  for (Index first = lists.begin; first < lists.end; first += host_marked_lists) {
+    const Index last = lesser(first + host_marked_lists, lists.end);
     Index decreases = 0;
     for (Index list = first; list < last; ++list) decreases += offsets[list + 1] < offsets[list];
     if (decreases != 0 || slot_of(first) < 0 || slot_of(last) < 0) return false;
-    const bool sorted =
-        !portable && slot_of(last) - slot_of(first) < host_short_mean * (last - first);
-    visit_chunk(first, last, sorted, size_of, [&](Index list) {
+    if (!portable && slot_of(first) >= slots.begin && slot_of(last) <= slots.end &&
+        distance(offsets[first], offsets[last]) <= host_marked_items) {
+      visit_marked(offsets, {first, last}, visit);
+      continue;
+    }
+    for (Index list = first; list < last; ++list) {
       const Index head = slot_of(list);
       const Index end = lesser(slot_of(list + 1), slots.end);
       for (Index slot = greater(head, slots.begin); slot < end; ++slot) {
         visit(Place{list, slot - head, wrapping_add(origin, slot), slot});
       }
-    });
+    }
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/host/stream.hpp>
+#include <serrate/kernels/primitives/host/tiles.hpp>
 
 namespace serrate::detail {
 
@@ -15,9 +16,11 @@ template <class Checker>
 void checked_map(HostEngine& engine, Index count, Checker check) {
   const HostEngine::Reporter report = engine.reporter();
   for_ranges(engine, "checked_map", count, 1, [=](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) {
-      const Check outcome = check(i);
-      if (outcome.failed()) return report(i, outcome);
+    for (Index first = begin; first < end; first += host_tile) {
+      const Index last = lesser(first + host_tile, end);
+      Index failures = 0;
+      for (Index i = first; i < last; ++i) failures |= Check(check(i)).failed() ? -1 : 0;
+      if (failures != 0 && report_first(report, first, last, check)) return;
     }
   });
 }
@@ -28,10 +31,8 @@ void explain(HostEngine& /*engine*/, HostEngine::Reporter /*watch*/, const Check
 
 template <class T, class Value>
 void tabulate(HostEngine& engine, Out<T> out, Index count, Value value) {
-  T* const data = out.data();
-  for_ranges(engine, "tabulate", within(count, out), 1, [=](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) data[i] = static_cast<T>(value(i));
-  });
+  write_tiles(engine, out.subspan(0, within(count, out)),
+              [=](Index first, Index size, T* items) { evaluate_tile(value, first, size, items); });
 }
 
 template <class Visit>

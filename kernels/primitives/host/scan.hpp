@@ -33,26 +33,39 @@ void reduce(HostEngine& engine, Index count, Operator /*operation*/, Value value
   finish(total);
 }
 
-template <class Operator, class Value, class Emit>
-void scan(HostEngine& engine, Index count, Operator /*operation*/, Value value, Emit emit) {
+/// Runs `scan_share(begin, end, before)`, which returns the total at `end`, on equal shares of
+/// `[0, count)`. Then it emits the total of all.
+template <class Operator, class Value, class ScanShare, class Emit>
+void scan_shares(HostEngine& engine, Index count, Value value, ScanShare scan_share, Emit emit) {
   using State = typename Operator::State;
   const ScratchScope scope(engine);
   count = greater(count, 0);
   const Index shares = engine.shares_for(count);
-  const State* totals = share_totals<Operator>(engine, count, shares, shares - 1, value);
+  State* const totals = share_totals<Operator>(engine, count, shares, shares - 1, value);
   for_shares(engine, "scan", shares, [=](Index share) {
     State before = Operator::neutral();
     for (Index earlier = 0; earlier < share; ++earlier) {
       before = Operator::combine(before, totals[earlier]);
     }
-    const Index end = share_begin(count, shares, share + 1);
-    for (Index i = share_begin(count, shares, share); i < end; ++i) {
+    const State after = scan_share(share_begin(count, shares, share),
+                                   share_begin(count, shares, share + 1), before);
+    if (share == shares - 1) totals[share] = after;
+  });
+  emit(count, totals[shares - 1]);
+}
+
+template <class Operator, class Value, class Emit>
+void scan(HostEngine& engine, Index count, Operator /*operation*/, Value value, Emit emit) {
+  using State = typename Operator::State;
+  const auto scan_share = [=](Index begin, Index end, State before) {
+    for (Index i = begin; i < end; ++i) {
       const State own = value(i);
       emit(i, before);
       before = Operator::combine(before, own);
     }
-    if (share == shares - 1) emit(count, before);
-  });
+    return before;
+  };
+  scan_shares<Operator>(engine, count, value, scan_share, emit);
 }
 
 }  // namespace serrate::detail

@@ -2,9 +2,15 @@
 
 #include <array>
 
+#include <serrate/kernels/primitives/host/fold_lanes.hpp>
 #include <serrate/kernels/primitives/host/list_shares.hpp>
 
 namespace serrate::detail {
+
+template <class Reducer, class Item>
+concept Screens = requires(Reducer reducer, typename Reducer::State state, Item item) {
+  reducer.may_change(state, item);
+};
 
 /// Folds block number `block` of a long list. Item `k` of the block goes to lane `k % lanes`, so
 /// that the lanes fill vector registers or at least hide each other's latency.
@@ -28,6 +34,29 @@ typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Ite
     for (Index k = 0; k < half; ++k) states[k] = reducer.combine(states[k], states[k + half]);
   }
   return reducer.combine(states[0], rest);
+}
+
+/// For a reducer that few items change: vectors find the batches that have none.
+template <class Item, class Reducer>
+requires Screens<Reducer, Item>
+typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Item> items,
+                                        Index list, Index origin, Index block) {
+  auto state = reducer.start(list);
+  const Index end = lesser((block + 1) * host_fold_block, items.size());
+  for (Index at = block * host_fold_block; at < end; at += host_screen_items) {
+    const Index last = lesser(at + host_screen_items, end);
+    if (last - at == host_screen_items) {
+      using Flag = BitsOf<typename PartsOf<Item>::Part>;
+      Flag changes = 0;
+      SERRATE_UNROLL_BY(1)
+      for (Index k = 0; k < host_screen_items; ++k) {
+        changes |= reducer.may_change(state, items[at + k]) ? ~Flag{0} : 0;
+      }
+      if (changes == 0) continue;
+    }
+    for (Index k = at; k < last; ++k) state = reducer.add(state, items[k], origin + k);
+  }
+  return state;
 }
 
 /// Folds lists that are too long for one share: all threads divide their blocks.
@@ -77,8 +106,9 @@ void fold_fixed_widths(In<Item> items, const Lists& lists, Range share, const Re
     }
     std::array<typename Reducer::State, host_fold_width + 1> states;
     states[0] = reducer.start(list);
-    for (Index k = 0; k < host_fold_width; ++k) {
-      states[k + 1] = reducer.add(states[k], load(items.data() + range.begin + k), range.begin + k);
+    for (int k = 0; k < host_fold_width; ++k) {
+      const Item item = load(items.data() + range.begin + k);
+      states[k + 1] = add_item(reducer, states[k], item, range.begin, k);
     }
     reducer.finish(states[size], list, range);
   }
@@ -95,7 +125,8 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
     const auto own = items.subspan(range.begin, distance(range.begin, range.end));
     if (own.size() <= short_list_limit) {
       auto state = on_short.start(list);
-      for (Index k = 0; k < own.size(); ++k) state = on_short.add(state, own[k], range.begin + k);
+      for (int k = 0; k < own.size(); ++k)
+        state = add_item(on_short, state, own[k], range.begin, k);
       on_short.finish(state, list, range);
     } else if (!shares.defer(list, own.size())) {
       auto state = on_long.start(list);
@@ -105,15 +136,20 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
       on_long.finish(state, list, range);
     }
   };
-  if constexpr (sizeof(typename ShortReducer::State) <= host_fold_width_state &&
-                !requires { typename ShortReducer::Costly; }) {
-    const In<Item> readable = engine.tuning().portable ? In<Item>() : items;
-    for_shares(engine, "fold", shares.count(), [=](Index share) {
+  constexpr bool costly = requires { typename ShortReducer::Costly; };
+  const In<Item> readable = engine.tuning().portable ? In<Item>() : items;
+  const auto fold_share = [=](Index share) {
+    if constexpr (sizeof(typename ShortReducer::State) <= host_fold_width_state && !costly) {
       fold_fixed_widths(readable, lists, shares.lists(share), on_short, fold);
-    });
+    } else {
+      shares.visit(share, lists, fold);
+    }
+  };
+  if constexpr (FoldsInLanes<ShortReducer, Item> && !costly) {
+    for_shares(engine, "fold", shares.count(), fold_share,
+               [=](Index share) { fold_lanes(items, lists, shares.lists(share), on_short, fold); });
   } else {
-    for_shares(engine, "fold", shares.count(),
-               [=](Index share) { shares.visit(share, lists, fold); });
+    for_shares(engine, "fold", shares.count(), fold_share);
   }
   if (shares.deferred().size() > 0) {
     fold_huge_lists(engine, items, lists, shares.deferred(), on_long);

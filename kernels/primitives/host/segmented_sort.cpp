@@ -1,11 +1,12 @@
-// The segmented sort on the host: counting for short lists, a radix sort for longer ones, and all
-// threads together on each list that is too long for one share.
+// The segmented sort on the host: counting for short lists, a bucket or a radix sort for longer
+// ones, and all threads together on each list that is too long for one share.
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
 #include <array>
 #include <atomic>
 #include <cstring>
 
+#include <serrate/kernels/primitives/host/bucket_sort.hpp>
 #include <serrate/kernels/primitives/host/list_shares.hpp>
 #include <serrate/kernels/primitives/host/radix_sort.hpp>
 
@@ -86,6 +87,23 @@ void counting_sort(const Entries& entries, int size) {
   }
 }
 
+/// Narrow keys take a radix sort only a pass or two.
+template <class Entries, class Entry = typename Entries::Entry>
+constexpr bool suits_buckets = sizeof(Entries().key(Entry())) >= sizeof(std::uint32_t) &&
+                               sizeof(Entry) < 2 * sizeof(std::uint64_t);
+
+/// `scratch` holds twice `size` entries.
+template <class Entries>
+[[gnu::noinline]] void sort_long(Entries entries, Index size, typename Entries::Entry* scratch,
+                                 bool by_buckets) {
+  if constexpr (suits_buckets<Entries>) {
+    if (by_buckets && size <= UINT32_MAX) {
+      return BucketSort<Entries>::sort(entries, size, scratch, scratch + size);
+    }
+  }
+  radix_sort(entries, size, scratch, scratch + size);
+}
+
 /// Lists whose offsets are capped at the number of items.
 struct CappedLists {
   OffsetLists lists;
@@ -119,7 +137,9 @@ void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
     const Index begin = lists[own.begin].begin;
     if (begin < 0 || lists[own.end - 1].end < begin) return out.fault().raise();
   }
-  const Index counting_limit = lesser(counting_sort_limit, engine.tuning().tile_limit);
+  const bool by_buckets = suits_buckets<Entries> && engine.use_avx2();
+  const Index counting_limit =
+      lesser(by_buckets ? host_counting_limit : counting_sort_limit, engine.tuning().tile_limit);
   for_shares(engine, "sort", shares.count(), [=](Index share) {
     const Range own = shares.lists(share);
     if (own.begin == own.end) return;
@@ -136,7 +156,7 @@ void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
       if (size <= counting_limit) {
         counting_sort(entries_at(range.begin), static_cast<int>(size));
       } else if (!shares.defer(list, size)) {
-        radix_sort(entries_at(range.begin), size, reused, reused + size);
+        sort_long(entries_at(range.begin), size, reused, by_buckets);
       }
     });
   });

@@ -6,33 +6,60 @@
 
 #include <serrate/kernels/primitives/host/engine.hpp>
 
+// clang-format off
+#ifdef __x86_64__
+/// Marks a function that runs only if `HostEngine::use_avx2()`.
+#define SERRATE_AVX2 [[gnu::target("avx2,bmi,bmi2,popcnt")]]
+// Few x86 processors lack AVX2, so the code for them is kept small, and quick to compile.
+#define SERRATE_BASELINE [[gnu::cold]]
+#else
+#define SERRATE_AVX2
+#define SERRATE_BASELINE
+#endif
+
+#define SERRATE_PRAGMA(text) _Pragma(#text)
+/// Unrolls the next loop. With 1, a short loop stays whole until the vectoriser has seen it.
+#define SERRATE_UNROLL_BY(times) SERRATE_PRAGMA(GCC unroll times)
+
+/// Says that no step of the next loop reads what another stores.
+#ifdef __clang__
+#define SERRATE_INDEPENDENT
+#else
+#define SERRATE_INDEPENDENT SERRATE_PRAGMA(GCC ivdep)
+#endif
+// clang-format on
+
 namespace serrate::detail {
 
 // A share runs on its own copy of the body, which no store can alias, so that what the body
 // captured by value stays in registers. The body is compiled once for each instruction set.
 template <class Body>
-[[gnu::flatten]] void run_share(const void* body, Index share) {
+SERRATE_BASELINE [[gnu::flatten]] void run_share(const void* body, Index share) {
   const Body copy = *static_cast<const Body*>(body);
   copy(share);
 }
 
-#ifdef __x86_64__
 template <class Body>
-[[gnu::flatten, gnu::target("avx2,bmi,bmi2,popcnt")]] void run_share_avx2(const void* body,
-                                                                          Index share) {
+SERRATE_AVX2 [[gnu::flatten]] void run_share_avx2(const void* body, Index share) {
   const Body copy = *static_cast<const Body*>(body);
   copy(share);
 }
-#endif
 
-/// Runs `body(share)` for every share. `body` should capture by value.
-template <class Body>
-void for_shares(HostEngine& engine, const char* phase, Index shares, const Body& body) {
-  Job job{run_share<Body>, &body};
+/// Runs `with_avx2(share)` for every share if the engine may, and otherwise `plain(share)`. Both
+/// should capture by value.
+template <class Plain, class WithAvx2>
+void for_shares(HostEngine& engine, const char* phase, Index shares, const Plain& plain,
+                [[maybe_unused]] const WithAvx2& with_avx2) {
+  Job job{run_share<Plain>, &plain};
 #ifdef __x86_64__
-  if (engine.use_avx2()) job.function = run_share_avx2<Body>;
+  if (engine.use_avx2()) job = {run_share_avx2<WithAvx2>, &with_avx2};
 #endif
   engine.run_shares(phase, shares, job);
+}
+
+template <class Body>
+void for_shares(HostEngine& engine, const char* phase, Index shares, const Body& body) {
+  for_shares(engine, phase, shares, body, body);
 }
 
 /// Where share number `share` of `count` things begins.

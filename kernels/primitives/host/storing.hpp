@@ -1,0 +1,205 @@
+// The host's forms of the maps and the scan for a visitor that `storing` made.
+#pragma once
+
+#include <array>
+#include <type_traits>
+
+#include <serrate/kernels/primitives/host/scan.hpp>
+#include <serrate/kernels/primitives/host/stream.hpp>
+#include <serrate/kernels/primitives/host/tiles.hpp>
+#include <serrate/kernels/primitives/storing.hpp>
+
+namespace serrate::detail {
+
+/// Where the streams of one launch go.
+template <class Span, int width>
+class Destination {
+ public:
+  using Item = std::remove_pointer_t<decltype(Span().data())>;
+
+  /// For at most `count` slots.
+  Destination(HostEngine& engine, const Outputs<Span, width>& outputs, Index count) : size_(count) {
+    for (int j = 0; j < width; ++j) {
+      data_[j] = outputs.spans[j].data();
+      size_ = lesser(size_, outputs.spans[j].size());
+    }
+    bypass_ = should_bypass(engine, size_, width * sizeof(Item));
+  }
+
+  /// How many of those slots every output has.
+  [[nodiscard]] Index size() const { return size_; }
+
+  [[nodiscard]] Stream<Item, width> stream_from(Index slot) const {
+    return {data_, lesser(slot, size_), bypass_};
+  }
+
+ private:
+  std::array<Item*, width> data_;
+  Index size_;
+  bool bypass_;
+};
+
+/// Puts what a functor returned at place `k` of the stages. Not 0 if it failed.
+template <class T, int width, class Result>
+Index stage_result(Stream<T, width>& stream, Index k, const Result& result) {
+  const Checked<Together<width>> outcome = as_outcome(result);
+  for (int j = 0; j < width; ++j) stream.stage(j)[k] = static_cast<T>(outcome.value.values[j]);
+  return outcome.check.failed() ? -1 : 0;
+}
+
+/// Streams the slots from `begin` up to `end`. Returns where it stopped: at `end`, at the end of an
+/// output, or at the start of a tile in which a check fails.
+template <class Span, int width, class Value>
+Index stream_slots(const Destination<Span, width>& to, Index begin, Index end, const Value& value) {
+  auto stream = to.stream_from(begin);
+  end = lesser(end, to.size());
+  while (begin < end) {
+    const Index size = lesser(host_tile, end - begin);
+    Index failures = 0;
+    SERRATE_INDEPENDENT
+    for (Index k = 0; k < size; ++k) failures |= stage_result(stream, k, value(begin + k));
+    if (failures != 0) break;
+    stream.put(size);
+    begin += size;
+  }
+  return begin;
+}
+
+/// As `stream_slots`, for the cells of a table.
+template <class Span, int width, class Value>
+Index stream_cells(const Destination<Span, width>& to, Index begin, Index end, Index columns,
+                   const Value& value) {
+  auto stream = to.stream_from(begin);
+  end = lesser(end, to.size());
+  const bool narrow = columns <= host_narrow_columns;
+  const Index tile_rows = host_tile / columns;
+  Index row = begin / columns;
+  Index column = begin % columns;
+  while (begin < end) {
+    Index size = lesser(host_tile, end - begin);
+    Index failures = 0;
+    if (narrow && column == 0 && size == host_tile) {
+      size = tile_rows * columns;
+      for (Index own = 0; own < columns; ++own) {
+        SERRATE_INDEPENDENT
+        for (Index k = 0; k < tile_rows; ++k) {
+          const Index at = k * columns + own;
+          failures |= stage_result(stream, at, value(begin + at, row + k, own));
+        }
+      }
+      row += tile_rows;
+    } else {
+      if (narrow && column != 0) size = lesser(size, columns - column);
+      for (Index at = 0; at < size;) {
+        const Index run = lesser(columns - column, size - at);
+        SERRATE_INDEPENDENT
+        for (Index k = 0; k < run; ++k) {
+          failures |= stage_result(stream, at + k, value(begin + at + k, row, column + k));
+        }
+        at += run;
+        column += run;
+        if (column == columns) {
+          column = 0;
+          ++row;
+        }
+      }
+    }
+    if (failures != 0) break;
+    stream.put(size);
+    begin += size;
+  }
+  return begin;
+}
+
+template <class Span, int width, class Value>
+void map(HostEngine& engine, Index count, Storing<Span, width, Value> visit) {
+  const Destination to(engine, visit.outputs, count);
+  if (to.size() < count) return engine.fault().raise();
+  for_ranges(engine, "map", count, 1,
+             [=](Index begin, Index end) { stream_slots(to, begin, end, visit.value); });
+}
+
+template <class Span, int width, class Value>
+void checked_map(HostEngine& engine, Index count, Storing<Span, width, Value> check) {
+  const Destination to(engine, check.outputs, count);
+  const HostEngine::Reporter report = engine.reporter();
+  for_ranges(engine, "checked_map", count, 1, [=](Index begin, Index end) {
+    report_first(report, stream_slots(to, begin, end, check.value), end, check);
+  });
+}
+
+template <class Span, int width, class Value>
+void grid_map(HostEngine& engine, Index cells, Index columns, Storing<Span, width, Value> visit) {
+  if (columns <= 0) return;
+  const Destination to(engine, visit.outputs, cells);
+  if (to.size() < cells) return engine.fault().raise();
+  for_ranges(engine, "grid_map", cells, 1,
+             [=](Index begin, Index end) { stream_cells(to, begin, end, columns, visit.value); });
+}
+
+template <class Span, int width, class Value>
+void checked_grid_map(HostEngine& engine, Index cells, Index columns,
+                      Storing<Span, width, Value> check) {
+  if (columns <= 0) return;
+  const Destination to(engine, check.outputs, cells);
+  const HostEngine::Reporter report = engine.reporter();
+  for_ranges(engine, "grid_map", cells, 1, [=](Index begin, Index end) {
+    report_first(report, stream_cells(to, begin, end, columns, check.value), end,
+                 [&](Index cell) { return check(cell, cell / columns, cell % columns); });
+  });
+}
+
+template <class Span, int width, class Value>
+void ranked_map(HostEngine& engine, Ranks ranks, Storing<Span, width, Value> visit) {
+  const Destination to(engine, visit.outputs, ranks.size());
+  if (to.size() < ranks.size()) return engine.fault().raise();
+  const Index words = divide_up(ranks.size(), Ranks::word_bits);
+  for_ranges(engine, "map", words, Ranks::word_bits, [=](Index begin, Index end) {
+    auto stream = to.stream_from(begin * Ranks::word_bits);
+    Index before = ranks.before(begin * Ranks::word_bits);
+    for (Index word = begin; word < end; ++word) {
+      const Index first = word * Ranks::word_bits;
+      const Index size = lesser(Ranks::word_bits, ranks.size() - first);
+      std::uint64_t bits = ranks.bits(word);
+      for (Index k = 0; k < size; ++k, bits >>= 1U) {
+        const bool kept = (bits & 1U) != 0;
+        stage_result(stream, k, visit.value(first + k, before, kept));
+        before += Index{kept};
+      }
+      stream.put(size);
+    }
+  });
+}
+
+template <class Operator, class Value, class Span, int width, class Result>
+void scan(HostEngine& engine, Index count, Operator /*operation*/, Value value,
+          Storing<Span, width, Result> emit) {
+  using State = typename Operator::State;
+  const Destination to(engine, emit.outputs, count);
+  const auto scan_share = [=](Index begin, Index end, State before) {
+    auto stream = to.stream_from(begin);
+    for (Index first = begin; first < end; first += host_tile) {
+      const Index size = lesser(host_tile, end - first);
+      std::array<State, host_tile> values;
+      evaluate_tile(value, first, size, values.data());
+      SERRATE_UNROLL_BY(4)
+      for (Index k = 0; k < size; ++k) {
+        stage_result(stream, k, emit.value(first + k, before));
+        before = Operator::combine(before, values[k]);
+      }
+      stream.put(clamp(to.size() - first, 0, size));
+    }
+    return before;
+  };
+  // An output that is too short is a fault when the total is stored.
+  scan_shares<Operator>(engine, count, value, scan_share, emit);
+}
+
+template <class Operator, class Value, IntegerType T>
+requires std::is_integral_v<typename Operator::State>
+void scan(HostEngine& engine, Index count, Operator operation, Value value, StoreTo<T> emit) {
+  const auto total = [](Index /*i*/, auto before) { return static_cast<Index>(before); };
+  scan(engine, count, operation, value, storing(total, emit.out()));
+}
+
+}  // namespace serrate::detail

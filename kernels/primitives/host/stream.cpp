@@ -1,0 +1,72 @@
+#include <serrate/kernels/primitives/host/stream.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace serrate::detail {
+namespace {
+
+/// Where the line that holds byte `done` of `out` begins; negative if that is before `out`.
+Index line_of(const void* out, Index done) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(out) + done;
+  return done - static_cast<Index>(address % cache_line_bytes);
+}
+
+SERRATE_AVX2 void store_line(std::byte* to, const std::byte* from) {
+#ifdef __x86_64__
+  const auto* const halves = reinterpret_cast<const __m256i*>(from);
+  _mm256_stream_si256(reinterpret_cast<__m256i*>(to), _mm256_loadu_si256(halves));
+  _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + 1, _mm256_loadu_si256(halves + 1));
+#else
+  std::memcpy(to, from, cache_line_bytes);
+#endif
+}
+
+}  // namespace
+
+SERRATE_AVX2 void stream_lines(void* out, Index done, void* stage, Index bytes) {
+  auto* const to = static_cast<std::byte*>(out);
+  auto* const from = static_cast<std::byte*>(stage);
+  const Index end = done + bytes;
+  Index line = line_of(out, done);
+  if (line < 0) {  // The rest of the first line belongs to someone else.
+    line += cache_line_bytes;
+    std::memcpy(to + done, from, lesser(line, end) - done);
+  }
+  for (; line + cache_line_bytes <= end; line += cache_line_bytes) {
+    store_line(to + line, from + (line - done));
+  }
+  std::array<std::byte, cache_line_bytes> last;
+  std::memcpy(last.data(), from + (bytes - cache_line_bytes), cache_line_bytes);
+  std::memcpy(from - cache_line_bytes, last.data(), cache_line_bytes);
+}
+
+void copy_forwards(void* to, const void* from, Index bytes) {
+  if (bytes < cache_line_bytes) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  for (Index done = 0; done < bytes; done += cache_line_bytes) {
+    const Index at = lesser(done, bytes - cache_line_bytes);
+    std::memcpy(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at,
+                cache_line_bytes);
+  }
+}
+
+void close_lines(void* out, Index done, const void* stage) {
+  const Index left = done - greater(line_of(out, done), 0);
+  if (left > 0) {
+    std::memcpy(static_cast<std::byte*>(out) + (done - left),
+                static_cast<const std::byte*>(stage) - left, left);
+  }
+#ifdef __x86_64__
+  _mm_sfence();
+#endif
+}
+
+}  // namespace serrate::detail

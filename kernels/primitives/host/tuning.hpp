@@ -1,0 +1,45 @@
+// The thresholds of the host's tiles and vector forms, each with its reason.
+#pragma once
+
+#include <serrate/core/types.hpp>
+
+namespace serrate::detail {
+
+inline constexpr Index cache_line_bytes = 64;
+
+/// Items that the host computes before it checks, scans or stores them. Their lines about fill a
+/// core's write buffers, which then drain while the next tile is computed.
+inline constexpr Index host_tile = 128;
+
+/// Outputs go past the cache from this many bytes for each unit of `Tuning::host_grain`: 32 MiB.
+/// The next kernel may still find a smaller one there.
+inline constexpr Index host_bypass_bytes_per_grain = 2048;
+
+/// A tile of a table with at most so many columns is computed a column at a time, since a vector
+/// loop over one row would never get going.
+inline constexpr Index host_narrow_columns = 12;
+
+/// `expand` marks each item with its list if this many lists have no more than so many items, and
+/// then takes no branch on their lengths. Above that mean a branch miss per list is cheap.
+inline constexpr Index host_marked_lists = 128;
+inline constexpr Index host_marked_items = 2048;
+
+/// A gather asks for an item so many steps early: about the latency of memory.
+inline constexpr Index host_prefetch_distance = 48;
+
+/// Items of a long list that are screened at once. One of them that matters costs a pass over all.
+inline constexpr Index host_screen_items = 32;
+
+/// A list of more items than the first is sorted by a network, and one of more than the second,
+/// which about fills the first-level cache, is cut into buckets first.
+inline constexpr Index host_counting_limit = 16;
+inline constexpr Index host_network_limit = 2048;
+
+/// Keys are counted in bins of this many bits, enough to tell the exponents of doubles apart.
+/// Neighbouring bins make a bucket, of which there are few enough for a line of each to stay in the
+/// cache, and large enough to repay the start of a network.
+inline constexpr int host_bin_bits = 12;
+inline constexpr Index host_buckets = 256;
+inline constexpr Index host_least_bucket = 256;
+
+}  // namespace serrate::detail
