@@ -77,6 +77,10 @@ template <class Engine>
 void reduce_next_fix_offsets(Engine& engine, Out<Index> offsets, In<Index> starts, Index lists,
                              Index last_stop) {
   const Window<const Index> all = first_items(starts, lists);
+  if constexpr (is_host<Engine>) {
+    tabulate(engine, offsets, all.size(), [=](Index i) { return all[i]; });
+    return offsets.store(all.size(), last_stop);
+  }
   const auto value = SERRATE_LAMBDA(Index i) { return i < all.size() ? all[i] : last_stop; };
   tabulate(engine, offsets, all.size() + 1, value);
 }

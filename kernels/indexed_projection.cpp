@@ -90,11 +90,10 @@ void simplify(Engine& engine, Out<Index> composed, In<Outer> outer, Index outer_
   const Index limit = greater(inner_length, 0);
   const auto check = SERRATE_LAMBDA(Index i) {
     const Index item = items[i];
-    prefetch_gather(inner, items, i);
     return checked(or_missing(item >= 0, load_or_any(is_below(item, limit), inner, item)),
                    item >= limit ? fail(Error::index_out_of_range, i, item) : pass);
   };
-  checked_map(engine, items.size(), storing(check, composed));
+  checked_map(engine, items.size(), storing(gathering(engine, check, inner, items), composed));
 }
 SERRATE_COMPILE(simplify, SERRATE_OFFSET_PAIRS)
 
@@ -116,7 +115,6 @@ void flatten_none2empty(Engine& engine, Out<Index> next_offsets, In<Offset> inde
   const Index lists = greater(offsets_length, 1) - 1;
   // An item that picks no list takes the size from the first offset to itself.
   const auto size = SERRATE_LAMBDA(Index i) {
-    prefetch_gather(offsets, items, i);
     const Index picks{is_below(items[i], lists)};
     const Index list = items[i] & -picks;
     return checked(list_size(offsets[list], offsets[list + picks]),
@@ -125,7 +123,8 @@ void flatten_none2empty(Engine& engine, Out<Index> next_offsets, In<Offset> inde
   const auto offset = SERRATE_LAMBDA(Index /*i*/, Index before) {
     return wrapping_add(offsets[0], before);
   };
-  checked_scan(engine, items.size(), Add{}, size, storing(offset, next_offsets));
+  checked_scan(engine, items.size(), Add{}, gathering(engine, size, offsets, items),
+               storing(offset, next_offsets));
 }
 SERRATE_COMPILE(flatten_none2empty, SERRATE_OFFSET_TYPES)
 

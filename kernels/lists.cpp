@@ -110,11 +110,8 @@ template <class Engine, OffsetType Offset>
 void flatten_offsets(Engine& engine, Out<Index> offsets, In<Offset> outer, Index outer_count,
                      In<Index> inner) {
   const Window<const Offset> picks = outer.subspan(0, outer_count);
-  const auto pick = SERRATE_LAMBDA(Index i) {
-    prefetch_gather(inner, picks, i);
-    return inner[picks[i]];
-  };
-  tabulate(engine, offsets, picks.size(), pick);
+  const auto pick = SERRATE_LAMBDA(Index i) { return inner[picks[i]]; };
+  tabulate(engine, offsets, picks.size(), gathering(engine, pick, inner, picks));
 }
 SERRATE_COMPILE(flatten_offsets, SERRATE_OFFSET_TYPES)
 

@@ -81,7 +81,7 @@ struct Extremum {
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return greater(a, b); }
   SERRATE_FUNCTION void finish(State best, Index list, Range /*range*/) const {
-    extrema.store(list, order(best));
+    store_result(extrema, list, order(best));
   }
 };
 
@@ -163,8 +163,8 @@ struct RankOfExtremum {
             blend(beaten, static_cast<Word>(rank), leader.rank)};
   }
   void finish(State leader, Index list, Range range) const {
-    positions.store(list,
-                    blend(leader.rank < 0, Index{-1}, wrapping_add(range.begin, leader.rank)));
+    store_result(positions, list,
+                 blend(leader.rank < 0, Index{-1}, wrapping_add(range.begin, leader.rank)));
   }
 };
 

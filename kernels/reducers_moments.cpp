@@ -31,7 +31,7 @@ struct SumOfSquares {
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return {a.sum + b.sum, a.mean}; }
   SERRATE_FUNCTION void finish(State state, Index list, Range /*range*/) const {
-    sums.store(list, state.sum);
+    store_result(sums, list, state.sum);
   }
 };
 
@@ -101,7 +101,7 @@ struct SumOfPowers : Exponent {
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
   SERRATE_FUNCTION void finish(State sum, Index list, Range /*range*/) const {
-    sums.store(list, sum);
+    store_result(sums, list, sum);
   }
 };
 

@@ -106,7 +106,7 @@ struct PlainProduct {
     return times(product, item);
   }
   SERRATE_FUNCTION void finish(State product, Index list, Range /*range*/) const {
-    products.store(list, product);
+    store_result(products, list, product);
   }
 };
 
@@ -128,7 +128,7 @@ struct ScaledProduct {
   SERRATE_FUNCTION void finish(State product, Index list, Range /*range*/) const {
     constexpr Index beyond_range = 4 * DBL_MAX_EXP;
     const auto exponent = static_cast<int>(clamp(product.exponent, -beyond_range, beyond_range));
-    products.store(list, convert<Real>(scale(product.fraction, exponent)));
+    store_result(products, list, convert<Real>(scale(product.fraction, exponent)));
   }
 };
 

@@ -39,7 +39,7 @@ struct FloatingSum {
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
   SERRATE_FUNCTION void finish(State sum, Index list, Range /*range*/) const {
-    sums.store(list, sum);
+    store_result(sums, list, sum);
   }
 };
 
@@ -54,7 +54,7 @@ struct ComplexSum {
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return {a.re + b.re, a.im + b.im}; }
   SERRATE_FUNCTION void finish(State sum, Index list, Range /*range*/) const {
-    sums.store(list, sum);
+    store_result(sums, list, sum);
   }
 };
 

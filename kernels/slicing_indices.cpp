@@ -14,7 +14,7 @@ class List {
       : number_(i), start_(bounds.start(i)), stop_(bounds.stop(i)), size_(bounds.size(i)) {}
 
   [[nodiscard]] SERRATE_FUNCTION Index position_of(Index at) const {
-    return wrapping_add(start_, from_end_if_negative(at, size_));
+    return wrapping_add(start_, rank_of(at));
   }
 
   [[nodiscard]] SERRATE_FUNCTION Check check_item(Index at) const {
@@ -31,11 +31,29 @@ class List {
 
   [[nodiscard]] SERRATE_FUNCTION Check check(Index at, Index content_size) const {
     const Check bounds = check_bounds(content_size);
+#ifdef SERRATE_ON_DEVICE
     const Check item = check_item(at);
     return bounds.failed() ? bounds : item;
+#else
+    // One test of sign bits, since the host would branch on each comparison.
+    const Index rank = rank_of(at);
+    const Index failed = rank | ~wrapping_subtract(rank, size_) | size_ | -Index{stop_ < start_} |
+                         -Index{stop_ > content_size};
+    if (failed >= 0) return pass;
+    const Error error = stop_ < start_ ? Error::stops_before_starts : Error::stops_beyond_content;
+    return bounds.failed() ? fail(error, number_) : fail(Error::index_out_of_range, number_, at);
+#endif
   }
 
  private:
+  [[nodiscard]] SERRATE_FUNCTION Index rank_of(Index at) const {
+#ifdef SERRATE_ON_DEVICE
+    return from_end_if_negative(at, size_);
+#else
+    return wrapping_add(at, size_ & (at >> 63));
+#endif
+  }
+
   Index number_;
   Index start_;
   Index stop_;

@@ -52,6 +52,22 @@ struct Application {
   }
 };
 
+/// The positions that the indices from `first` on pick in one list.
+struct Picks {
+  In<Index> index;
+  Index first;
+  Index list;
+  Index start;
+  Index size;
+
+  SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
+    const Index at = index[wrapping_add(first, k)];
+    const Index rank = from_end_if_negative(at, size);
+    return checked(wrapping_add(start, rank),
+                   has_rank(rank, size) ? pass : fail(Error::index_out_of_range, list, at));
+  }
+};
+
 /// The bounds of one slice of `size` lists, in each of `rows` rows.
 struct RepeatedSlice {
   Bounds<Index> slice;
@@ -100,14 +116,10 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
   const bool known_to_fit = is_host<Engine> && offsets.has(lists) && offsets[lists] <= carry.size();
   if (!known_to_fit) checked_map(engine, lists, search);
 
-  const auto pick = SERRATE_LAMBDA(Place item) {
-    const Index at = index[wrapping_add(slice.slices.start(item.list), item.rank)];
-    const Index length = slice.lists.wide_size(item.list);
-    const Index rank = from_end_if_negative(at, length);
-    carry.store(item.slot, wrapping_add(slice.lists.start(item.list), rank));
-    return has_rank(rank, length) ? pass : fail(Error::index_out_of_range, item.list, at);
+  const auto pick = SERRATE_LAMBDA(Index i) {
+    return Picks{index, slice.slices.start(i), i, slice.lists.start(i), slice.lists.wide_size(i)};
   };
-  checked_expand(engine, offsets, lists, carry.size(), pick);
+  checked_expand(engine, offsets, lists, carry.size(), storing(pick, carry));
 }
 SERRATE_COMPILE(getitem_jagged_apply, SERRATE_OFFSET_TYPES)
 

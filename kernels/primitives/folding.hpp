@@ -18,6 +18,17 @@ OffsetLists lists_with_slots(In<Index> offsets, Index lists, const Spans&... per
   return {offsets, within(lists, per_list...)};
 }
 
+/// Stores the result of one of those lists. Without the guard, the host can store a vector of them.
+template <class T>
+SERRATE_FUNCTION void store_result(const Out<T>& results, Index list,
+                                   std::type_identity_t<T> value) {
+#ifdef SERRATE_ON_DEVICE
+  results.store(list, value);
+#else
+  results.data()[list] = value;
+#endif
+}
+
 template <class Bits>
 inline constexpr Bits top_bit = Bits{1} << (8 * sizeof(Bits) - 1);
 

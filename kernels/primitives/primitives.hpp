@@ -41,8 +41,12 @@
 //     in vectors, and writes large outputs past the cache. `value` returns an `Index`, or
 //     `together(...)` for several outputs; in a checked map, `checked` of either, and a failing
 //     slot is left alone. The outputs are all `Out`s, or all `Window`s that hold every slot.
+//     As the `check` of `checked_expand`, it stores `value(list)(rank)` at each item's slot.
 // storing_kept(value(i, rank), outputs...)
 //     The same as an `emit` for `compact`: it stores at `rank`.
+// gathering(engine, functor(i), source, picks)
+//     For a functor of `tabulate`, of a stored map or of a stored scan that loads
+//     `source[picks[i]]`. The host then prefetches those items if they are scattered.
 //
 // expand(engine, offsets, lists, capacity, visit(Place))
 //     Visits each item of each list once. `capacity` is the most items that there may be, usually
@@ -84,7 +88,7 @@
 #include <serrate/kernels/primitives/checked.hpp>
 #include <serrate/kernels/primitives/derived.hpp>
 #include <serrate/kernels/primitives/fill.hpp>
-#include <serrate/kernels/primitives/prefetch.hpp>
+#include <serrate/kernels/primitives/gathering.hpp>
 #include <serrate/kernels/primitives/storing.hpp>
 
 #ifdef SERRATE_FOR_DEVICE

@@ -67,6 +67,10 @@ struct Storing {
   SERRATE_FUNCTION Check operator()(Index slot, Rest... rest) const {
     return outputs.store(slot, as_outcome(value(slot, rest...)));
   }
+
+  SERRATE_FUNCTION Check operator()(Place item) const {
+    return outputs.store(item.slot, as_outcome(value(item.list)(item.rank)));
+  }
 };
 
 template <class Span, int width, class Value>

@@ -2,7 +2,7 @@
 # Kokkos, so nvcc never compiles a test.
 add_library(serrate_primitive_suites OBJECT
   allocations.cpp compact_test.cpp engine_test.cpp expand_test.cpp main.cpp map_test.cpp probes.cpp
-  rig.cpp scan_test.cpp segmented_reduce_test.cpp segmented_sort_test.cpp shapes.cpp)
+  rig.cpp scan_test.cpp segmented_reduce_test.cpp segmented_sort_test.cpp shapes.cpp storing_test.cpp)
 serrate_configure(serrate_primitive_suites)
 target_link_libraries(serrate_primitive_suites PRIVATE GTest::gtest)
 

@@ -82,6 +82,17 @@ struct Horner {
   }
 };
 
+struct ItemsOfList {
+  In<Index> items;
+  Index start;
+  Index list;
+
+  SERRATE_FUNCTION Checked<Index> operator()(Index rank) const {
+    const Index position = wrapping_add(start, rank);
+    return checked(items[position] + list, NotNegative{items}(position));
+  }
+};
+
 }  // namespace
 
 template <class Engine>
@@ -282,6 +293,53 @@ void fold_by_length(Engine& engine, Out<Index> folds, In<Index> items, In<Index>
                    Sum<Index>{folds});
 }
 
+template <class Engine>
+void store_checked(Engine& engine, Out<Index> copy, Out<Index> positions, In<Index> values) {
+  const auto value = SERRATE_LAMBDA(Index i) {
+    return checked(together(values[i], i), NotNegative{values}(i));
+  };
+  checked_map(engine, values.size(), storing(value, copy, positions));
+}
+
+template <class Engine>
+void store_grid(Engine& engine, Out<Index> copy, Out<Index> places, In<Index> values,
+                Index columns) {
+  const auto value = SERRATE_LAMBDA(Index cell, Index row, Index column) {
+    return checked(together(values[cell], packed(row, column)), NotNegative{values}(cell));
+  };
+  checked_grid_map(engine, values.size(), columns, storing(value, copy, places));
+}
+
+template <class Engine>
+void store_odd(Engine& engine, Out<Index> odd, Out<Index> positions, Out<Index> ranks,
+               In<Index> values) {
+  const auto keep = SERRATE_LAMBDA(Index i) {
+    return checked(values[i] % 2 != 0, NotNegative{values}(i));
+  };
+  const auto value = SERRATE_LAMBDA(Index i, Index /*rank*/) { return together(values[i], i); };
+  const Ranks kept =
+      checked_compact(engine, values.size(), keep, storing_kept(value, odd, positions));
+  const auto rank = SERRATE_LAMBDA(Index /*i*/, Index before, bool is_odd) {
+    return is_odd ? before : -1;
+  };
+  ranked_map(engine, kept, storing(rank, ranks));
+}
+
+template <class Engine>
+void store_items(Engine& engine, Out<Index> sums, In<Index> items, In<Index> offsets) {
+  const auto run_of = SERRATE_LAMBDA(Index list) {
+    return ItemsOfList{items, offsets[list], list};
+  };
+  checked_expand(engine, offsets, offsets.size() - 1, sums.size(), storing(run_of, sums));
+}
+
+template <class Engine>
+void gather_items(Engine& engine, Out<Index> out, In<Index> source, In<Index> picks) {
+  const Window<const Index> all = picks.subspan(0, picks.size());
+  const auto pick = SERRATE_LAMBDA(Index i) { return source[all[i]]; };
+  tabulate(engine, out, all.size(), gathering(engine, pick, source, all));
+}
+
 SERRATE_INSTANTIATE(map_each)
 SERRATE_INSTANTIATE(run_once)
 SERRATE_INSTANTIATE(checked_copy)
@@ -315,5 +373,10 @@ SERRATE_INSTANTIATE(sum_lists, float)
 SERRATE_INSTANTIATE(sum_lists, double)
 SERRATE_INSTANTIATE(sum_lists, std::uint8_t)
 SERRATE_INSTANTIATE(fold_by_length)
+SERRATE_INSTANTIATE(store_checked)
+SERRATE_INSTANTIATE(store_grid)
+SERRATE_INSTANTIATE(store_odd)
+SERRATE_INSTANTIATE(store_items)
+SERRATE_INSTANTIATE(gather_items)
 
 }  // namespace serrate::detail::probes

@@ -132,4 +132,26 @@ void sum_lists(Engine& engine, Out<T> sums, In<T> items, In<Index> offsets);
 template <class Engine>
 void fold_by_length(Engine& engine, Out<Index> folds, In<Index> items, In<Index> offsets);
 
+/// Stores each value and its position.
+template <class Engine>
+void store_checked(Engine& engine, Out<Index> copy, Out<Index> positions, In<Index> values);
+
+/// Stores each cell's value and `packed(row, column)`.
+template <class Engine>
+void store_grid(Engine& engine, Out<Index> copy, Out<Index> places, In<Index> values,
+                Index columns);
+
+/// Stores the odd values and their positions, and then each value's rank among them or -1.
+template <class Engine>
+void store_odd(Engine& engine, Out<Index> odd, Out<Index> positions, Out<Index> ranks,
+               In<Index> values);
+
+/// Stores each item plus its list's number at its slot. A failure's identity is its position.
+template <class Engine>
+void store_items(Engine& engine, Out<Index> sums, In<Index> items, In<Index> offsets);
+
+/// `out[i] = source[picks[i]]`.
+template <class Engine>
+void gather_items(Engine& engine, Out<Index> out, In<Index> source, In<Index> picks);
+
 }  // namespace serrate::detail::probes

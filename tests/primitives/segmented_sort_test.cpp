@@ -91,6 +91,30 @@ TEST_P(Primitives, SortOrdersEveryKindOfItemInBothDirections) {
   test_both_directions<std::uint8_t>(*this);
 }
 
+// A network sees only the top 50 bits of keys that are spread this wide.
+TEST_P(Primitives, SortTellsApartKeysThatDifferInTheirLowestBits) {
+  const Shape shape = {"clustered", offsets_of({17, 100, 2047, 2048, 2049, 9000})};
+  Indices items = random_values(shape.offsets.back(), 0, 20'000);
+  const Indices clusters = random_values(shape.offsets.back(), -2, 1, 2);
+  for (std::size_t i = 0; i < items.size(); ++i) items[i] += clusters[i] * (Index{1} << 62);
+  test_sort(*this, shape, items, true);
+}
+
+// Each level of buckets splits off only the greatest few of such keys.
+TEST_P(Primitives, SortCopesWithKeysOfEveryMagnitudeAmongEqualOnes) {
+  const Shape shape = {"magnitudes", offsets_of({3000, 50'000})};
+  Indices items = random_values(shape.offsets.back(), 0, 999);
+  for (Index& item : items) item = item < 63 ? Index{1} << item : 0;
+  test_sort(*this, shape, items, false);
+}
+
+TEST_P(Primitives, SortOrdersListsOfEveryLengthUpToSeveralBlocks) {
+  Indices sizes(300);
+  std::iota(sizes.begin(), sizes.end(), 0);
+  const Shape shape = {"every length", offsets_of(sizes)};
+  test_sort(*this, shape, items_with_ties<double>(shape.offsets.back()), true);
+}
+
 // A stable order is checked in one pass, where sorting for comparison would take seconds.
 TEST_P(Primitives, SortDividesOneHugeList) {
   const Index size = large((1 << 23) + 4097);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <utility>
@@ -12,6 +13,7 @@
 #include <serrate/kernels/primitives/host/shares.hpp>
 #include <serrate/kernels/primitives/host/sorting_network.hpp>
 #include <serrate/kernels/primitives/host/tuning.hpp>
+#include <serrate/kernels/primitives/lists.hpp>
 
 namespace serrate::detail {
 
@@ -22,15 +24,26 @@ class BucketSort {
   using Entry = typename Entries::Entry;
 
   /// `from` and `spare` are scratch for `size` entries each.
-  SERRATE_AVX2 [[gnu::noinline]] static void sort(Entries entries, Index size, Entry* from,
-                                                  Entry* spare) {
-    for (Index k = 0; k < size; ++k) from[k] = entries.make(k);
+  static void sort(const Entries& entries, Index size, Entry* from, Entry* spare) {
+    make_entries(entries, {0, size}, from);
     sort_part(entries, 0, size, from, spare);
+  }
+
+  /// The same, divided among the engine's threads.
+  static void sort(HostEngine& engine, Entries entries, Index size, Entry* from, Entry* spare) {
+    for_ranges(engine, "entries", size, 1, [=](Index begin, Index end) {
+      make_entries(entries, {begin, end}, from);
+    });
+    const Index longest = greater(size / engine.shares_for(size), host_network_limit);
+    share_part(engine, entries, 0, size, from, spare, longest);
   }
 
  private:
   using Key = decltype(std::declval<Entries>().key(Entry()));
   using Count = std::uint32_t;
+
+  /// The sizes of the bins, and later the buckets that they belong to.
+  using Bins = std::array<Count, 1U << host_bin_bits>;
 
   /// Where each bucket begins, and the last ends. Any two neighbours are larger than the mean.
   using Buckets = std::array<Count, 2 * host_buckets + 2>;
@@ -38,62 +51,157 @@ class BucketSort {
   static constexpr int place_bits = std::bit_width(std::uint64_t{host_network_limit - 1});
   static constexpr std::uint64_t place_mask = (std::uint64_t{1} << place_bits) - 1;
 
-  /// The least key, and how many bits tell the others from it.
   struct Spread {
-    Key least;
-    int bits;
-  };
-
-  template <class KeyAt>
-  static Spread spread_of(Index size, const KeyAt& key_at) {
     Key least = std::numeric_limits<Key>::max();
     Key greatest = 0;
-    for (Index k = 0; k < size; ++k) {
-      const Key key = key_at(k);
+
+    void add(Key key) {
       least = lesser(least, key);
       greatest = greater(greatest, key);
     }
-    return {least, static_cast<int>(std::bit_width(greatest - least))};
-  }
+
+    /// How many bits tell the keys from the least.
+    [[nodiscard]] int bits() const { return static_cast<int>(std::bit_width(greatest - least)); }
+  };
 
   /// Emits `size` entries as those from `first` on. Each level takes `host_bin_bits` off the keys'
   /// spread or all but a share of the entries, so the recursion is shallow.
-  static void sort_part(const Entries& entries, Index first, Index size, Entry* from,
-                        Entry* spare) {
+  [[gnu::noinline]] static void sort_part(const Entries& entries, Index first, Index size,
+                                          Entry* from, Entry* spare) {
     if (size <= host_network_limit) return sort_bucket(entries, first, size, from);
+    const Spread spread = spread_of(entries, from, {0, size});
+    if (spread.bits() == 0) return emit_unmoved(entries, first, from, {0, size});
     Buckets buckets;
-    const Index count = partition(entries, size, from, spare, buckets);
-    for (Index k = 0; count == 0 && k < size; ++k) entries.emit(first + k, from[k]);
+    const Index count = partition(entries, spread, size, from, spare, buckets);
     for (Index bucket = 0; bucket < count; ++bucket) {
       const Index begin = buckets[bucket];
       sort_part(entries, first + begin, buckets[bucket + 1] - begin, spare + begin, from + begin);
     }
   }
 
-  /// Moves the entries into buckets and returns their number; 0 if all keys are equal.
-  SERRATE_AVX2 [[gnu::noinline, gnu::flatten]] static Index partition(Entries entries, Index size,
-                                                                      const Entry* from, Entry* to,
-                                                                      Buckets& buckets) {
-    const Spread spread = spread_of(size, [&](Index k) { return entries.key(from[k]); });
-    if (spread.bits == 0) return 0;
-    const int shift = greater(spread.bits - host_bin_bits, 0);
-    const auto for_bins = [&](const auto& visit) {
-      std::array<Key, host_tile> bins;
-      for (Index first = 0; first < size; first += host_tile) {
-        const Index count = lesser(host_tile, size - first);
-        for (Index k = 0; k < count; ++k) {
-          bins[k] = (entries.key(from[first + k]) - spread.least) >> shift;
-        }
-        for (Index k = 0; k < count; ++k) visit(first + k, bins[k]);
-      }
-    };
+  /// Moves the entries into buckets and returns their number. The bins are off the stack again
+  /// before the recursion goes on.
+  [[gnu::noinline]] static Index partition(const Entries& entries, Spread spread, Index size,
+                                           const Entry* from, Entry* to, Buckets& buckets) {
+    Bins bins;
+    count_bins(entries, spread, from, {0, size}, bins);
+    const Index count = make_buckets(bins, size, buckets);
+    scatter(entries, spread, from, {0, size}, bins, buckets, {to, size});
+    return count;
+  }
 
-    std::array<Count, 1U << host_bin_bits> bins{};  // Their sizes, and then their buckets.
-    for_bins([&](Index /*k*/, Key bin) { ++bins[bin]; });
+  /// As `sort_part`, with all threads on each step until a bucket is no longer than `longest`.
+  static void share_part(HostEngine& engine, Entries entries, Index first, Index size, Entry* from,
+                         Entry* spare, Index longest) {
+    if (size <= longest) return sort_part(entries, first, size, from, spare);
+    Buckets buckets;
+    const Index count = share_partition(engine, entries, size, from, spare, buckets);
+    if (count == 0) {
+      return for_ranges(engine, "sorted", size, 1, [=](Index begin, Index end) {
+        emit_unmoved(entries, first, from, {begin, end});
+      });
+    }
+    for_shares(engine, "buckets", count, [&](Index bucket) {
+      const Index begin = buckets[bucket];
+      const Index own = buckets[bucket + 1] - begin;
+      if (own <= longest) sort_part(entries, first + begin, own, spare + begin, from + begin);
+    });
+    for (Index bucket = 0; bucket < count; ++bucket) {
+      const Index begin = buckets[bucket];
+      const Index own = buckets[bucket + 1] - begin;
+      if (own <= longest) continue;
+      share_part(engine, entries, first + begin, own, spare + begin, from + begin, longest);
+    }
+  }
+
+  /// As `partition`, but 0 if all keys are equal.
+  [[gnu::noinline]] static Index share_partition(HostEngine& engine, Entries entries, Index size,
+                                                 const Entry* from, Entry* to, Buckets& buckets) {
+    struct Share {
+      Spread spread;
+      Bins bins;
+      Buckets places;
+    };
+    const ScratchScope scope(engine);
+    const Index shares = engine.shares_for(size);
+    Share* const all = engine.scratch<Share>(shares).data();
+    const auto range_of = [=](Index share) {
+      return Range{share_begin(size, shares, share), share_begin(size, shares, share + 1)};
+    };
+    for_shares(engine, "spread", shares,
+               [=](Index share) { all[share].spread = spread_of(entries, from, range_of(share)); });
+    Spread spread;
+    for (Index share = 0; share < shares; ++share) {
+      spread.add(all[share].spread.least);
+      spread.add(all[share].spread.greatest);
+    }
+    if (spread.bits() == 0) return 0;
+
+    for_shares(engine, "bins", shares, [=](Index share) {
+      count_bins(entries, spread, from, range_of(share), all[share].bins);
+    });
+    Bins bins{};
+    for (Index share = 0; share < shares; ++share) {
+      for (std::size_t bin = 0; bin < bins.size(); ++bin) bins[bin] += all[share].bins[bin];
+    }
+    const Index count = make_buckets(bins, size, buckets);
+    for_shares(engine, "sizes", shares, [&](Index share) {
+      Share& own = all[share];
+      own.places = {};
+      for (std::size_t bin = 0; bin < bins.size(); ++bin) own.places[bins[bin]] += own.bins[bin];
+    });
+    Buckets before = buckets;
+    for (Index share = 0; share < shares; ++share) {
+      for (Index k = 0; k < count; ++k) before[k] += std::exchange(all[share].places[k], before[k]);
+    }
+    for_shares(engine, "scatter", shares, [&](Index share) {
+      scatter(entries, spread, from, range_of(share), bins, all[share].places, {to, size});
+    });
+    return count;
+  }
+
+  SERRATE_AVX2_STEP static void make_entries(Entries entries, Range range, Entry* to) {
+    for (Index k = range.begin; k < range.end; ++k) to[k] = entries.make(k);
+  }
+
+  SERRATE_AVX2_STEP static void emit_unmoved(Entries entries, Index first, const Entry* from,
+                                             Range range) {
+    for (Index k = range.begin; k < range.end; ++k) entries.emit(first + k, from[k]);
+  }
+
+  SERRATE_AVX2_STEP static Spread spread_of(Entries entries, const Entry* from, Range range) {
+    Spread spread;
+    for (Index k = range.begin; k < range.end; ++k) spread.add(entries.key(from[k]));
+    return spread;
+  }
+
+  /// Runs `visit(k, bin)` for each entry.
+  template <class Visit>
+  static void for_bins(const Entries& entries, Spread spread, const Entry* from, Range range,
+                       const Visit& visit) {
+    const int shift = greater(spread.bits() - host_bin_bits, 0);
+    std::array<Key, host_tile> bins;
+    for (Index first = range.begin; first < range.end; first += host_tile) {
+      const Index count = lesser(host_tile, range.end - first);
+      for (Index k = 0; k < count; ++k) {
+        bins[k] = (entries.key(from[first + k]) - spread.least) >> shift;
+      }
+      for (Index k = 0; k < count; ++k) visit(first + k, bins[k]);
+    }
+  }
+
+  SERRATE_AVX2_STEP static void count_bins(Entries entries, Spread spread, const Entry* from,
+                                           Range range, Bins& bins) {
+    bins = {};
+    for_bins(entries, spread, from, range, [&](Index /*k*/, Key bin) { ++bins[bin]; });
+  }
+
+  /// Joins neighbouring bins into buckets, and returns their number.
+  static Index make_buckets(Bins& bins, Index size, Buckets& buckets) {
     const Index wanted = greater(divide_up(size, host_buckets), host_least_bucket);
     Index last = 0;
     Index before = 0;
-    buckets[0] = 0;
+    buckets = {};
     for (Count& bin : bins) {
       const Index after = before + bin;
       if (after - buckets[last] > wanted && before > buckets[last]) buckets[++last] = before;
@@ -101,28 +209,32 @@ class BucketSort {
       bin = last;
     }
     buckets[last + 1] = size;
-
-    Buckets places = buckets;
-    for_bins([&](Index k, Key bin) {
-      const Index place = places[bins[bin]]++;
-      __builtin_prefetch(to + lesser(place + cache_line_bytes / Index{sizeof(Entry)}, size), 1);
-      to[place] = from[k];
-    });
     return last + 1;
   }
 
+  SERRATE_AVX2_STEP static void scatter(Entries entries, Spread spread, const Entry* from,
+                                        Range range, const Bins& bins, Buckets places,
+                                        Window<Entry> to) {
+    constexpr Index line = divide_up(cache_line_bytes, sizeof(Entry));
+    for_bins(entries, spread, from, range, [&](Index k, Key bin) {
+      const Index place = places[bins[bin]]++;
+      __builtin_prefetch(to.data() + lesser(place + line, to.size() - 1), 1);
+      to.store(place, from[k]);
+    });
+  }
+
   /// A word of the network holds the top of a key, and below that the entry's place.
-  SERRATE_AVX2 [[gnu::noinline, gnu::flatten]] static void sort_bucket(Entries entries, Index first,
-                                                                       Index size,
-                                                                       const Entry* from) {
+  SERRATE_AVX2_STEP static void sort_bucket(Entries entries, Index first, Index size,
+                                            const Entry* from) {
     static_assert(host_network_limit % network_block == 0);
     alignas(cache_line_bytes) std::array<std::uint64_t, host_network_limit> words;
     for (Index k = 0; k < size; ++k) words[k] = entries.key(from[k]);
     Spread spread{0, 0};
     if constexpr (8 * sizeof(Key) > network_bits - place_bits) {
-      spread = spread_of(size, [&](Index k) { return words[k]; });
+      spread = {};
+      for (Index k = 0; k < size; ++k) spread.add(words[k]);
     }
-    const int cut = greater(spread.bits + place_bits - network_bits, 0);
+    const int cut = greater(spread.bits() + place_bits - network_bits, 0);
     for (Index k = 0; k < size; ++k) {
       words[k] = network_tag | (words[k] - spread.least) >> cut << place_bits | k;
     }

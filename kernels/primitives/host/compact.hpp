@@ -4,33 +4,24 @@
 #include <bit>
 #include <cstdint>
 
+#include <serrate/kernels/primitives/host/flags.hpp>
 #include <serrate/kernels/primitives/host/ranks.hpp>
 #include <serrate/kernels/primitives/host/storing.hpp>
 
 namespace serrate::detail {
-
-/// Packs 64 bytes, each 0 or 1, into a word. The product gathers eight of them in its top byte.
-inline std::uint64_t pack_flags(const std::array<std::uint8_t, Ranks::word_bits>& flags) {
-  constexpr std::uint64_t gather =
-      std::endian::native == std::endian::little ? 0x0102040810204080 : 0x8040201008040201;
-  const auto octets = std::bit_cast<std::array<std::uint64_t, 8>>(flags);
-  std::uint64_t word = 0;
-  for (unsigned k = 0; k < octets.size(); ++k) word |= (octets[k] * gather) >> 56U << (8 * k);
-  return word;
-}
 
 template <class Keep>
 auto as_flag(const Keep& keep) {
   return [&keep](Index i) { return static_cast<bool>(keep(i)); };
 }
 
-template <class Inspect>
-auto as_flag(const Watched<HostEngine::Reporter, Inspect>& keep) {
+template <class Watch, class Inspect>
+auto as_flag(const Watched<Watch, Inspect>& keep) {
   const auto inspect = [&keep](Index i) {
     const auto item = keep.inspect(i);
     return checked(static_cast<bool>(item.value), item.check);
   };
-  return Watched<HostEngine::Reporter, decltype(inspect)>{keep.watch, inspect};
+  return Watched<Watch, decltype(inspect)>{keep.watch, inspect};
 }
 
 /// The flags of the items of word number `word`, of `count` items in all.
@@ -73,13 +64,20 @@ void compact(HostEngine& engine, Ranks ranks, Emit emit) {
 template <class Span, int width, class FlagsOf, class Value>
 void stream_kept(const Destination<Span, width>& to, Range words, Index kept,
                  const FlagsOf& flags_of, const Value& value) {
-  auto stream = to.stream_from(kept);
-  for (Index word = words.begin; word < words.end; ++word) {
-    std::uint64_t bits = flags_of(word, kept);
-    const Index size = count_bits(bits);
-    SERRATE_UNROLL_BY(4)
-    for (Index k = 0; k < size; ++k, bits &= bits - 1) {
-      stage_result(stream, k, value(word * Ranks::word_bits + __builtin_ctzll(bits), kept + k));
+  constexpr Index room = host_compact_words * Ranks::word_bits;
+  auto stream = to.template stream_from<room>(kept);
+  std::array<std::int32_t, room> places;
+  for (Index first = words.begin; first < words.end; first += host_compact_words) {
+    const Index count = lesser(host_compact_words, words.end - first);
+    Index size = 0;
+    for (Index word = 0; word < count; ++word) {
+      const std::uint64_t bits = flags_of(first + word, kept + size);
+      list_set_bits(bits, static_cast<std::int32_t>(word * Ranks::word_bits), &places[size]);
+      size += count_bits(bits);
+    }
+    SERRATE_INDEPENDENT
+    for (Index k = 0; k < size; ++k) {
+      stage_result(stream, k, value(first * Ranks::word_bits + places[k], kept + k));
     }
     stream.put(clamp(to.size() - kept, 0, size));
     kept += size;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include <serrate/kernels/primitives/host/shares.hpp>
 #include <serrate/kernels/primitives/host/tuning.hpp>
@@ -12,8 +13,8 @@ namespace serrate::detail {
 
 /// Visits all items of at most `host_marked_lists` lists, which have at most `host_marked_items`.
 /// Each list marks a fixed number of items as its own, and later lists overwrite the surplus.
-template <class Offset, class Visit>
-void visit_marked(Window<const Offset> offsets, Range lists, const Visit& visit) {
+template <class Offset, class VisitOf>
+void visit_marked(Window<const Offset> offsets, Range lists, const VisitOf& visit_of) {
   using Marks [[gnu::vector_size(16)]] = std::uint8_t;
   constexpr Index marks_at_once = sizeof(Marks);
   std::array<std::uint8_t, host_marked_items + marks_at_once> owners;
@@ -31,35 +32,56 @@ void visit_marked(Window<const Offset> offsets, Range lists, const Visit& visit)
   for (Index at = 0; at < items; ++at) {
     const Index list = lists.begin + owners[at];
     const Index position = begin + at;
-    visit(Place{list, position - offsets[list], position, wrapping_subtract(position, origin)});
+    visit_of(list)(
+        Place{list, position - offsets[list], position, wrapping_subtract(position, origin)});
   }
 }
 
-/// Visits the items of `lists` whose slots lie in `slots`. False if the offsets decrease.
-template <class Offset, class Visit>
-bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool portable,
-                  const Visit& visit) {
+/// Gives the items of `lists` whose slots lie in `slots` to `visit_of(list)`, in order and with no
+/// slot left out. A `pause` that has state is told the next slot after each `host_marked_items` or
+/// fewer. False if the offsets decrease.
+template <class Offset, class VisitOf, class Pause>
+bool walk_share(Window<const Offset> offsets, Range lists, Range slots, bool portable,
+                const VisitOf& visit_of, const Pause& pause) {
   const Index origin = offsets[0];
   const auto slot_of = [=](Index list) { return wrapping_subtract(offsets[list], origin); };
+  if (offsets[lists.begin] < origin) return false;
+  if (slot_of(lists.begin) > slots.begin) return false;
+  Index next = slots.begin;
   for (Index first = lists.begin; first < lists.end; first += host_marked_lists) {
     const Index last = lesser(first + host_marked_lists, lists.end);
     Index decreases = 0;
     for (Index list = first; list < last; ++list) decreases += offsets[list + 1] < offsets[list];
     if (decreases != 0 || slot_of(first) < 0 || slot_of(last) < 0) return false;
-    if (!portable && slot_of(first) >= slots.begin && slot_of(last) <= slots.end &&
-        distance(offsets[first], offsets[last]) <= host_marked_items) {
-      visit_marked(offsets, {first, last}, visit);
+    const Index items = distance(offsets[first], offsets[last]);
+    if (!portable && slot_of(first) == next &&
+        items <= lesser(host_marked_items, slots.end - next)) {
+      visit_marked(offsets, {first, last}, visit_of);
+      pause(next += items);
       continue;
     }
     for (Index list = first; list < last; ++list) {
       const Index head = slot_of(list);
       const Index end = lesser(slot_of(list + 1), slots.end);
-      for (Index slot = greater(head, slots.begin); slot < end; ++slot) {
-        visit(Place{list, slot - head, wrapping_add(origin, slot), slot});
+      if (next >= end) continue;
+      const auto& visit = visit_of(list);
+      while (next < end) {
+        const Index stop = next + lesser(end - next, std::is_empty_v<Pause> ? none : host_tile);
+        for (Index slot = next; slot < stop; ++slot) {
+          visit(Place{list, wrapping_subtract(slot, head), wrapping_add(origin, slot), slot});
+        }
+        pause(next = stop);
       }
     }
   }
   return true;
+}
+
+template <class Offset, class Visit>
+bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool portable,
+                  const Visit& visit) {
+  const auto visit_of = [&](Index /*list*/) -> const Visit& { return visit; };
+  return walk_share(offsets, lists, slots, portable, visit_of, [](Index /*next*/) {});
 }
 
 /// Expands, and raises `disorder` if the offsets decrease or span more than `capacity` items.

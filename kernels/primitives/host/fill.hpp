@@ -28,9 +28,8 @@ void store_block(const Run& run, Index rank, Index* block) {
 inline void store_block(const Progression& run, Index rank, Index* block) {
   using Four [[gnu::vector_size(32)]] = std::uint64_t;
   const auto step = static_cast<std::uint64_t>(run.step);
-  const Four first = Four{} + static_cast<std::uint64_t>(run(rank));
-  for (std::uint64_t k = 0; k < fill_width; k += 4) {
-    const Four values = first + Four{k * step, (k + 1) * step, (k + 2) * step, (k + 3) * step};
+  Four values = Four{0, 1, 2, 3} * step + static_cast<std::uint64_t>(run(rank));
+  for (Index k = 0; k < fill_width; k += 4, values += 4 * step) {
     std::memcpy(block + k, &values, sizeof values);
   }
 }
@@ -44,7 +43,7 @@ bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool /
   const Index origin = wrapping_add(offsets[0], slots.begin);
   const Window<Index> out =
       filling.out.subspan(by_position ? origin : slots.begin, slots.end - slots.begin);
-  Stream<Index, 1, host_tile + fill_width> stream({out.data()}, 0, filling.bypass);
+  Stream<Index, 1, host_tile + fill_width> stream({out.data()}, 0, out.size(), filling.bypass);
   Index* const stage = stream.stage();
   Index staged = 0;
   const auto advance = [&](Index count) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include <serrate/kernels/primitives/host/stream.hpp>
 #include <serrate/kernels/primitives/host/tiles.hpp>
 
@@ -18,8 +20,11 @@ void checked_map(HostEngine& engine, Index count, Checker check) {
   for_ranges(engine, "checked_map", count, 1, [=](Index begin, Index end) {
     for (Index first = begin; first < end; first += host_tile) {
       const Index last = lesser(first + host_tile, end);
+      // Summed apart, since GCC vectorises no sum of a value that comes of several branches.
+      std::array<Index, host_tile> failed;
+      for (Index i = first; i < last; ++i) failed[i - first] = Index{Check(check(i)).failed()};
       Index failures = 0;
-      for (Index i = first; i < last; ++i) failures |= Check(check(i)).failed() ? -1 : 0;
+      for (Index k = 0; k < last - first; ++k) failures += failed[k];
       if (failures != 0 && report_first(report, first, last, check)) return;
     }
   });

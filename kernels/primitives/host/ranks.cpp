@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include <serrate/kernels/primitives/host/flags.hpp>
 #include <serrate/kernels/primitives/host/scan.hpp>
 #include <serrate/kernels/primitives/host/stream.hpp>
 #include <serrate/kernels/primitives/operators.hpp>
@@ -42,6 +43,16 @@ void spread_word(std::uint64_t bits, Index before, T* ranks) {
 }
 
 }  // namespace
+
+alignas(cache_line_bytes) constexpr std::array<SetBits, 256> set_bits_of_byte = [] {
+  std::array<SetBits, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned bits = byte, k = 0; bits != 0; bits &= bits - 1) {
+      table[byte][k++] = std::countr_zero(bits);
+    }
+  }
+  return table;
+}();
 
 void count_flags(HostEngine& engine, const std::uint64_t* bits, Index* counts, Index words) {
   scan(

@@ -92,16 +92,16 @@ template <class Entries, class Entry = typename Entries::Entry>
 constexpr bool suits_buckets = sizeof(Entries().key(Entry())) >= sizeof(std::uint32_t) &&
                                sizeof(Entry) < 2 * sizeof(std::uint64_t);
 
-/// `scratch` holds twice `size` entries.
-template <class Entries>
+/// `scratch` holds twice `size` entries. With an engine, all its threads take part.
+template <class Entries, class... Engine>
 [[gnu::noinline]] void sort_long(Entries entries, Index size, typename Entries::Entry* scratch,
-                                 bool by_buckets) {
+                                 bool by_buckets, Engine&... engine) {
   if constexpr (suits_buckets<Entries>) {
     if (by_buckets && size <= UINT32_MAX) {
-      return BucketSort<Entries>::sort(entries, size, scratch, scratch + size);
+      return BucketSort<Entries>::sort(engine..., entries, size, scratch, scratch + size);
     }
   }
-  radix_sort(entries, size, scratch, scratch + size);
+  radix_sort(engine..., entries, size, scratch, scratch + size);
 }
 
 /// Lists whose offsets are capped at the number of items.
@@ -164,7 +164,7 @@ void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
   for (Index k = 0; k < huge.size(); ++k) {
     const Range range = lists[huge[k]];
     const Index size = range.end - range.begin;
-    radix_sort(engine, entries_at(range.begin), size, scratch, scratch + size);
+    sort_long(entries_at(range.begin), size, scratch, by_buckets, engine);
   }
 }
 

@@ -17,6 +17,9 @@
 #define SERRATE_BASELINE
 #endif
 
+/// Marks such a function that is compiled once, with all that it calls inside it.
+#define SERRATE_AVX2_STEP SERRATE_AVX2 [[gnu::noinline, gnu::flatten]]
+
 #define SERRATE_PRAGMA(text) _Pragma(#text)
 /// Unrolls the next loop. With 1, a short loop stays whole until the vectoriser has seen it.
 #define SERRATE_UNROLL_BY(times) SERRATE_PRAGMA(GCC unroll times)

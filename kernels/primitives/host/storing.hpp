@@ -1,9 +1,11 @@
-// The host's forms of the maps and the scan for a visitor that `storing` made.
+// The host's forms of the maps, the scan and `checked_expand` for a visitor that `storing` made.
 #pragma once
 
 #include <array>
 #include <type_traits>
+#include <utility>
 
+#include <serrate/kernels/primitives/host/expand.hpp>
 #include <serrate/kernels/primitives/host/scan.hpp>
 #include <serrate/kernels/primitives/host/stream.hpp>
 #include <serrate/kernels/primitives/host/tiles.hpp>
@@ -15,12 +17,13 @@ namespace serrate::detail {
 template <class Span, int width>
 class Destination {
  public:
-  using Item = std::remove_pointer_t<decltype(Span().data())>;
+  /// What a stage holds. As a type of its own, a store to it is known to change no input.
+  enum class Item : std::remove_pointer_t<decltype(Span().data())> {};
 
   /// For at most `count` slots.
   Destination(HostEngine& engine, const Outputs<Span, width>& outputs, Index count) : size_(count) {
     for (int j = 0; j < width; ++j) {
-      data_[j] = outputs.spans[j].data();
+      data_[j] = reinterpret_cast<Item*>(outputs.spans[j].data());
       size_ = lesser(size_, outputs.spans[j].size());
     }
     bypass_ = should_bypass(engine, size_, width * sizeof(Item));
@@ -29,8 +32,9 @@ class Destination {
   /// How many of those slots every output has.
   [[nodiscard]] Index size() const { return size_; }
 
-  [[nodiscard]] Stream<Item, width> stream_from(Index slot) const {
-    return {data_, lesser(slot, size_), bypass_};
+  template <Index room = host_tile>
+  [[nodiscard]] Stream<Item, width, room> stream_from(Index slot) const {
+    return {data_, lesser(slot, size_), size_, bypass_};
   }
 
  private:
@@ -39,12 +43,12 @@ class Destination {
   bool bypass_;
 };
 
-/// Puts what a functor returned at place `k` of the stages. Not 0 if it failed.
-template <class T, int width, class Result>
-Index stage_result(Stream<T, width>& stream, Index k, const Result& result) {
+/// Puts what a functor returned at place `k` of the stages. Returns 1 if it failed, or else 0.
+template <class T, int width, Index room, class Result>
+Index stage_result(Stream<T, width, room>& stream, Index k, const Result& result) {
   const Checked<Together<width>> outcome = as_outcome(result);
   for (int j = 0; j < width; ++j) stream.stage(j)[k] = static_cast<T>(outcome.value.values[j]);
-  return outcome.check.failed() ? -1 : 0;
+  return Index{outcome.check.failed()};
 }
 
 /// Streams the slots from `begin` up to `end`. Returns where it stopped: at `end`, at the end of an
@@ -55,9 +59,10 @@ Index stream_slots(const Destination<Span, width>& to, Index begin, Index end, c
   end = lesser(end, to.size());
   while (begin < end) {
     const Index size = lesser(host_tile, end - begin);
+    prepare_tile(value, begin, size);
     Index failures = 0;
     SERRATE_INDEPENDENT
-    for (Index k = 0; k < size; ++k) failures |= stage_result(stream, k, value(begin + k));
+    for (Index k = 0; k < size; ++k) failures += stage_result(stream, k, value(begin + k));
     if (failures != 0) break;
     stream.put(size);
     begin += size;
@@ -84,7 +89,7 @@ Index stream_cells(const Destination<Span, width>& to, Index begin, Index end, I
         SERRATE_INDEPENDENT
         for (Index k = 0; k < tile_rows; ++k) {
           const Index at = k * columns + own;
-          failures |= stage_result(stream, at, value(begin + at, row + k, own));
+          failures += stage_result(stream, at, value(begin + at, row + k, own));
         }
       }
       row += tile_rows;
@@ -94,7 +99,7 @@ Index stream_cells(const Destination<Span, width>& to, Index begin, Index end, I
         const Index run = lesser(columns - column, size - at);
         SERRATE_INDEPENDENT
         for (Index k = 0; k < run; ++k) {
-          failures |= stage_result(stream, at + k, value(begin + at + k, row, column + k));
+          failures += stage_result(stream, at + k, value(begin + at + k, row, column + k));
         }
         at += run;
         column += run;
@@ -169,6 +174,49 @@ void ranked_map(HostEngine& engine, Ranks ranks, Storing<Span, width, Value> vis
       stream.put(size);
     }
   });
+}
+
+/// What `checked_expand` gives to `expand` for a `Storing`.
+template <class Span, int width, class Value>
+struct StreamedItems {
+  Destination<Span, width> to;
+  HostEngine::Reporter report;
+  Value run_of;
+};
+
+template <class Offset, class Span, int width, class Value>
+bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool portable,
+                  const StreamedItems<Span, width, Value>& items) {
+  if (slots.end > items.to.size()) return false;
+  auto stream = items.to.template stream_from<host_tile + host_marked_items>(slots.begin);
+  Index first_staged = slots.begin;
+  Index failures = 0;
+  const auto stage = [&](Index list) {
+    return [&, run = items.run_of(list)](Place item) {
+      failures += stage_result(stream, item.slot - first_staged, run(item.rank));
+    };
+  };
+  Index visited = slots.begin;
+  const auto pause = [&](Index slot) {
+    visited = slot;
+    if (slot - first_staged >= host_tile) stream.put(slot - std::exchange(first_staged, slot));
+  };
+  const bool ordered = walk_share(offsets, lists, slots, portable, stage, pause);
+  stream.put(visited - first_staged);
+  if (failures != 0) [[unlikely]] {
+    expand_share(offsets, lists, slots, true, [&](Place item) {
+      items.report(item.slot, as_outcome(items.run_of(item.list)(item.rank)).check);
+    });
+  }
+  return ordered;
+}
+
+template <class Offset, class Span, int width, class Value>
+void checked_expand(HostEngine& engine, In<Offset> offsets, Index lists, Index capacity,
+                    Storing<Span, width, Value> check) {
+  const StreamedItems<Span, width, Value> items{Destination(engine, check.outputs, capacity),
+                                                engine.reporter(), check.value};
+  expand(engine, offsets, lists, capacity, items);
 }
 
 template <class Operator, class Value, class Span, int width, class Result>

@@ -46,13 +46,15 @@ SERRATE_AVX2 void stream_lines(void* out, Index done, void* stage, Index bytes) 
   std::memcpy(from - cache_line_bytes, last.data(), cache_line_bytes);
 }
 
-void copy_forwards(void* to, const void* from, Index bytes) {
+void copy_forwards(void* to, const void* from, Index bytes, Index room) {
+  constexpr Index ahead = 32 * cache_line_bytes;
   if (bytes < cache_line_bytes) {
     std::memcpy(to, from, bytes);
     return;
   }
   for (Index done = 0; done < bytes; done += cache_line_bytes) {
     const Index at = lesser(done, bytes - cache_line_bytes);
+    __builtin_prefetch(static_cast<std::byte*>(to) + lesser(at + ahead, room), 1);
     std::memcpy(static_cast<std::byte*>(to) + at, static_cast<const std::byte*>(from) + at,
                 cache_line_bytes);
   }

@@ -18,7 +18,8 @@ void stream_lines(void* out, Index done, void* stage, Index bytes);
 void close_lines(void* out, Index done, const void* stage);
 
 /// As `memcpy`, which at some addresses goes backwards and so defeats the processor's prefetching.
-void copy_forwards(void* to, const void* from, Index bytes);
+/// It asks for the lines that later copies will need, among the `room` bytes at `to`.
+void copy_forwards(void* to, const void* from, Index bytes, Index room);
 
 /// Whether outputs of `count` items of `bytes` bytes should go past the cache.
 inline bool should_bypass(HostEngine& engine, Index count, Index bytes) {
@@ -30,8 +31,9 @@ inline bool should_bypass(HostEngine& engine, Index count, Index bytes) {
 template <class T, int width = 1, Index room = host_tile>
 class Stream {
  public:
-  /// Starts at item `first` of each output.
-  Stream(const std::array<T*, width>& outs, Index first, bool bypass) : bypass_(bypass) {
+  /// Writes each output from item `first` on, and at most up to `end`.
+  Stream(const std::array<T*, width>& outs, Index first, Index end, bool bypass)
+      : size_(end - first), bypass_(bypass) {
     for (int j = 0; j < width; ++j) outs_[j] = outs[j] + first;
   }
 
@@ -52,7 +54,7 @@ class Stream {
       if (bypass_) {
         stream_lines(outs_[j], done_ * item_bytes, stage(j), count * item_bytes);
       } else {
-        copy_forwards(outs_[j] + done_, stage(j), count * item_bytes);
+        copy_forwards(outs_[j] + done_, stage(j), count * item_bytes, (size_ - done_) * item_bytes);
       }
     }
     done_ += count;
@@ -64,6 +66,7 @@ class Stream {
 
   alignas(cache_line_bytes) std::array<std::array<T, margin + room>, width> stages_;
   std::array<T*, width> outs_;
+  Index size_;
   Index done_ = 0;
   bool bypass_;
 };
@@ -81,10 +84,9 @@ void write_tiles(HostEngine& engine, Window<T> out, Compute compute) {
   for_ranges(engine, "tabulate", divide_up(out.size(), step), step, [=](Index begin, Index end) {
     begin *= step;
     end = lesser(end * step, out.size());
-    Stream<T, 1, tile_of<T>> stream({out.data()}, begin, bypass);
-    const Index tile = bypass ? tile_of<T> : end - begin;
-    for (Index first = begin; first < end; first += tile) {
-      const Index size = lesser(tile, end - first);
+    Stream<T, 1, tile_of<T>> stream({out.data()}, begin, end, bypass);
+    for (Index first = begin; first < end; first += tile_of<T>) {
+      const Index size = lesser(tile_of<T>, end - first);
       compute(first, size, bypass ? stream.stage() : out.data() + first);
       if (bypass) stream.put(size);
     }

@@ -20,22 +20,27 @@ bool report_first(HostEngine::Reporter report, Index begin, Index end, const Che
   return false;
 }
 
+/// What a functor does before a tile; see gathering.hpp.
+template <class Value>
+void prepare_tile(const Value& /*value*/, Index /*first*/, Index /*size*/) {}
+
 /// `tile[k] = value(first + k)` for each `k` below `size`.
 template <class Value, class T>
 void evaluate_tile(const Value& value, Index first, Index size, T* tile) {
+  prepare_tile(value, first, size);
   SERRATE_INDEPENDENT
   for (Index k = 0; k < size; ++k) tile[k] = static_cast<T>(value(first + k));
 }
 
-template <class Inspect, class T>
-void evaluate_tile(const Watched<HostEngine::Reporter, Inspect>& value, Index first, Index size,
-                   T* tile) {
+template <class Watch, class Inspect, class T>
+void evaluate_tile(const Watched<Watch, Inspect>& value, Index first, Index size, T* tile) {
+  prepare_tile(value.inspect, first, size);
   Index failures = 0;
   SERRATE_INDEPENDENT
   for (Index k = 0; k < size; ++k) {
     const auto item = value.inspect(first + k);
     tile[k] = static_cast<T>(item.value);
-    failures |= item.check.failed() ? -1 : 0;
+    failures += Index{item.check.failed()};
   }
   if (failures != 0) [[unlikely]] {
     report_first(value.watch, first, first + size, CheckOf<Inspect>{value.inspect});

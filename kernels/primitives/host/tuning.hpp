@@ -11,9 +11,9 @@ inline constexpr Index cache_line_bytes = 64;
 /// core's write buffers, which then drain while the next tile is computed.
 inline constexpr Index host_tile = 128;
 
-/// Outputs go past the cache from this many bytes for each unit of `Tuning::host_grain`: 32 MiB.
+/// Outputs go past the cache from this many bytes for each unit of `Tuning::host_grain`: 24 MiB.
 /// The next kernel may still find a smaller one there.
-inline constexpr Index host_bypass_bytes_per_grain = 2048;
+inline constexpr Index host_bypass_bytes_per_grain = 1536;
 
 /// A tile of a table with at most so many columns is computed a column at a time, since a vector
 /// loop over one row would never get going.
@@ -24,8 +24,19 @@ inline constexpr Index host_narrow_columns = 12;
 inline constexpr Index host_marked_lists = 128;
 inline constexpr Index host_marked_items = 2048;
 
-/// A gather asks for an item so many steps early: about the latency of memory.
-inline constexpr Index host_prefetch_distance = 48;
+/// A compaction lists the kept positions of so many words of flags at once, for one missed branch.
+inline constexpr Index host_compact_words = 4;
+
+/// Lists that are folded side by side at once: enough for the longer ones among them to fill
+/// vectors.
+inline constexpr Index host_lane_lists = 256;
+
+/// Lanes read their lists out of order, so the items that far ahead are asked for.
+inline constexpr Index host_lane_lookahead = 512;
+
+/// A tile of a gather is prefetched if its picks lie so many bytes apart on average. The processor
+/// finds closer ones by itself.
+inline constexpr Index host_scattered_bytes = 16;
 
 /// Items of a long list that are screened at once. One of them that matters costs a pass over all.
 inline constexpr Index host_screen_items = 32;
