@@ -1,5 +1,8 @@
 #include <serrate/kernels/plumbing_transpose.hpp>
 
+#include <cstdint>
+
+#include <serrate/kernels/primitives/nearby.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/ragged_transpose.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
@@ -23,25 +26,63 @@ struct FilledPart {
   }
 };
 
-/// Stores the inverse of `index`, and says whether it was a permutation of consecutive integers.
+/// Stores for each item of a stack how many earlier rows of its group lack its column.
+struct Skipping {
+  Out<Index> skipped;
+  Window<const Index> groups;
+
+  SERRATE_FUNCTION void operator()(const Band& band, const Stack& stack) const {
+    if (stack.rows == 0) return;
+    const Index settled = wrapping_add(groups[stack.group], stack.rank);
+    stack.for_each([&](Index row, Index place) {
+      skipped.store(wrapping_add(band.starts[row], stack.column),
+                    wrapping_subtract(band.number(row) - place, settled));
+    });
+  }
+};
+
+/// Stores the inverse of `index`, and says whether it was a permutation of the integers from
+/// `origin[0]` on. The scattered stores go to narrow scratch, of which the cache holds more.
 template <class Engine>
-bool invert(Engine& engine, Window<Index> inverse, Window<const Index> index) {
+bool invert(Engine& engine, Window<Index> inverse, Window<const Index> index,
+            Window<const Index> origin) {
+  const ScratchScope scope(engine);
+  const Index size = index.size();
+  const Out<std::uint32_t> numbers = engine.template scratch<std::uint32_t>(size);
+  const auto zero = SERRATE_LAMBDA(Index /*i*/) { return 0; };
+  tabulate(engine, numbers, size, zero);
+  const auto scatter = SERRATE_LAMBDA(Index i, Index position) {
+    const Index place = wrapping_subtract(position, origin[0]);
+    if (position >= origin[0] && is_below(place, size))
+      atomic_store(numbers, place, static_cast<std::uint32_t>(i + 1));
+  };
+  visit_nearby(engine, index, size, scatter);
+  const Window<const std::uint32_t> found(numbers.data(), size);
+  const auto widen = SERRATE_LAMBDA(Index i) {
+    const Index number = Index{found[i]} - 1;
+    inverse.store(i, number);
+    return number;
+  };
   const Out<Index> least = engine.template scratch<Index>(1);
-  const auto clear = SERRATE_LAMBDA(Index i) {
-    inverse.store(i, -1);
-    return index[i];
-  };
-  reduce(engine, index.size(), Least{}, clear, StoreTo(least));
-  const Out<Index> shared(inverse.data(), inverse.size(), engine.fault());
-  const In<Index> origin = least;
-  const auto scatter = SERRATE_LAMBDA(Index i) {
-    const Index place = wrapping_subtract(index[i], origin[0]);
-    if (shared.has(place)) atomic_store(shared, place, i);
-  };
-  map(engine, index.size(), scatter);
-  const auto entry = SERRATE_LAMBDA(Index i) { return inverse[i]; };
-  reduce(engine, index.size(), Least{}, entry, StoreTo(least));
+  reduce(engine, size, Least{}, widen, StoreTo(least));
   return engine.read(least, 0) >= 0;
+}
+
+/// The items before each group, and then their total.
+template <class Engine>
+Window<const Index> items_before_groups(Engine& engine, const Bands& bands, Index groups) {
+  const Window<Index> items = engine.template scratch<Index>(groups + 1).subspan(0, groups + 1);
+  for (const Band& band : bands) {
+    const auto add = SERRATE_LAMBDA(Index group) {
+      const Index earlier = band.first_column == 0 ? 0 : items[group];
+      items.store(group, earlier + Tail(band, group).group_items(band));
+    };
+    map(engine, groups, add);
+  }
+  const auto size = SERRATE_LAMBDA(Index group) { return items[group]; };
+  const auto store = SERRATE_LAMBDA(Index group, Index before) { items.store(group, before); };
+  scan(engine, groups, Add{}, size, store);
+  return {items.data(), items.size()};
 }
 
 }  // namespace
@@ -75,39 +116,34 @@ void reduce_nonlocal_preparenext(Engine& engine, Out<Index> carry, Out<Index> sl
   const Index marks = within(filled_size, filled);
   const Bands bands(engine, offsets, group_offsets, groups, columns, carry.size());
 
-  // The slots' sizes are scanned where they lie.
   const Window<Index> heads = slot_offsets.subspan(0, slots + 1);
-  if (heads.size() == 0) return;
-  const auto count = SERRATE_LAMBDA(const Band& /*band*/, const Stack& tail) {
-    heads.store(tail.group * columns + tail.column, tail.rank + tail.size());
-  };
-  for (const Band& band : bands) visit_tails(engine, band, count);
+  if (heads.size() == 0 || (slots > 0 && !bands.is_whole())) return;
+
+  // A slot follows its group's items in earlier columns, so the slots need no scan.
+  const Window<const Index> bases = items_before_groups(engine, bands, groups);
   const Window<Index> slot_marks = filled.subspan(0, lesser(marks, slots));
-  const auto size = SERRATE_LAMBDA(Index slot) { return heads[slot]; };
-  const auto mark = SERRATE_LAMBDA(Index slot, Index before) {
-    if (slot < slot_marks.size()) slot_marks.store(slot, slot | -Index{heads[slot] == 0});
-    heads.store(slot, before);
+  const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
+    const Index row = tail.group * columns;
+    const Index base = band.first_column == 0 ? bases[tail.group] : heads[row + band.first_column];
+    const Index top = base + tail.ahead + tail.rank;
+    const Index slot = row + tail.column;
+    heads.store(slot + 1, top + tail.size());
+    if (slot < slot_marks.size())
+      slot_marks.store(slot, slot | -Index{tail.rank + tail.size() == 0});
+    store_positions(carry.subspan(top, tail.size()), band, tail);
   };
-  scan(engine, slots, Add{}, size, mark);
+  for (const Band& band : bands) visit_tails(engine, band, close);
   const auto empty = SERRATE_LAMBDA(Index /*slot*/) { return Index{-1}; };
   tabulate(engine, filled.from(slots), marks - slots, empty);
   const auto find_last = SERRATE_LAMBDA() {
+    heads.store(0, 0);
     const auto is_full = [&](Index slot) { return heads[slot] == heads[slots]; };
     last_slot.store(0, first_where(slots, is_full) - 1);
   };
   once(engine, find_last);
-
-  const auto fill = SERRATE_LAMBDA(const Band& band, const Stack& stack) {
-    if (stack.own == 0) return;
-    const Index head = heads[stack.group * columns + stack.column];
-    const Window<Index> own = carry.subspan(head + stack.rank, stack.size());
-    if (own.size() == 0) return;
-    stack.for_each([&](Index row, Index place) {
-      own.store(place, wrapping_add(band.starts[row], stack.column));
-    });
-  };
-  constexpr Index lanes = is_host<Engine> ? 1 : device_stack_lanes;
-  for (const Band& band : bands) visit_stacks<lanes>(engine, band, fill);
+  for (const Band& band : bands) {
+    store_bundles(engine, carry, band, {{heads.data(), heads.size()}, columns});
+  }
 }
 SERRATE_COMPILE(reduce_nonlocal_preparenext, SERRATE_NO_TYPES)
 
@@ -127,33 +163,41 @@ void reduce_nonlocal_nextshifts(Engine& engine, Out<Index> lacking, Out<Index> s
                                 Index columns, Index items, In<Index> carry) {
   columns = groups <= 0 ? 0 : within(columns, lacking);
   groups = columns == 0 ? 0 : lists_within(groups, group_offsets);
-  const auto count = SERRATE_LAMBDA(const Band& band, const Stack& stack) {
-    if (stack.is_tail && stack.group == groups - 1) {
-      const Index rows = distance(group_offsets[stack.group], group_offsets[groups]);
-      lacking.store(stack.column, rows - stack.rank - stack.size());
+  const Skipping skip{skipped, group_offsets.subspan(0, groups > 0 ? groups + 1 : 0)};
+  const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
+    if (tail.group == groups - 1) {
+      const Index rows = distance(skip.groups[tail.group], skip.groups[groups]);
+      lacking.store(tail.column, rows - tail.rank - tail.size());
     }
-    if (stack.own == 0) return;
-    const Index settled = wrapping_add(group_offsets[stack.group], stack.rank);
-    stack.for_each([&](Index row, Index place) {
-      skipped.store(wrapping_add(band.starts[row], stack.column),
-                    wrapping_subtract(band.number(row) - place, settled));
-    });
+    skip(band, tail);
   };
   for (const Band& band : Bands(engine, offsets, group_offsets, groups, columns, skipped.size())) {
-    visit_stacks<1>(engine, band, count);
+    visit_bundles(engine, band, skip);
+    visit_tails(engine, band, close);
   }
-  const Window<const Index> positions = carry.subspan(0, items);
+  const Window<const Index> positions = carry.subspan(0, within(items, carry, shifts));
+  const Window<Index> out = shifts.subspan(0, positions.size());
   const In<Index> counts = skipped;
-  const auto gather = SERRATE_LAMBDA(Index i) { return counts[positions[i]]; };
-  tabulate(engine, shifts, positions.size(), gather);
+  const auto gather = SERRATE_LAMBDA(Index i, Index position) { out.store(i, counts[position]); };
+  visit_nearby(engine, positions, counts.size(), gather);
 }
 SERRATE_COMPILE(reduce_nonlocal_nextshifts, SERRATE_NO_TYPES)
 
 template <class Engine>
 void local_preparenext(Engine& engine, Out<Index> carry, In<Index> index, Index length) {
   length = within(length, carry, index);
-  if (length == 0 || invert(engine, carry.subspan(0, length), index.subspan(0, length))) return;
+  if (length == 0) return;
+  const Window<Index> inverse = carry.subspan(0, length);
+  const Window<const Index> positions = index.subspan(0, length);
   const Out<Index> ends = engine.template scratch<Index>(2);
+  const auto position = SERRATE_LAMBDA(Index i) { return positions[i]; };
+  if (length <= Index{UINT32_MAX}) {
+    // A transposed table begins with its least position.
+    if (invert(engine, inverse, positions, positions)) return;
+    reduce(engine, length, Least{}, position, StoreTo(ends));
+    const bool is_other = engine.read(ends, 0) != engine.read(index, 0);
+    if (is_other && invert(engine, inverse, positions, {ends.data(), 1})) return;
+  }
   const auto end = SERRATE_LAMBDA(Index i) { return i * length; };
   tabulate(engine, ends, 2, end);
   segmented_argsort(engine, carry, index, ends, 1, true);
@@ -163,6 +207,84 @@ SERRATE_COMPILE(local_preparenext, SERRATE_NO_TYPES)
 }  // namespace serrate::detail::list_offset_array
 
 namespace serrate::detail::regular_array {
+namespace {
+
+/// A regular table of `size` columns whose groups have `above[g + 1] - above[g]` rows.
+struct Groups {
+  Bounds<Index> rows;
+  Window<const Index> above;
+  Index size;
+
+  [[nodiscard]] SERRATE_FUNCTION Index height(Index group) const {
+    return above[group + 1] - above[group];
+  }
+
+  /// The positions in a column of a group.
+  [[nodiscard]] SERRATE_FUNCTION Progression column(Index group, Index number) const {
+    return {wrapping_add(wrapping_multiply(rows.start(group), size), number), size};
+  }
+};
+
+#ifdef SERRATE_FOR_DEVICE
+
+/// Slots with at least so many items on average are worth being lists of their own. Items of
+/// shorter ones find their slot by a division.
+constexpr Index tall_slot = 16;
+
+void transpose_groups(DeviceEngine& engine, Out<Index> carry, In<Index> slot_offsets,
+                      Groups table) {
+  const Index slots = table.rows.count() * table.size;
+  if (slots <= carry.size() / tall_slot) {
+    const Out<Index> firsts = engine.scratch<Index>(slots);
+    const auto open = SERRATE_LAMBDA(Index slot, Index group, Index column) {
+      firsts.store(slot, table.column(group, column).first);
+    };
+    grid_map(engine, slots, table.size, open);
+    const Window<const Index> tops(firsts.data(), slots);
+    const auto column = SERRATE_LAMBDA(Index slot) { return Progression{tops[slot], table.size}; };
+    return fill_lists(engine, carry, slot_offsets, slots, column);
+  }
+  const Out<Index> heads = engine.scratch<Index>(table.above.size());
+  const auto head = SERRATE_LAMBDA(Index group) { return table.above[group] * table.size; };
+  tabulate(engine, heads, heads.size(), head);
+  const auto store = SERRATE_LAMBDA(Place item) {
+    const Index height = greater(table.height(item.list), 1);
+    const Index column = item.rank / height;
+    carry.store(item.slot, table.column(item.list, column)(item.rank - column * height));
+  };
+  expand(engine, heads, table.rows.count(), carry.size(), store);
+}
+
+#else
+
+/// A short column stores a fixed number of slots, of which later ones overwrite the excess.
+void transpose_groups(HostEngine& engine, Out<Index> carry, In<Index> /*slot_offsets*/,
+                      Groups table) {
+  const Index items = table.above[table.rows.count()] * table.size;
+  const Window<Index> out = carry.subspan(0, items);
+  for_ranges(engine, "columns", out.size(), 1, [=](Index begin, Index end) {
+    const auto ends_beyond = [&](Index k) { return table.above[k + 1] * table.size > begin; };
+    Index group = first_where(table.rows.count(), ends_beyond);
+    Index column = (begin - table.above[group] * table.size) / table.height(group);
+    Index head = table.above[group] * table.size + column * table.height(group);
+    for (; head < end; ++group, column = 0) {
+      const Index height = table.height(group);
+      for (; height > 0 && column < table.size && head < end; ++column, head += height) {
+        const Progression run = table.column(group, column);
+        if (height <= fill_width && head >= begin && head + fill_width <= end) {
+          for (Index k = 0; k < fill_width; ++k) out.store(head + k, run(k));
+          continue;
+        }
+        const Index stop = lesser(head + height, end);
+        for (Index at = greater(head, begin); at < stop; ++at) out.store(at, run(at - head));
+      }
+    }
+  });
+}
+
+#endif
+
+}  // namespace
 
 template <class Engine>
 void reduce_nonlocal_preparenext(Engine& engine, Out<Index> carry, Out<Index> slot_offsets,
@@ -175,21 +297,17 @@ void reduce_nonlocal_preparenext(Engine& engine, Out<Index> carry, Out<Index> sl
   const auto height = SERRATE_LAMBDA(Index group) {
     return lesser(distance(rows.start(group), rows.stop(group)), most);
   };
-  const In<Index> above = running_offsets(engine, rows.count(), height);
-  const Out<Index> firsts = engine.template scratch<Index>(slots);
-  const auto open = SERRATE_LAMBDA(Index slot, Index group, Index column) {
-    const Index before = above[group];
-    const Index after = above[group + 1];
-    const Index first = wrapping_add(wrapping_multiply(rows.start(group), size), column);
-    slot_offsets.store(slot + 1, before * size + (column + 1) * (after - before));
-    firsts.store(slot, first);
-  };
-  grid_map(engine, slots, size, open);
+  const Groups table{
+      rows, running_offsets(engine, rows.count(), height).subspan(0, rows.count() + 1), size};
   const auto zero = SERRATE_LAMBDA() { slot_offsets.store(0, 0); };
-  once(engine, zero);
-  const In<Index> tops = firsts;
-  const auto column = SERRATE_LAMBDA(Index slot) { return Progression{tops[slot], size}; };
-  fill_lists(engine, carry, slot_offsets, slots, column);
+  if (slots == 0) return once(engine, zero);
+  const Window<Index> heads = slot_offsets.subspan(0, slots + 1);
+  const auto close = SERRATE_LAMBDA(Index slot, Index group, Index column) {
+    heads.store(slot + 1, table.above[group] * size + (column + 1) * table.height(group));
+    if (slot == 0) heads.store(0, 0);
+  };
+  grid_map(engine, slots, size, close);
+  transpose_groups(engine, carry, slot_offsets, table);
 }
 SERRATE_COMPILE(reduce_nonlocal_preparenext, SERRATE_NO_TYPES)
 

@@ -2,6 +2,12 @@
 
 #include <serrate/kernels/primitives/primitives.hpp>
 
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/select_ranks.hpp>
+#else
+#include <serrate/kernels/primitives/host/select_ranks.hpp>
+#endif
+
 namespace serrate::detail {
 namespace {
 
@@ -11,15 +17,14 @@ Ranks rank_present(Engine& engine, Window<const Index> index) {
   return rank(engine, index.size(), present);
 }
 
-/// The run of the kept positions from number `first` on, counted from `origin`. Their buffer has
-/// `fill_width` slots to spare.
+/// The run of the kept positions from number `first` on. Their buffer has `fill_width` slots to
+/// spare.
 struct KeptFrom {
   In<Index> positions;
   Index first;
-  Index origin;
 
   SERRATE_FUNCTION Index operator()(Index rank) const {
-    return wrapping_subtract(positions[wrapping_add(first, rank)], origin);
+    return positions[wrapping_add(first, rank)];
   }
 };
 
@@ -82,7 +87,7 @@ void getitem_jagged_shrink(Engine& engine, Out<Index> carry, Out<Index> small_of
   const auto keep = SERRATE_LAMBDA(Index position, Index rank) { positions.store(rank, position); };
   compact(engine, present, keep);
   const auto kept = SERRATE_LAMBDA(Index i) {
-    return KeptFrom{positions, present.before(slices.start(i)), 0};
+    return KeptFrom{positions, present.before(slices.start(i))};
   };
   fill_lists(engine, carry, slots, slices.count(), kept);
 }
@@ -97,32 +102,17 @@ void getitem_boolmask(Engine& engine, Out<Index> new_offsets, Out<Index> ranks,
                       In<std::int8_t> mask, In<Index> offsets, Index lists, Index rank_count) {
   lists = lists_within(lists, offsets);
   const Window<const Index> edges = offsets.subspan(0, lists > 0 ? lists + 1 : 0);
-  const Window<const std::int8_t> bytes = mask.subspan(0, lists > 0 ? mask.size() : 0);
-  const auto is_set = SERRATE_LAMBDA(Index position) { return bytes[position] != 0; };
-  const Ranks set = rank(engine, bytes.size(), is_set);
-
-  const Out<Index> skipped = engine.template scratch<Index>(1);  // Set before the first list.
-  const auto count = SERRATE_LAMBDA(Index i)->Check {
-    const bool decreases = i < lists && edges[i + 1] < edges[i];
-    const Index before = lists > 0 ? set.count_in(edges[0], edges[i], mask.fault()) : 0;
-    new_offsets.store(i, before);
-    if (i < lists) return decreases ? fail(Error::offsets_decrease, i) : pass;
-    skipped.store(0, lists > 0 ? set.before(edges[0]) : 0);
-    return before != rank_count ? fail(Error::carry_length_differs) : pass;
+  const auto check = SERRATE_LAMBDA(Index i)->Check {
+    if (i == lists) return fail(Error::carry_length_differs);
+    return edges[i + 1] < edges[i] ? fail(Error::offsets_decrease, i) : pass;
   };
-  checked_map(engine, lists + 1, count);
-
-  const Out<Index> wanted(ranks.data(), within(rank_count, ranks), ranks.fault());
-  const Out<Index> positions = engine.template scratch<Index>(wanted.size() + fill_width);
-  const Window<const Index> first_rank(skipped.data(), 1);
-  const auto keep = SERRATE_LAMBDA(Index position, Index rank) {
-    const Index slot = wrapping_subtract(rank, first_rank[0]);
-    if (positions.has(slot)) positions.store(slot, position);
-  };
-  compact(engine, set, keep);
-  const In<Index> slots = new_offsets;
-  const auto kept = SERRATE_LAMBDA(Index i) { return KeptFrom{positions, slots[i], edges[i]}; };
-  fill_lists(engine, wanted, slots, lists, kept);
+  const auto zero = SERRATE_LAMBDA() { new_offsets.store(0, 0); };
+  if (lists > 0) {
+    const Window<Index> wanted = ranks.subspan(0, within(rank_count, ranks));
+    return select_ranks(engine, wanted, new_offsets, mask, edges, rank_count, check);
+  }
+  once(engine, zero);
+  if (rank_count != 0) engine.fail(Error::carry_length_differs);
 }
 SERRATE_COMPILE(getitem_boolmask, SERRATE_NO_TYPES)
 

@@ -3,51 +3,18 @@
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/sift.hpp>
+#else
+#include <serrate/kernels/primitives/host/sift.hpp>
+#endif
+
 namespace serrate::detail {
 namespace {
 
 /// Integers of one width are equal in the same way.
 template <class T>
 using Compared = std::conditional_t<IntegerType<T>, BitsOf<T>, T>;
-
-template <class Engine, class T>
-void drop_repeats(Engine& engine, Out<T> items, In<Index> offsets, Index offset_count,
-                  Out<Index> kept_offsets) {
-  const Window<const Index> bounds = offsets.subspan(0, offset_count);
-  if (bounds.size() == 0) return;
-  const Index origin = engine.read(offsets, 0);
-  const Window<const T> all =
-      In<T>(items).subspan(origin, distance(origin, engine.read(offsets, offset_count - 1)));
-
-  const Out<std::uint8_t> heads = engine.template scratch<std::uint8_t>(all.size());
-  const auto clear = SERRATE_LAMBDA(Index /*i*/) { return 0; };
-  tabulate(engine, heads, all.size(), clear);
-  const auto mark = SERRATE_LAMBDA(Index list) {
-    if (bounds[list] < bounds[list + 1]) heads.store(wrapping_subtract(bounds[list], origin), 1);
-  };
-  map(engine, offset_count - 1, mark);
-
-  // The first item is always kept and moves by itself, so that each of the rest has one before it.
-  // They move through a copy, or one thread would overwrite what another has yet to read.
-  const Index count = greater(all.size() - 1, 0);
-  const Window<const std::uint8_t> is_head = In<std::uint8_t>(heads).subspan(1, count);
-  const Window<T> copy = engine.template scratch<T>(count).subspan(0, count);
-  const auto keep = SERRATE_LAMBDA(Index i) {
-    const T item = all[i + 1];
-    const int is_new = is_head[i] | (item != all[i] ? 1 : 0);
-    copy.store(i, item);
-    return is_new != 0;
-  };
-  const Ranks kept = rank(engine, count, keep);
-  const auto kept_before = SERRATE_LAMBDA(Index list) {
-    if (list == 0 && all.size() > 0) items.store(0, items[origin]);
-    const Index slot = distance(origin, bounds[list]);
-    return lesser(slot, 1) + kept.before(slot - 1);
-  };
-  tabulate(engine, kept_offsets, offset_count, kept_before);
-  const auto move = SERRATE_LAMBDA(Index i, Index place) { items.store(place + 1, copy[i]); };
-  compact(engine, kept, move);
-}
 
 /// Keeps the pair of ranges whose first comes last.
 struct LastPair {
@@ -66,15 +33,28 @@ struct Twins {
   Index size;
 };
 
-/// The last pair of equal sizes among the last `count` ranges. Blocks.
+/// So few ranges are compared each with each, which needs no answer from the device.
+constexpr Index few_ranges = 32;
+
+SERRATE_FUNCTION Twins twins_among_few(Bounds<Index> ranges) {
+  for (Index i = ranges.count() - 2; i >= greater(ranges.count() - few_ranges, 0); --i) {
+    for (Index later = i + 1; later < ranges.count(); ++later) {
+      if (ranges.size(i) != ranges.size(later)) continue;
+      return {true, ranges.start(i), ranges.start(later), ranges.size(i)};
+    }
+  }
+  return {};
+}
+
+/// The last pair of equal sizes among the last `count` ranges.
 template <class Engine>
-Twins find_twins(Engine& engine, Bounds<Index> ranges, Index count) {
+void find_twins(Engine& engine, Out<Twins> twins, Out<bool> equal, Bounds<Index> ranges,
+                Index count) {
   const ScratchScope scope(engine);
   const Index first = ranges.count() - count;
   const Out<Index> sizes = engine.template scratch<Index>(count);
   const Out<Index> order = engine.template scratch<Index>(count);
   const Out<Index> ends = engine.template scratch<Index>(2);
-  const Out<Twins> twins = engine.template scratch<Twins>(1);
   const auto size = SERRATE_LAMBDA(Index i) {
     if (i < 2) ends.store(i, i * count);
     return ranges.size(first + i);
@@ -89,27 +69,80 @@ Twins find_twins(Engine& engine, Bounds<Index> ranges, Index count) {
     twins.store(0, last.first < 0 ? Twins{}
                                   : Twins{true, ranges.start(first + last.first),
                                           ranges.start(first + last.second), sizes[last.first]});
+    equal.store(0, last.first >= 0);
   };
   reduce(engine, count - 1, LastPair{}, pair, finish);
-  return engine.read(twins, 0);
 }
+
+#ifdef SERRATE_FOR_DEVICE
+
+template <class T>
+SERRATE_FUNCTION bool quads_differ(const Quad& a, const Quad& b) {
+  Word any = 0;
+  SERRATE_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    if constexpr (std::is_same_v<T, bool>) {
+      any |= nonzero_bytes(a.words[k]) ^ nonzero_bytes(b.words[k]);
+    } else if constexpr (std::is_integral_v<T>) {
+      any |= a.words[k] ^ b.words[k];
+    } else if (k < quad_bytes / int{sizeof(T)}) {
+      any |= Word{item_of<T>(a, k) != item_of<T>(b, k)};
+    }
+  }
+  return any != 0;
+}
+
+/// Lowers `equal[0]` if the twins differ. The launch has a fixed size, since theirs is not known.
+template <class T>
+void compare_items(DeviceEngine& engine, Out<bool> equal, In<T> items, In<Twins> found) {
+  const Index workers =
+      clamp(items.size() * Index{sizeof(T)} / quad_bytes, 1, engine.concurrency());
+  const auto compare = SERRATE_LAMBDA(Index worker) {
+    const Twins twins = found[0];
+    const Window<const T> first = items.subspan(twins.first_start, twins.size);
+    const Window<const T> second = items.subspan(twins.second_start, twins.size);
+    const Window<const Byte> a = bytes_of(first.data(), lesser(first.size(), second.size()));
+    const Window<const Byte> b = bytes_of(second.data(), lesser(first.size(), second.size()));
+    const Index stride = workers * quad_bytes;
+    bool differs = false;
+    for (Index at = worker * quad_bytes - quad_skew(a.data()); at < a.size(); at += stride) {
+      differs = differs | quads_differ<T>(aligned_quad_at(a, at), quad_at(b, at));
+    }
+    if (differs) atomic_store(equal.template as<Byte>(), 0, 0);
+  };
+  map(engine, workers, compare);
+}
+
+#else
+
+template <class T>
+void compare_items(HostEngine& engine, Out<bool> equal, In<T> items, In<Twins> found) {
+  const Twins twins = found[0];
+  const Window<const T> a = items.subspan(twins.first_start, twins.size);
+  const Window<const T> b = items.subspan(twins.second_start, twins.size);
+  for_ranges(engine, "compare", lesser(a.size(), b.size()), 1, [=](Index begin, Index end) {
+    BitsOf<T> differs = 0;
+    for (Index i = begin; i < end; ++i) differs |= a[i] != b[i] ? 1 : 0;
+    if (differs != 0) atomic_store(equal.template as<Byte>(), 0, 0);
+  });
+}
+
+#endif
 
 template <class Engine, class T>
 void compare_twins(Engine& engine, In<T> items, Bounds<Index> ranges, Out<bool> equal) {
-  // `k` different sizes take some `k * k / 2` items, so the pair is seldom far from the end.
-  constexpr Index growth = 32;
-  Twins twins{};
-  for (Index count = 1; !twins.found && count < ranges.count();) {
-    count = lesser(count * growth, ranges.count());
-    twins = find_twins(engine, ranges, count);
-  }
-  const Window<const T> a = items.subspan(twins.first_start, twins.size);
-  const Window<const T> b = items.subspan(twins.second_start, twins.size);
-  const auto differs = SERRATE_LAMBDA(Index i) { return Index{a[i] != b[i]}; };
-  const auto finish = SERRATE_LAMBDA(Index unequal) {
-    equal.store(0, twins.found && unequal == 0);
+  const Out<Twins> twins = engine.template scratch<Twins>(1);
+  const auto try_few = SERRATE_LAMBDA() {
+    twins.store(0, twins_among_few(ranges));
+    equal.store(0, twins[0].found);
   };
-  reduce(engine, lesser(a.size(), b.size()), Add{}, differs, finish);
+  once(engine, try_few);
+  // `k` different sizes take some `k * k / 2` items, so the pair is seldom far from the end.
+  for (Index count = few_ranges; count < ranges.count() && !engine.read(twins, 0).found;) {
+    count = lesser(count * few_ranges, ranges.count());
+    find_twins(engine, twins, equal, ranges, count);
+  }
+  compare_items(engine, equal, items, In<Twins>(twins));
 }
 
 }  // namespace
@@ -119,7 +152,9 @@ namespace sorting {
 template <class Engine, ItemType T>
 void unique_ranges(Engine& engine, InOut<T> items, In<Index> offsets, Index offset_count,
                    Out<Index> kept_offsets) {
-  drop_repeats(engine, items.template as<Compared<T>>(), offsets, offset_count, kept_offsets);
+  const Window<const Index> bounds = offsets.subspan(0, offset_count);
+  if (bounds.size() > 0)
+    drop_repeats(engine, items.template as<Compared<T>>(), bounds, kept_offsets);
 }
 SERRATE_COMPILE(unique_ranges, SERRATE_NUMBER_TYPES)
 SERRATE_COMPILE(unique_ranges, SERRATE_BOOL_TYPE)

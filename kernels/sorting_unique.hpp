@@ -7,7 +7,7 @@ namespace serrate::detail::sorting {
 
 /// Drops each item that equals the one before it in its list. The others replace the front of
 /// `items`, and `kept_offsets` bounds their lists. Offsets must not be negative or decrease.
-/// [1, 1, 2, 2, 2, 5] with offsets [0, 3, 6] gives [1, 2, 2, 5, 2, 5] and [0, 2, 4]. Blocks.
+/// [1, 1, 2, 2, 2, 5] with offsets [0, 3, 6] gives [1, 2, 2, 5, 2, 5] and [0, 2, 4].
 template <class Engine, ItemType T>
 void unique_ranges(Engine& engine, InOut<T> items, In<Index> offsets, Index offset_count,
                    Out<Index> kept_offsets);
@@ -27,7 +27,7 @@ namespace serrate::detail::numpy_array {
 
 /// Of the first `length - 1` ranges, takes the last that is followed by one of the same size, and
 /// says whether the two have equal items; false if there is none. Items [4, 5, 9, 4, 5] in ranges
-/// [0,2), [2,3) and [3,5), with length 4, give true. Blocks.
+/// [0,2), [2,3) and [3,5), with length 4, give true. Blocks if there are more than 32 ranges.
 template <class Engine, ItemType T>
 void subrange_equal(Engine& engine, In<T> items, In<Index> starts, In<Index> stops, Index length,
                     Out<bool> equal);

@@ -3,6 +3,13 @@
 #include <serrate/kernels/primitives/bytes.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/string_order.hpp>
+#include <serrate/kernels/primitives/string_repeats.hpp>
+
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/sift.hpp>
+#else
+#include <serrate/kernels/primitives/host/sift.hpp>
+#endif
 
 namespace serrate::detail::list_offset_array {
 namespace {
@@ -49,20 +56,6 @@ SERRATE_COMPILE(argsort_strings, SERRATE_OFFSET_TYPES)
 }  // namespace serrate::detail::list_offset_array
 
 namespace serrate::detail::numpy_array {
-namespace {
-
-struct Tally {
-  struct State {
-    Index strings;
-    Index bytes;
-  };
-  SERRATE_FUNCTION static State neutral() { return {0, 0}; }
-  SERRATE_FUNCTION static State combine(State a, State b) {
-    return {a.strings + b.strings, wrapping_add(a.bytes, b.bytes)};
-  }
-};
-
-}  // namespace
 
 template <class Engine>
 void sort_asstrings(Engine& engine, Out<std::uint8_t> sorted, In<std::uint8_t> bytes,
@@ -94,52 +87,11 @@ SERRATE_COMPILE(sort_asstrings, SERRATE_NO_TYPES)
 template <class Engine>
 void unique_strings(Engine& engine, InOut<std::uint8_t> bytes, In<Index> offsets,
                     Index offset_count, Out<Index> kept_offsets, Out<Index> kept_count) {
-  const Strings strings{bytes, Bounds(offsets, greater(offset_count, 1) - 1)};
-  const Index count = strings.bounds.count();
-  const Window<const Index> sources = offsets.subspan(0, count + 1);
-  if (sources.size() == 0) return;
-
-  const Out<int> differs = engine.template scratch<int>(count);
-  const auto differs_in_size = SERRATE_LAMBDA(Index i) {
-    const Index size = strings.bounds.size(i);
-    if (size < 0 || sources[i] < 0 || sources[i + 1] > bytes.size()) bytes.fault().raise();
-    return i == 0 || size != strings.bounds.size(i - 1);
-  };
-  tabulate(engine, differs, count, differs_in_size);
-  const auto compare = SERRATE_LAMBDA(Range piece) {
-    for (Parts part(sources, piece); part.next();) {
-      const Index i = part.string();
-      const Index size = strings.bounds.size(i);
-      const Index earlier = wrapping_subtract(part.begin(), size);
-      if (i == 0 || size != strings.bounds.size(i - 1) || !bytes.has(earlier)) continue;
-      const Index same = common_prefix(strings.all(), earlier, part.begin(), part.size());
-      if (same < part.size()) atomic_store(differs, i, 1);
-    }
-  };
-  piece_map(engine, bytes.size(), compare);
-
-  // A dropped string is an empty one among `places`.
-  const Out<Index> places = engine.template scratch<Index>(count + 1);
-  const Window<const int> is_kept = In<int>(differs).subspan(0, count);
-  const auto kept = SERRATE_LAMBDA(Index i) {
-    return Tally::State{is_kept[i], is_kept[i] * clamp(strings.bounds.size(i), 0, bytes.size())};
-  };
-  const auto place = SERRATE_LAMBDA(Index i, Tally::State before) {
-    places.store(i, before.bytes);
-    if (i == count || is_kept[i] != 0) kept_offsets.store(before.strings, before.bytes);
-    if (i == count) kept_count.store(0, before.strings + 1);
-  };
-  scan(engine, count, Tally{}, kept, place);
-
-  // The bytes move through a copy, or one thread would overwrite what another has yet to read.
-  const Out<Byte> copy = engine.template scratch<Byte>(bytes.size());
-  const Window<const Index> moved = In<Index>(places).subspan(0, count + 1);
-  concatenate(engine, copy, moved, bytes, sources);
-  const auto copy_back = SERRATE_LAMBDA(Range piece) {
-    const Index size = distance(piece.begin, lesser(piece.end, moved[count]));
-    if (size > 0) Writer<Engine>(bytes.subspan(piece.begin, size)).copy(copy, piece.begin, size);
-  };
-  piece_map(engine, bytes.size(), copy_back);
+  const Index count = lists_within(greater(offset_count, 1) - 1, offsets);
+  const Window<const Index> bounds = offsets.subspan(0, count + 1);
+  if (bounds.size() == 0) return;
+  const Ranks kept = rank_new_strings(engine, {bytes_of(bytes.data(), bytes.size()), bounds});
+  keep_strings(engine, bytes, bounds, kept, kept_offsets, kept_count);
 }
 SERRATE_COMPILE(unique_strings, SERRATE_NO_TYPES)
 

@@ -3,80 +3,15 @@
 #include <serrate/kernels/primitives/bytes.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/quad_map.hpp>
+#include <serrate/kernels/primitives/device/utf8.hpp>
+#else
+#include <serrate/kernels/primitives/host/utf8.hpp>
+#endif
+
 namespace serrate::detail::numpy_array {
 namespace {
-
-/// The bytes of a character; 1 for an invalid lead.
-SERRATE_FUNCTION unsigned width_of(unsigned lead) {
-  const unsigned width =
-      1 + unsigned{lead >= 0xc0} + unsigned{lead >= 0xe0} + unsigned{lead >= 0xf0};
-  return lead < 0xf8 ? width : 1;
-}
-
-/// The code point of the character with which an octet begins.
-SERRATE_FUNCTION std::uint32_t decode(Octet octet) {
-  const auto bytes = static_cast<std::uint32_t>(octet);
-  const unsigned further = width_of(bytes & 0xffU) - 1;
-  const std::uint32_t widest = (bytes & (0x7fU >> further)) << 18U | (bytes & 0x3f00U) << 4U |
-                               (bytes >> 10U & 0xfc0U) | (bytes >> 24U & 0x3fU);
-  return widest >> (18 - 6 * further);
-}
-
-/// Classes of the eight bytes of an octet, each flagged in its byte's highest bit.
-struct Classes {
-  static constexpr Octet highest = 0x8080808080808080;
-  Octet continuing;  ///< 80-BF
-  Octet two;         ///< From C0 on, and so on for the other widths.
-  Octet three;
-  Octet four;
-  Octet beyond;
-
-  SERRATE_FUNCTION explicit Classes(Octet octet)
-      : continuing(octet & ~(octet << 1U) & highest),
-        two(octet & octet << 1U & highest),
-        three(two & octet << 2U),
-        four(three & octet << 3U),
-        beyond(four & octet << 4U) {}
-
-  /// The bytes that leads claim, in this octet and in the next.
-  [[nodiscard]] SERRATE_FUNCTION Octet claimed() const {
-    return two << 8U | three << 16U | four << 24U;
-  }
-  [[nodiscard]] SERRATE_FUNCTION Octet carried() const {
-    return two >> 56U | three >> 48U | four >> 40U;
-  }
-};
-
-/// Takes the bytes outside 80-BF for the leads. Stores to `irregular[0]` whether that is wrong,
-/// because a lead is invalid or is not followed by just the bytes of 80-BF that it claims.
-template <class Engine>
-Ranks usual_leads(Engine& engine, Window<const Byte> text, Out<Index> irregular) {
-  const Index words = Ranks::words_for(text.size());
-  const Window<std::uint64_t> bits =
-      engine.template scratch<std::uint64_t>(words).subspan(0, words);
-  const Out<Index> counts = engine.template scratch<Index>(words);
-  const auto clear = SERRATE_LAMBDA() { irregular.store(0, 0); };
-  once(engine, clear);
-  const auto classify = SERRATE_LAMBDA(Index word, Range /*strip*/) {
-    const Index first = word * Ranks::word_bits;
-    Octet carried = word == 0 ? 0 : Classes(octet_at(text, first - 8)).carried();
-    Octet wrong = 0;
-    std::uint64_t continuing = 0;
-    for (Index k = 0; k < Ranks::word_bits; k += 8) {
-      const Classes classes(octet_at(text, first + k));
-      wrong |= classes.beyond | (classes.continuing ^ (classes.claimed() | carried));
-      carried = classes.carried();
-      continuing |= (classes.continuing >> 7U) * 0x0102040810204080 >> 56U << k;
-    }
-    const Index left = text.size() - first;
-    bits.store(word, ~(continuing | (left < Ranks::word_bits ? ~std::uint64_t{0} << left : 0)));
-    if (wrong != 0) atomic_store(irregular, 0, 1);
-  };
-  strip_map(engine, words, 1, Ranks::word_bits, classify);
-  const auto count = SERRATE_LAMBDA(Index word) { return Index{count_bits(bits[word])}; };
-  scan(engine, words - 1, Add{}, count, StoreTo(counts));
-  return {bits.data(), counts.data(), text.size()};
-}
 
 /// What bytes do to the number that a character is still owed: two bits for each of 0 to 3.
 struct Owing {
@@ -101,114 +36,97 @@ Ranks exact_leads(Engine& engine, Window<const Byte> text) {
   return rank(engine, text.size(), is_lead);
 }
 
-/// The strings' bytes, which of them are leads, and the most characters in a string.
-struct Characters {
-  Index origin;  ///< The first offset.
-  Window<const Byte> text;
-  Ranks leads;
-  Index longest;
-};
-
-/// `none` if a string begins inside a character, or if `verdict[0]` is set already. Blocks.
-template <class Engine, class Offset>
-Index longest_of(Engine& engine, Characters all, Bounds<Offset> strings, Out<Index> verdict) {
+/// Stores the most characters in a string to `longest`, and returns it; `none` if a string begins
+/// inside a character or the flag is raised. Blocks.
+template <class Engine, class Offset, class Flag>
+Index measure(Engine& engine, Out<Index> longest, Characters text, Window<const Offset> offsets,
+              Flag irregular) {
+  const Out<Index> verdict = engine.template scratch<Index>(1);
   const auto size = SERRATE_LAMBDA(Index i) {
-    const Index start = wrapping_subtract(strings.start(i), all.origin);
-    const Index stop = wrapping_subtract(strings.stop(i), all.origin);
-    const Index count = all.leads.before(stop) - all.leads.before(start);
-    return all.leads.kept(start) || start == all.text.size() ? count : none;
+    const Index start = offsets[i];
+    const Index stop = offsets[i + 1];
+    const Index count = text.before(stop) - text.before(start);
+    const bool is_lead = text.leads.kept(wrapping_subtract(start, text.origin));
+    return (int{is_lead} | int{start == stop}) != 0 ? count : none;
   };
   const auto finish = SERRATE_LAMBDA(Index most) {
-    verdict.store(0, verdict[0] == 0 ? greater(most, 0) : none);
+    verdict.store(0, irregular.raised() ? none : greater(most, 0));
+    longest.store(0, greater(most, 0));
   };
-  reduce(engine, strings.count(), Greatest{}, size, finish);
+  reduce(engine, offsets.size() - 1, Greatest{}, size, finish);
   return engine.read(verdict, 0);
 }
 
+struct Measured {
+  Characters text;
+  Index longest;
+};
+
 /// Fails the call at an invalid or cut lead. There is at least one string. Blocks.
 template <class Engine, class Offset>
-Characters find_characters(Engine& engine, In<Byte> bytes, In<Offset> offsets,
-                           Bounds<Offset> strings) {
-  const Index origin = engine.read(offsets, 0);
-  const Window<const Byte> text =
-      bytes.subspan(origin, distance(origin, engine.read(offsets, strings.count())));
-  const Out<Index> verdict = engine.template scratch<Index>(1);
-  Characters all{origin, text, usual_leads(engine, text, verdict), 0};
-  all.longest = longest_of(engine, all, strings, verdict);
-  if (all.longest != none) return all;
+Measured find_characters(Engine& engine, Out<Index> longest, In<Byte> bytes, In<Offset> all_offsets,
+                         Index strings) {
+  const Window<const Offset> offsets = all_offsets.subspan(0, strings + 1);
+  const auto irregular = lowered_flag(engine);
+  const Characters usual = usual_characters(engine, bytes, offsets, irregular);
+  const Index usual_most = measure(engine, longest, usual, offsets, irregular);
+  if (usual_most != none) return {usual, usual_most};
 
-  all.leads = exact_leads(engine, text);
+  const Index origin = engine.read(all_offsets, 0);
+  const Window<const Byte> text =
+      bytes.subspan(origin, distance(origin, engine.read(all_offsets, strings)));
+  const Characters exact{usual.bytes, origin, exact_leads(engine, text)};
   const auto check = SERRATE_LAMBDA(Index at)->Check {
     const Byte lead = text[at];
-    if (lead < 0x80 || !all.leads.kept(at)) return pass;
-    const auto holds = [&](Index i) { return strings.stop(i) > origin + at; };
-    const Index stop = strings.stop(first_where(strings.count() - 1, holds));
+    if (lead < 0x80 || !exact.leads.kept(at)) return pass;
+    const auto holds = [&](Index i) { return offsets[i + 1] > origin + at; };
+    const Index stop = offsets[first_where(strings - 1, holds) + 1];
     const bool is_whole = width_of(lead) > 1 && origin + at + width_of(lead) <= stop;
     return is_whole ? pass : fail(Error::invalid_utf8, none, lead);
   };
   checked_map(engine, text.size(), check);
-  const auto clear = SERRATE_LAMBDA() { verdict.store(0, 0); };
-  once(engine, clear);
-  all.longest = longest_of(engine, all, strings, verdict);
-  if (all.longest == none) engine.fault().raise();
-  return all;
+  const Index most = measure(engine, longest, exact, offsets, lowered_flag(engine));
+  if (most == none) engine.fault().raise();
+  return {exact, most};
 }
 
-/// `firsts` holds the characters before each string, and then their total.
-template <class Engine>
-void store_rows(Engine& engine, Out<std::uint32_t> rows, Index width, Characters all,
-                Window<const Index> firsts) {
-  const Window<std::uint32_t> cells = rows.subspan(0, cells_within(firsts.size() - 1, width, rows));
-  const Out<std::uint32_t> points =
-      engine.template scratch<std::uint32_t>(lesser(all.text.size(), cells.size()) + 1);
-  const auto store_point = SERRATE_LAMBDA(Index at, Index character) {
-    points.store(character, decode(octet_at(all.text, at)));
+#ifdef SERRATE_FOR_DEVICE
+
+/// A thread gathers the parts of the rows that share a quad of the output.
+template <class Offset>
+void pad_rows(DeviceEngine& engine, Window<Byte> rows, Index width, In<Byte> bytes,
+              Bounds<Offset> strings) {
+  const double reciprocal = 1.0 / static_cast<double>(width);
+  const auto gather = SERRATE_LAMBDA(Index at, int count) {
+    // The middle of a cell is far enough from other rows for the rounding not to matter.
+    auto row = static_cast<Index>((static_cast<double>(at) + 0.5) * reciprocal);
+    Quad quad{};
+    SERRATE_NO_UNROLL
+    for (Index head = row * width - at; head < count; head += width) {
+      const Index start = strings.start(row);
+      const Index size = lesser(distance(start, strings.stop(row++)), width);
+      const auto begin = static_cast<int>(greater(head, 0));
+      const auto end = static_cast<int>(clamp(head + size, 0, count));
+      if (end <= begin) continue;
+      if (start < 0 || start > bytes.size() - size) bytes.fault().raise();
+      const Quad own =
+          quad_at(bytes_of(bytes.data(), bytes.size()), wrapping_subtract(start, head));
+      const Quad part = bytes_between(own, begin, end);
+      SERRATE_UNROLL
+      for (int k = 0; k < 4; ++k) quad.words[k] |= part.words[k];
+    }
+    return quad;
   };
-  compact(engine, all.leads, store_point);
-  const Window<const std::uint32_t> decoded(points.data(), points.size());
-  const auto store_cell = SERRATE_LAMBDA(Index cell, Index row, Index column) {
-    const Index character = firsts[row] + column;
-    const std::uint32_t point = decoded[lesser(character, decoded.size() - 1)];
-    cells.store(cell, point & -std::uint32_t{character < firsts[row + 1]});
-  };
-  grid_map(engine, cells.size(), width, store_cell);
+  tabulate_quads(engine, rows, gather);
 }
 
-}  // namespace
+#else
 
-template <class Engine, OffsetType Offset>
-void prepare_utf8_to_utf32_padded(Engine& engine, In<std::uint8_t> bytes, In<Offset> offsets,
-                                  Index offset_count, Out<Index> longest) {
-  const Bounds strings(offsets, greater(offset_count, 1) - 1);
-  const Index most =
-      strings.count() == 0 ? 0 : find_characters(engine, bytes, offsets, strings).longest;
-  const auto store = SERRATE_LAMBDA() { longest.store(0, most); };
-  once(engine, store);
-}
-SERRATE_COMPILE(prepare_utf8_to_utf32_padded, SERRATE_OFFSET_TYPES)
-
-template <class Engine, OffsetType Offset>
-void utf8_to_utf32_padded(Engine& engine, In<std::uint8_t> bytes, In<Offset> offsets,
-                          Index offset_count, Index width, Out<std::uint32_t> rows) {
-  const Index count = lists_within(greater(offset_count, 1) - 1, offsets);
-  if (count == 0) return;
-  const Characters all = find_characters(engine, bytes, offsets, Bounds(offsets, count));
-  if (all.longest > greater(width, 0)) return engine.fault().raise();
-  const Out<Index> firsts = engine.template scratch<Index>(count + 1);
-  const auto first = SERRATE_LAMBDA(Index i) {
-    return all.leads.before(wrapping_subtract(offsets[i], all.origin));
-  };
-  tabulate(engine, firsts, count + 1, first);
-  store_rows(engine, rows, width, all, In<Index>(firsts).subspan(0, count + 1));
-}
-SERRATE_COMPILE(utf8_to_utf32_padded, SERRATE_OFFSET_TYPES)
-
-template <class Engine, OffsetType Offset>
-void pad_zero_to_length(Engine& engine, In<std::uint8_t> bytes, In<Offset> offsets,
-                        Index offset_count, Index width, Out<std::uint8_t> rows) {
-  const Bounds strings(offsets, greater(offset_count, 1) - 1);
-  const auto fill = SERRATE_LAMBDA(Range piece) {
-    Writer<Engine> writer(rows.subspan(piece.begin, piece.end - piece.begin));
+template <class Offset>
+void pad_rows(HostEngine& engine, Window<Byte> rows, Index width, In<Byte> bytes,
+              Bounds<Offset> strings) {
+  piece_map(engine, rows.size(), [=](Range piece) {
+    HostWriter writer({rows.data() + piece.begin, piece.end - piece.begin});
     Index row = piece.begin / width;
     Index column = piece.begin - row * width;
     for (Index left = piece.end - piece.begin; left > 0; ++row) {
@@ -219,8 +137,43 @@ void pad_zero_to_length(Engine& engine, In<std::uint8_t> bytes, In<Offset> offse
       left -= cells;
       column = 0;
     }
-  };
-  piece_map(engine, cells_within(strings.count(), width, rows), fill);
+  });
+}
+
+#endif
+
+}  // namespace
+
+template <class Engine, OffsetType Offset>
+void prepare_utf8_to_utf32_padded(Engine& engine, In<std::uint8_t> bytes, In<Offset> offsets,
+                                  Index offset_count, Out<Index> longest) {
+  const Index strings = lists_within(greater(offset_count, 1) - 1, offsets);
+  const auto zero = SERRATE_LAMBDA() { longest.store(0, 0); };
+  if (strings == 0) return once(engine, zero);
+  find_characters(engine, longest, bytes, offsets, strings);
+}
+SERRATE_COMPILE(prepare_utf8_to_utf32_padded, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void utf8_to_utf32_padded(Engine& engine, In<std::uint8_t> bytes, In<Offset> offsets,
+                          Index offset_count, Index width, Out<std::uint32_t> rows) {
+  const Index strings = lists_within(greater(offset_count, 1) - 1, offsets);
+  if (strings == 0) return;
+  const Out<Index> longest = engine.template scratch<Index>(1);
+  const Measured all = find_characters(engine, longest, bytes, offsets, strings);
+  if (all.longest == none || all.longest > greater(width, 0)) return engine.fault().raise();
+  store_code_points(engine,
+                    CodePointTable<Offset>{all.text, offsets.subspan(0, strings + 1), width,
+                                           rows.subspan(0, cells_within(strings, width, rows))});
+}
+SERRATE_COMPILE(utf8_to_utf32_padded, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
+void pad_zero_to_length(Engine& engine, In<std::uint8_t> bytes, In<Offset> offsets,
+                        Index offset_count, Index width, Out<std::uint8_t> rows) {
+  const Bounds strings(offsets, greater(offset_count, 1) - 1);
+  const Index cells = cells_within(strings.count(), width, rows);
+  if (cells > 0) pad_rows(engine, rows.subspan(0, cells), width, bytes, strings);
 }
 SERRATE_COMPILE(pad_zero_to_length, SERRATE_OFFSET_TYPES)
 

@@ -1,5 +1,7 @@
 #include <serrate/kernels/unions_contents.hpp>
 
+#include <array>
+
 #include <serrate/kernels/primitives/predicated.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
@@ -31,6 +33,74 @@ class ListElements {
   Table<In<Index>> content_offsets_;
 };
 
+// visit_chosen(engine, tags, index, wanted, test(item, is_tagged), visit(i, item, is_chosen))
+//     An element is chosen if it has the wanted tag and its item of `index` passes the test. A
+//     device calls both functors for all, and they predicate their accesses. The host lists the
+//     elements first, and calls the functors only with true.
+
+struct Always {
+  SERRATE_FUNCTION bool operator()(Index /*item*/, bool /*is_tagged*/) const { return true; }
+};
+
+#ifdef SERRATE_FOR_DEVICE
+
+template <class T>
+SERRATE_FUNCTION T load_when(bool wanted, const In<T>& in, Index i) {
+  return load_if(wanted, in, i);
+}
+
+template <class Tag, class Offset, class Test, class Visit>
+struct Choosing {
+  Window<const Tag> tags;
+  Window<const Offset> index;
+  Index wanted;
+  Test test;
+  Visit visit;
+
+  SERRATE_FUNCTION void operator()(Index i) const {
+    const bool is_tagged = tags[i] == wanted;
+    const Index item = index[i];
+    visit(i, item, (int{is_tagged} & int{test(item, is_tagged)}) != 0);
+  }
+};
+
+template <class Tag, class Offset, class Test, class Visit>
+void visit_chosen(DeviceEngine& engine, Window<const Tag> tags, Window<const Offset> index,
+                  Index wanted, Test test, Visit visit) {
+  map(engine, tags.size(), Choosing<Tag, Offset, Test, Visit>{tags, index, wanted, test, visit});
+}
+
+#else
+
+template <class T>
+T load_when(bool wanted, const In<T>& in, Index i) {
+  return wanted ? in[i] : T{};
+}
+
+template <class Tag, class Offset, class Test, class Visit>
+void visit_chosen(HostEngine& engine, Window<const Tag> tags, Window<const Offset> index,
+                  Index wanted, Test test, Visit visit) {
+  for_ranges(engine, "chosen", tags.size(), 1, [=](Index begin, Index end) {
+    std::array<Index, host_chunk_lists> listed;
+    for (Index first = begin; first < end; first += host_chunk_lists) {
+      Index tagged = 0;
+      for (Index i = first; i < lesser(first + host_chunk_lists, end); ++i) {
+        listed[tagged] = i;
+        tagged += Index{tags[i] == wanted};
+      }
+      Index chosen = 0;
+      for (Index k = 0; k < tagged; ++k) {
+        const Index i = listed[k];
+        listed[chosen] = i;
+        chosen += Index{test(index[i], true)};
+      }
+      for (Index k = 0; k < chosen; ++k) visit(listed[k], index[listed[k]], true);
+    }
+  });
+}
+
+#endif
+
 /// Compiled once, whatever the type of the index.
 template <class Engine>
 void expand_elements(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Index> offsets,
@@ -52,10 +122,12 @@ void validity(Engine& engine, In<ByteTag> tags, In<Offset> index, Index length, 
   length = within(length, tags, index);
   const Window<const ByteTag> tag_of = tags.subspan(0, length);
   const Window<const Offset> index_of = index.subspan(0, length);
+  const Window<const Index> sizes =
+      content_sizes.subspan(0, lesser(contents, content_sizes.size()));
   const auto check = SERRATE_LAMBDA(Index i)->Check {
     const Index tag = tag_of[i];
     const Index item = index_of[i];
-    const Index size = load_if((tag | item) >= 0 && tag < contents, content_sizes, tag);
+    const Index size = is_below(tag, sizes.size()) ? sizes[tag] : 0;
     if (item >= 0 && item < size) return pass;
     if (tag < 0) return fail(Error::tag_negative, i);
     if (item < 0) return fail(Error::index_negative, i);
@@ -87,12 +159,11 @@ void simplify_one(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, I
   length = within(length, tags, index);
   const Window<const Tag> tag_of = tags.subspan(0, length);
   const Window<const Offset> index_of = index.subspan(0, length);
-  const auto visit = SERRATE_LAMBDA(Index i) {
-    const bool chosen = tag_of[i] == wanted;
-    store_if(chosen, new_index, i, wrapping_add(index_of[i], base));
-    store_if(chosen, new_tags, i, static_cast<ByteTag>(new_tag));
+  const auto visit = SERRATE_LAMBDA(Index i, Index item, bool chosen) {
+    new_index.store_when(chosen, i, wrapping_add(item, base));
+    new_tags.store_when(chosen, i, new_tag);
   };
-  map(engine, length, visit);
+  visit_chosen(engine, tag_of, index_of, wanted, Always{}, visit);
 }
 SERRATE_COMPILE(simplify_one, SERRATE_TAG_AND_INDEX)
 
@@ -104,14 +175,14 @@ void simplify(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Ta
   length = within(length, outer_tags, outer_index);
   const Window<const Tag> tag_of = outer_tags.subspan(0, length);
   const Window<const Outer> index_of = outer_index.subspan(0, length);
-  const auto visit = SERRATE_LAMBDA(Index i) {
-    const bool nested = tag_of[i] == outer_wanted;
-    const Index inner = index_of[i];
-    const bool chosen = int{nested} & int{load_if(nested, inner_tags, inner) == inner_wanted};
-    store_if(chosen, new_index, i, wrapping_add(load_if(chosen, inner_index, inner), base));
-    store_if(chosen, new_tags, i, static_cast<ByteTag>(new_tag));
+  const auto is_wanted = SERRATE_LAMBDA(Index item, bool nested) {
+    return load_when(nested, inner_tags, item) == inner_wanted;
   };
-  map(engine, length, visit);
+  const auto visit = SERRATE_LAMBDA(Index i, Index item, bool chosen) {
+    new_index.store_when(chosen, i, wrapping_add(load_when(chosen, inner_index, item), base));
+    new_tags.store_when(chosen, i, new_tag);
+  };
+  visit_chosen(engine, tag_of, index_of, outer_wanted, is_wanted, visit);
 }
 SERRATE_COMPILE(simplify, SERRATE_TAG_AND_TWO_INDICES)
 

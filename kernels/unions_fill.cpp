@@ -3,59 +3,82 @@
 #include <cstdint>
 #include <cstring>
 
-#include <serrate/kernels/primitives/aligned_blocks.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/sort_keys.hpp>
+
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/quad_map.hpp>
+#endif
 
 namespace serrate::detail::union_array {
 namespace {
 
-/// Eight tags.
-using Octet = std::uint64_t;
+#ifdef SERRATE_FOR_DEVICE
 
-Octet repeated(Index tag) { return static_cast<std::uint8_t>(tag) * Octet{0x0101010101010101}; }
-
-/// Adds byte by byte: no carry leaves a byte.
-SERRATE_FUNCTION Octet add_tags(Octet a, Octet b) {
-  constexpr Octet low_bits = 0x7f7f7f7f7f7f7f7f;
-  return ((a & low_bits) + (b & low_bits)) ^ ((a ^ b) & ~low_bits);
-}
-
-/// Stores `base` plus the tags of `from`, or `base` alone if there are none, in `count` slots.
-template <class Engine>
-void fill_tags(Engine& engine, Out<ByteTag> out, Index count, Window<const ByteTag> from,
+/// Stores `base` plus the tags of `from`, or `base` alone if there are none.
+void fill_tags(DeviceEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from,
                Index base) {
-  const Window<ByteTag> slots = out.subspan(0, count);
-  const AlignedBlocks<ByteTag, sizeof(Octet)> blocks(slots.data(), slots.size());
-  const Out<Octet> octets = out.from(blocks.begin(0)).template as<Octet>();
-  const Octet bases = repeated(base);
-  const auto constant = SERRATE_LAMBDA(Index /*block*/) { return bases; };
-  const auto shifted = SERRATE_LAMBDA(Index block) {
-    Octet octet = 0;
-    memcpy(&octet, from.data() + blocks.begin(block), sizeof octet);
-    return add_tags(octet, bases);
+  constexpr Word low = 0x7f7f7f7f;
+  const Word bases = static_cast<Byte>(base) * Word{0x01010101};
+  const Window<const Byte> bytes = bytes_of(from.data(), from.size());
+  const auto constant = SERRATE_LAMBDA(Index /*at*/, int /*count*/) {
+    return Quad{{bases, bases, bases, bases}};
   };
-  const auto loose = SERRATE_LAMBDA(Index k) {
-    const Index i = blocks.loose(k);
-    slots.store(i, static_cast<ByteTag>(wrapping_add(from.size() == 0 ? 0 : from[i], base)));
+  const auto shifted = SERRATE_LAMBDA(Index at, int /*count*/) {
+    Quad quad = quad_at(bytes, at);
+    // No carry leaves a byte.
+    for (Word& word : quad.words) word = ((word & low) + (bases & low)) ^ ((word ^ bases) & ~low);
+    return quad;
   };
-  if (from.size() == 0) {
-    tabulate(engine, octets, blocks.count(), constant);
-  } else {
-    tabulate(engine, octets, blocks.count(), shifted);
-  }
-  map(engine, blocks.loose_count(), loose);
+  const Window<Byte> out(reinterpret_cast<Byte*>(slots.data()), slots.size());
+  if (from.size() == 0) return tabulate_quads(engine, out, constant);
+  tabulate_quads(engine, out, shifted);
 }
+
+#else
+
+void fill_tags(HostEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from, Index base) {
+  const auto shift = static_cast<ByteTag>(base);
+  for_ranges(engine, "tags", slots.size(), 1, [=](Index begin, Index end) {
+    if (from.size() == 0)
+      return static_cast<void>(std::memset(slots.data() + begin, shift, end - begin));
+    for (Index i = begin; i < end; ++i) slots.store(i, static_cast<ByteTag>(from[i] + shift));
+  });
+}
+
+/// A list of up to this many slots is filled by as many stores, the last of them repeated.
+constexpr Index repeated_stores = 6;
+
+/// Fills lists in order and moves their cursors, with no branch on the length of a short one.
+template <class Tag, class Bits>
+void fill_in_order(Out<Tag> tags, Out<Bits> index, Window<Index> cursors, Tag tag,
+                   Window<const Index> counts) {
+  Index number = 0;
+  for (Index list = 0; list < counts.size(); ++list) {
+    const Index start = cursors[list];
+    const Index count = counts[list];
+    cursors.store(list, wrapping_add(start, count));
+    const Window<Tag> own_tags = tags.subspan(start, count);
+    const Window<Bits> own_index = index.subspan(start, count);
+    if (own_tags.size() == 0 || own_index.size() == 0) continue;
+    const auto store = [&](Index rank) {
+      own_tags.store(rank, tag);
+      own_index.store(rank, static_cast<Bits>(number + rank));
+    };
+    if (count <= repeated_stores) {
+      for (Index k = 0; k < repeated_stores; ++k) store(lesser(k, count - 1));
+    } else {
+      for (Index rank = 0; rank < count; ++rank) store(rank);
+    }
+    number += count;
+  }
+}
+
+#endif
 
 struct Claims {
-  struct State {
-    Index slots;
-    Index overlaps;  ///< Lists that start before their predecessor ends.
-  };
-  SERRATE_FUNCTION static State neutral() { return {0, 0}; }
-  SERRATE_FUNCTION static State combine(State a, State b) {
-    return {wrapping_add(a.slots, b.slots), a.overlaps + b.overlaps};
-  }
+  Index slots;
+  int overlaps;  ///< Whether a list starts before its predecessor ends.
 };
 
 /// Where lists overlap, a slot goes to the greatest running number, which takes three rounds.
@@ -68,25 +91,34 @@ void fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> curs
   const Window<const Index> starts = In<Index>(cursors).subspan(0, lists);
   const Window<const Index> sizes = counts.subspan(0, lists);
   const Index room = lesser(tags.size(), index.size());
+  const Window<Index> moving = cursors.subspan(0, lists);
+#ifndef SERRATE_FOR_DEVICE
+  if (engine.shares_for(lists + room) == 1) {
+    return fill_in_order(tags, index, moving, tag, sizes);
+  }
+#endif
   const Out<Index> offsets = engine.template scratch<Index>(lists + 1);
-  const Out<Claims::State> total = engine.template scratch<Claims::State>(1);
-
-  const auto claim = SERRATE_LAMBDA(Index i)->Claims::State {
+  const Out<Claims> total = engine.template scratch<Claims>(1);
+  Claims* const shared = total.data();
+  const auto clear = SERRATE_LAMBDA() { shared->overlaps = 0; };
+  once(engine, clear);
+  const auto claim = SERRATE_LAMBDA(Index i) {
     const Index previous = greater(i - 1, 0);
-    const Index taken = i == 0 ? 0 : wrapping_add(starts[previous], greater(sizes[previous], 0));
+    const Index taken = wrapping_add(starts[previous], greater(sizes[previous], 0));
+    const Index start = starts[i];
     const Index size = greater(sizes[i], 0);
-    if (size > 0 && !(is_below(starts[i], room) && size <= room - starts[i])) {
-      tags.fault().raise();
-      return {0, 1};
-    }
-    return {size, Index{starts[i] < taken}};
+    const bool fits =
+        (size == 0) | (is_below(start, room) & (size <= wrapping_subtract(room, start)));
+    if (!fits) tags.fault().raise();
+    if ((i > 0) & (start < taken)) Fault(&shared->overlaps).raise();
+    return fits ? size : 0;
   };
-  const auto emit = SERRATE_LAMBDA(Index i, Claims::State before) {
-    offsets.store(i, before.slots);
-    if (i == lists) total.store(0, before);
+  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
+    offsets.store(i, before);
+    if (i == lists) shared->slots = before;
   };
-  scan(engine, lists, Claims{}, claim, emit);
-  const Claims::State claims = engine.read(total, 0);
+  scan(engine, lists, Add{}, claim, emit);
+  const Claims claims = engine.read(total, 0);
 
   if (claims.overlaps == 0) {
     const auto visit = SERRATE_LAMBDA(Place item) {
@@ -107,7 +139,6 @@ void fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> curs
       expand(engine, offsets, lists, claims.slots, visit);
     }
   }
-  const Window<Index> moving = cursors.subspan(0, lists);
   const auto advance = SERRATE_LAMBDA(Index i) { return wrapping_add(moving[i], sizes[i]); };
   tabulate(engine, cursors, lists, advance);
 }
@@ -133,13 +164,13 @@ template <class Engine>
 void filltags(Engine& engine, Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
               Index base) {
   const Window<const ByteTag> from = tags.subspan(0, length);
-  fill_tags(engine, new_tags.from(slot), from.size(), from, base);
+  fill_tags(engine, new_tags.subspan(slot, from.size()), from, base);
 }
 SERRATE_COMPILE(filltags, SERRATE_NO_TYPES)
 
 template <class Engine>
 void filltags_const(Engine& engine, Out<ByteTag> new_tags, Index slot, Index length, Index base) {
-  fill_tags(engine, new_tags.from(slot), length, {}, base);
+  fill_tags(engine, new_tags.subspan(slot, length), {}, base);
 }
 SERRATE_COMPILE(filltags_const, SERRATE_NO_TYPES)
 

@@ -1,36 +1,65 @@
 #include <serrate/kernels/unions_ranks.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
-#include <cstring>
 
 #include <serrate/kernels/primitives/aligned_blocks.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/primitives/quads.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
-#ifndef SERRATE_FOR_DEVICE
+#if defined(SERRATE_CUDA_FORMS)
+#include <serrate/kernels/primitives/device/class_ranks.hpp>
+#elif !defined(SERRATE_FOR_DEVICE)
 #include <serrate/kernels/primitives/host/class_ranks.hpp>
 #endif
 
 namespace serrate::detail::union_array {
 namespace {
 
-constexpr Index block_bytes = 16;
+#ifdef SERRATE_FOR_DEVICE
+
+/// The greatest tag, or 0. Words compare as their highest bytes do, so those need no extracting.
+template <class Tag>
+struct GreatestTag {
+  using State = std::conditional_t<sizeof(Tag) == 1, int, Tag>;
+  SERRATE_FUNCTION static State neutral() { return 0; }
+  SERRATE_FUNCTION static State combine(State a, State b) { return greater(a, b); }
+
+  SERRATE_FUNCTION static State of(const Tag* block) {
+    const Quad quad = load_quad(block);
+    if constexpr (sizeof(Tag) == 1) {
+      State most = 0;
+      SERRATE_UNROLL
+      for (int k = 0; k < quad_bytes; ++k) {
+        most = greater(most, static_cast<int>(quad.words[k / 4] << (8 * (k % 4))));
+      }
+      return most >> 24;
+    } else {
+      return greater(item_of<Tag>(quad, 0), item_of<Tag>(quad, 1));
+    }
+  }
+
+  SERRATE_FUNCTION static Tag result(State most) { return static_cast<Tag>(most); }
+};
+
+#else
 
 /// The greatest tag, or 0, at each place of a block.
 template <class Tag>
-struct GreatestByPlace {
-  struct State {
-    Tag tags[block_bytes / sizeof(Tag)];
-  };
-  SERRATE_FUNCTION static State neutral() { return {}; }
-  SERRATE_FUNCTION static State combine(State a, State b) {
-    SERRATE_UNROLL
-    for (unsigned k = 0; k < block_bytes / sizeof(Tag); ++k) {
-      a.tags[k] = greater(a.tags[k], b.tags[k]);
-    }
+struct GreatestTag {
+  using State = std::array<Tag, quad_bytes / sizeof(Tag)>;
+  static State neutral() { return {}; }
+  static State combine(State a, State b) {
+    for (unsigned k = 0; k < a.size(); ++k) a[k] = greater(a[k], b[k]);
     return a;
   }
+  static State of(const Tag* block) { return load_as<State>(block); }
+  static Tag result(State most) { return *std::max_element(most.begin(), most.end()); }
 };
+
+#endif
 
 /// A rank within a tile fits a byte. With more contents than this, histograms outgrow their tiles.
 constexpr Index tile_tags = 256;
@@ -104,6 +133,12 @@ void rank_in_tiles(Engine& engine, Out<Bits> index, Out<Bits> counts, Window<con
 template <class Tag, class Bits>
 void rank_in_classes(DeviceEngine& engine, Out<Bits> index, Out<Bits> counts,
                      Window<const Tag> tags) {
+#ifdef SERRATE_CUDA_FORMS
+  static_assert(tile_tags <= most_warp_classes);
+  if (!engine.tuning().portable && tags.size() > 0) {
+    return rank_in_warps(engine, index.subspan(0, tags.size()), counts, tags);
+  }
+#endif
   if (counts.size() <= few_contents) return rank_each_content(engine, index, counts, tags);
   rank_in_tiles(engine, index, counts, tags);
 }
@@ -142,24 +177,20 @@ void rank_by_sorting(Engine& engine, Out<Bits> index, Out<Bits> counts, In<Tag> 
 
 template <class Engine, TagType Tag>
 void regular_index_getsize(Engine& engine, Out<Index> contents, In<Tag> tags, Index length) {
-  using Block = typename GreatestByPlace<Tag>::State;
+  using Operator = GreatestTag<Tag>;
   const Window<const Tag> all = tags.subspan(0, length);
-  const AlignedBlocks<Tag, block_bytes> blocks(all.data(), all.size());
-  const auto value = SERRATE_LAMBDA(Index number) {
-    Block block;
-    memcpy(&block, __builtin_assume_aligned(all.data() + blocks.begin(number), block_bytes),
-           sizeof block);
-    return block;
+  const AlignedBlocks<Tag, quad_bytes> blocks(all.data(), all.size());
+  const auto value = SERRATE_LAMBDA(Index block) {
+    return Operator::of(all.data() + blocks.begin(block));
   };
-  const auto finish = SERRATE_LAMBDA(Block block) {
-    Tag greatest = 0;
-    for (const Tag tag : block.tags) greatest = greater(greatest, tag);
+  const auto finish = SERRATE_LAMBDA(typename Operator::State most) {
+    Tag greatest = Operator::result(most);
     for (Index k = 0; k < blocks.loose_count(); ++k) {
       greatest = greater(greatest, all[blocks.loose(k)]);
     }
     contents.store(0, wrapping_add(greatest, 1));
   };
-  reduce(engine, blocks.count(), GreatestByPlace<Tag>{}, value, finish);
+  reduce(engine, blocks.count(), Operator{}, value, finish);
 }
 SERRATE_COMPILE(regular_index_getsize, SERRATE_TAG_TYPES)
 

@@ -1,18 +1,15 @@
 // Reading, comparing and writing strings many bytes at a time, inside a `piece_map`.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
 
 #include <serrate/kernels/primitives/pieces.hpp>
+#include <serrate/kernels/primitives/quads.hpp>
 
 namespace serrate::detail {
 
-static_assert(std::endian::native == std::endian::little, "an octet's first byte is its lowest");
-
-using Byte = std::uint8_t;
 using Octet = std::uint64_t;
 
 /// The eight bytes from `at >= 0` on. Those beyond the window are 0.
@@ -143,8 +140,6 @@ class DeviceWriter {
     if (bytes.subspan(from, count).size() == 0) return;
     append({bytes.data(), bytes.size()}, from, count);
   }
-
-  SERRATE_FUNCTION void pad(Index count) { append({}, 0, count); }
 
  private:
   SERRATE_FUNCTION void append(Window<const Byte> bytes, Index from, Index count) {

@@ -4,8 +4,8 @@
 // piece_map(engine, bytes, visit(Range))
 //     Cuts `[0, bytes)` into pieces. On a device they begin at multiples of 8.
 // strip_map(engine, rows, columns, weight, visit(row, Range))
-//     Cuts each row of a table into strips of at most `strip_width<Engine>` columns. A cell is
-//     `weight` units of work.
+//     Cuts each row of a table into strips: of at most `host_strip_columns` on the host, and of
+//     one column on a device. A cell is `weight` units of work.
 #pragma once
 
 #include <type_traits>
@@ -16,9 +16,6 @@ namespace serrate::detail {
 
 template <class Engine>
 inline constexpr bool is_host = std::is_same_v<Engine, HostEngine>;
-
-template <class Engine>
-inline constexpr Index strip_width = is_host<Engine> ? host_strip_columns : 1;
 
 #ifdef SERRATE_FOR_DEVICE
 

@@ -108,9 +108,6 @@ inline constexpr Index host_short_bytes = 32;
 inline constexpr Index first_band_columns = 16;
 inline constexpr Index band_growth = 8;
 
-/// Device threads that share 64 rows of a column, so that their stores fill whole sectors.
-inline constexpr Index device_stack_lanes = 8;
-
 // The constants below fix the order of floating-point operations, and so the last bits of results.
 
 /// One thread folds a list of up to this many items, left to right. Lists of about 40 items are

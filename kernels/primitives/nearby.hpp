@@ -1,0 +1,96 @@
+// visit_nearby(engine, positions, extent, visit(i, positions[i]))
+//     Visits each `i` at least once, in an order that suits a gather or a scatter at the positions,
+//     which should lie within `extent` of each other.
+//
+// A transposed table is a sequence of ascending columns, each of which passes over all of memory
+// and uses a part of every sector. A device sorts short chunks of it by their first positions, so
+// that all who use a sector do so while it is in the cache.
+#pragma once
+
+#include <serrate/kernels/primitives/primitives.hpp>
+
+namespace serrate::detail {
+
+/// Fewer positions than this fit the cache in any order.
+inline constexpr Index least_nearby_positions = Index{1} << 22;
+inline constexpr Index nearby_chunk = 4 * Index{warp_lanes};
+inline constexpr Index nearby_buckets = 4096;
+
+template <class Visit>
+struct VisitInOrder {
+  Window<const Index> positions;
+  Visit visit;
+
+  SERRATE_FUNCTION void operator()(Index i) const { visit(i, positions[i]); }
+};
+
+#ifdef SERRATE_FOR_DEVICE
+
+template <class Visit>
+struct VisitChunks {
+  Window<const Index> positions;
+  Window<const Index> order;  ///< Empty if the chunks are taken as they lie.
+  Visit visit;
+
+  SERRATE_FUNCTION void operator()(Index worker) const {
+    constexpr int batch = nearby_chunk / warp_lanes;
+    const Index turn = worker / warp_lanes;
+    const Index first =
+        (order.size() == 0 ? turn : order[turn]) * nearby_chunk + worker % warp_lanes;
+    const auto item = [&](Index k) { return lesser(first + k * warp_lanes, positions.size() - 1); };
+    Index own[batch];
+    SERRATE_UNROLL
+    for (int k = 0; k < batch; ++k) own[k] = positions[item(k)];
+    SERRATE_UNROLL
+    for (int k = 0; k < batch; ++k) visit(item(k), own[k]);
+  }
+};
+
+/// A counting sort of the chunks, in any order within a bucket.
+[[maybe_unused]] static In<Index> order_chunks(DeviceEngine& engine, Window<const Index> positions,
+                                               Index extent) {
+  const Index chunks = divide_up(positions.size(), nearby_chunk);
+  int shift = 0;
+  while (extent >> shift > nearby_buckets) ++shift;
+  const Out<Index> order = engine.scratch<Index>(chunks);
+  const Out<Index> tickets = engine.scratch<Index>(chunks);
+  const Out<Index> starts = engine.scratch<Index>(nearby_buckets + 1);
+  const auto zero = SERRATE_LAMBDA(Index /*bucket*/) { return 0; };
+  tabulate(engine, starts, nearby_buckets, zero);
+  const auto draw = SERRATE_LAMBDA(Index chunk) {
+    const Index bucket = positions[chunk * nearby_chunk] >> shift & (nearby_buckets - 1);
+    return atomic_add(starts, bucket, 1) * nearby_buckets + bucket;
+  };
+  tabulate(engine, tickets, chunks, draw);
+  const auto size = SERRATE_LAMBDA(Index bucket) { return starts[bucket]; };
+  scan(engine, nearby_buckets, Add{}, size, StoreTo(starts));
+  const auto place = SERRATE_LAMBDA(Index chunk) {
+    const Index ticket = tickets[chunk];
+    order.store(starts[ticket % nearby_buckets] + ticket / nearby_buckets, chunk);
+  };
+  map(engine, chunks, place);
+  return order;
+}
+
+template <class Visit>
+void visit_nearby(DeviceEngine& engine, Window<const Index> positions, Index extent, Visit visit) {
+  const ScratchScope scope(engine);
+  const Index chunks = divide_up(positions.size(), nearby_chunk);
+  Window<const Index> order;
+  if (positions.size() >= lesser(engine.tuning().tile_limit, least_nearby_positions)) {
+    order = order_chunks(engine, positions, extent).subspan(0, chunks);
+  }
+  map(engine, chunks * warp_lanes, VisitChunks<Visit>{positions, order, visit});
+}
+
+#else
+
+template <class Visit>
+void visit_nearby(HostEngine& engine, Window<const Index> positions, Index /*extent*/,
+                  Visit visit) {
+  map(engine, positions.size(), VisitInOrder<Visit>{positions, visit});
+}
+
+#endif
+
+}  // namespace serrate::detail
