@@ -28,7 +28,8 @@ Index bytes_of(const Array<Items>&... arrays) {
   return static_cast<Index>(((arrays.size() * sizeof(Items)) + ...));
 }
 
-inline catalog::Argument buffer(const Array<Index>& array) {
+template <class T>
+catalog::Argument buffer(const Array<T>& array) {
   return {array.data(), static_cast<Index>(array.size())};
 }
 inline catalog::Argument scalar(Index value) { return {nullptr, 0, value}; }
@@ -107,12 +108,14 @@ class Contest {
     time_ours([&] { track_.call(body); });
   }
 
-  /// Times the int64 specialisation of the catalog's kernel that has the contest's name.
+  /// Times the catalog's kernel that has the contest's name, for int64 and float32.
   void kernel(const std::vector<catalog::Argument>& arguments) {
     const auto& all = harness::kernel_named(row().kernel).specialisations;
     const auto wide = std::ranges::find_if(all, [](const catalog::Specialisation& each) {
       return std::ranges::all_of(each.parameters, [](catalog::Parameter parameter) {
-        return parameter.type == catalog::Type::int64;
+        using enum catalog::Type;
+        return parameter.type == int64 || parameter.type == float32 ||
+               parameter.role == catalog::Role::scalar;
       });
     });
     time_ours([&] { Track::require(wide->run(track_.engine, arguments)); });

@@ -14,7 +14,6 @@
 #include <serrate/harness/names.hpp>
 #include <serrate/harness/space.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
-#include <serrate/kernels/primitives/segmented_sort.hpp>
 
 #include "contest.hpp"
 #include "report.hpp"
@@ -164,12 +163,13 @@ void time_sorts(Track& track, const std::string& shape, const Array<Index>& offs
   const auto lists = static_cast<Index>(offsets.size()) - 1;
   const auto items = random_items<float>(count, -(1 << 30), 1 << 30);
   const Array<float> sorted("sorted", count);
-  Contest sort(track, {"segmented_sort", "float32", shape, "", Yardstick::rivals},
+  const auto arguments = [&](const auto& output) {
+    return std::vector{buffer(output),    buffer(items), scalar(count), buffer(offsets),
+                       scalar(lists + 1), scalar(1),     scalar(1)};
+  };
+  Contest sort(track, {"sort", "float32", shape, "", Yardstick::rivals},
                bytes_of(offsets, items, sorted), sorted);
-  sort.ours([&] {
-    segmented_sort<DeviceEngine, float>(track.engine, track.span(sorted), track.span(items),
-                                        track.span(offsets), lists, true);
-  });
+  sort.kernel(arguments(sorted));
   race_cub(sort, [&](void* temporary, std::size_t& bytes) {
     return cub::DeviceSegmentedSort::StableSortKeys(temporary, bytes, items.data(), sorted.data(),
                                                     count, lists, offsets.data(),
@@ -180,12 +180,9 @@ void time_sorts(Track& track, const std::string& shape, const Array<Index>& offs
   const Array<Index> places("places", count);
   track.call([&] { our_expand(track.engine, track.span(places), track.span(offsets)); });
   const Array<Index> ranks("ranks", count);
-  Contest argsort(track, {"segmented_argsort", "float32", shape, "", Yardstick::rivals},
+  Contest argsort(track, {"argsort", "float32", shape, "", Yardstick::rivals},
                   bytes_of(offsets, items, ranks), ranks);
-  argsort.ours([&] {
-    segmented_argsort<DeviceEngine, float>(track.engine, track.span(ranks), track.span(items),
-                                           track.span(offsets), lists, true);
-  });
+  argsort.kernel(arguments(ranks));
   race_cub(argsort, [&](void* temporary, std::size_t& bytes) {
     return cub::DeviceSegmentedSort::StableSortPairs(temporary, bytes, items.data(), sorted.data(),
                                                      places.data(), ranks.data(), count, lists,
@@ -211,7 +208,7 @@ void time_twins(Track& track) {
   };
   validity.rival("plain twin", [&] { Kokkos::parallel_for(over(lists), read); });
 
-  const Index at = -1;
+  Index at = -1;  // Not a constant, from which the compiler would see that no start is needed.
   Contest next_at(track, {"ListArray_getitem_next_at", "int64", "short", ""}, 24 * lists, carry);
   next_at.kernel({buffer(carry), buffer(starts), buffer(stops), scalar(lists), scalar(at)});
   const auto pick = KOKKOS_LAMBDA(Index i) {

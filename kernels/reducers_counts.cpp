@@ -15,6 +15,12 @@ struct IsNonZero {
   SERRATE_FUNCTION bool operator()(Complex<Bits> item) const { return (*this)(item.re | item.im); }
 };
 
+/// Has the top bit of each byte set if that byte of `word` is not zero.
+SERRATE_FUNCTION std::uint64_t non_zero_bytes(std::uint64_t word) {
+  constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+  return ((word & low_bits) + low_bits) | word;
+}
+
 template <class Item>
 IsNonZero<BitsOf<Item>> is_non_zero() {
   return {static_cast<BitsOf<Item>>(FloatType<Item> ? ~sign_bit<Item> : ~BitsOf<Item>{0})};
@@ -30,6 +36,9 @@ struct CountNonZero {
   template <class Stored>
   SERRATE_FUNCTION State add(State count, Stored item, Index /*position*/) const {
     return count + State{non_zero(item)};
+  }
+  SERRATE_FUNCTION State add_bytes(State count, std::uint64_t word, std::uint64_t wanted) const {
+    return count + count_bits(non_zero_bytes(word) & wanted);
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
   SERRATE_FUNCTION void finish(State count, Index list, Range /*range*/) const {
@@ -49,6 +58,9 @@ struct FindWitness {
   template <class Stored>
   SERRATE_FUNCTION State add(State found, Stored item, Index /*position*/) const {
     return found | (State{non_zero(item)} ^ if_none);
+  }
+  SERRATE_FUNCTION State add_bytes(State found, std::uint64_t word, std::uint64_t wanted) const {
+    return found | State{((non_zero_bytes(word) ^ -std::uint64_t{if_none}) & wanted) != 0};
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a | b; }
   SERRATE_FUNCTION bool settled(State found) const { return found != 0; }

@@ -64,6 +64,9 @@ inline constexpr int warp_lanes = 32;
 inline constexpr int thread_items = 8;
 inline constexpr int tile_items = team_threads * thread_items;
 
+/// A CUDA team works out once what the items of a list share, if that is no larger than this.
+inline constexpr int most_shared_run_bytes = 24;
+
 /// Shared memory that each thread of the CUDA scan fills: 23 items of 8 bytes. Larger tiles look
 /// back less often, and four of these fit a multiprocessor.
 inline constexpr int scan_lane_bytes = 192;
@@ -89,6 +92,9 @@ inline constexpr int long_stage_bytes = 4096;
 /// A list of up to this many items is sorted by counting, for each item, those that precede it.
 /// That is quadratic, but has no branch to miss and no barrier.
 inline constexpr Index counting_sort_limit = 64;
+
+/// A CUDA thread sorts a list of up to this many items in registers, and a warp a longer one.
+inline constexpr int tiny_sort_limit = 8;
 
 /// A team sorts so many items in scratch memory, starting from runs that it sorts by counting.
 inline constexpr int sort_chunk = 2048;

@@ -55,10 +55,7 @@ struct BlockReduce {
   /// Right in thread 0.
   __device__ static State block_total(State state, int thread) {
     __shared__ State warp_totals[team_threads / warp_lanes];
-#pragma unroll
-    for (int half = warp_lanes / 2; half > 0; half /= 2) {
-      state = Operator::combine(state, from_lane(state, thread ^ half));
-    }
+    state = warp_total(Operator{}, state, thread);
     if (thread % warp_lanes == 0) warp_totals[thread / warp_lanes] = state;
     __syncthreads();
     for (int warp = 1; thread == 0 && warp < team_threads / warp_lanes; ++warp) {

@@ -80,4 +80,14 @@ __device__ inline T from_lane(const T& value, int source) {
   return result;
 }
 
+/// Combines the states of a warp's lanes by halves.
+template <class Operator, class State>
+__device__ inline State warp_total(const Operator& operation, State state, int lane) {
+#pragma unroll
+  for (int half = warp_lanes / 2; half > 0; half /= 2) {
+    state = operation.combine(state, from_lane(state, lane ^ half));
+  }
+  return state;
+}
+
 }  // namespace serrate::detail

@@ -3,8 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
+#include <type_traits>
+#include <utility>
 
 #include <serrate/kernels/primitives/device/team_scan.hpp>
+#include <serrate/kernels/primitives/fill.hpp>
 #include <serrate/kernels/primitives/lists.hpp>
 
 namespace serrate::detail {
@@ -36,6 +40,8 @@ struct ExpandTiling {
 
   [[nodiscard]] SERRATE_FUNCTION Index lists() const { return offsets.size() - 1; }
 
+  [[nodiscard]] Index tiles() const { return divide_up(lists() + capacity, tile_size); }
+
   [[nodiscard]] SERRATE_FUNCTION Index items() const {
     return wrapping_subtract(offsets[lists()], offsets[0]);
   }
@@ -64,6 +70,20 @@ struct ExpandTiling {
   }
 };
 
+/// The result lasts as scratch does.
+template <class Offset>
+ExpandTiling<Offset> cut_into_tiles(DeviceEngine& engine, Window<const Offset> offsets,
+                                    Index capacity, Index tile_size) {
+  tile_size = lesser(engine.tuning().tile_limit, tile_size);
+  capacity = clamp(capacity, 0, (INT32_MAX - 2) * tile_size - offsets.size());
+  ExpandTiling<Offset> tiling{offsets, capacity, tile_size, nullptr};
+  if (tiling.tiles() > 1) {
+    tiling.first_lists = engine.scratch<Index>(tiling.tiles() + 1).data();
+    launch_workers(engine, "partition", tiling.tiles() + 1, tiling);
+  }
+  return tiling;
+}
+
 /// Raises a flag for a replay to follow, or else the call's fault.
 struct Disorder {
   bool replayed;
@@ -72,6 +92,57 @@ struct Disorder {
 
   SERRATE_FUNCTION void raise() const { replayed ? flag.raise() : fault.raise(); }
 };
+
+/// A tile's visitor meets each list with its mark, and then gets each item with its list's mark.
+template <class Visit>
+struct EachItem {
+  const Visit& visit;
+
+  SERRATE_FUNCTION void meet(Index /*list*/, std::uint32_t /*mark*/, bool /*marked*/) const {}
+  SERRATE_FUNCTION void operator()(Place item, std::uint32_t /*mark*/) const { visit(item); }
+};
+
+#ifdef SERRATE_CUDA_FORMS
+/// Keeps the run of each list that has items in shared memory, so that it is worked out once.
+template <bool by_position, class RunOf>
+struct EachRun {
+  using Run = decltype(std::declval<const RunOf&>()(Index{}));
+
+  const Filling<by_position, RunOf>& filling;
+
+  /// A list and its first item are two entries of the tile, so no two lists have the same place.
+  __device__ static Run* place_of(std::uint32_t mark) {
+    alignas(16) __shared__ char runs[(tile_items / 2 + 2) * sizeof(Run)];
+    return reinterpret_cast<Run*>(runs) + ((mark >> 16U) + (mark & 0xffffU) + 1) / 2;
+  }
+
+  SERRATE_FUNCTION void meet(Index list, std::uint32_t mark, bool marked) const {
+#ifdef __CUDA_ARCH__
+    const Run run = filling.run_of(list);
+    if (marked) new (place_of(mark)) Run(run);
+#endif
+  }
+
+  SERRATE_FUNCTION void operator()(Place item, std::uint32_t mark) const {
+#ifdef __CUDA_ARCH__
+    const Run run = *place_of(mark);
+    filling.out.store(by_position ? item.position : item.slot, run(item.rank));
+#endif
+  }
+};
+
+template <class Visit>
+__device__ EachItem<Visit> tile_visitor(const Visit& visit) {
+  return {visit};
+}
+
+template <bool by_position, class RunOf>
+requires(sizeof(typename EachRun<by_position, RunOf>::Run) <= most_shared_run_bytes &&
+         !std::is_empty_v<RunOf>) __device__
+    EachRun<by_position, RunOf> tile_visitor(const Filling<by_position, RunOf>& filling) {
+  return {filling};
+}
+#endif
 
 template <class Offset, class Visit>
 struct ExpandTile {
@@ -86,8 +157,9 @@ struct ExpandTile {
   Visit visit;
 
   /// Marks the heads of a lane's lists. False if one is out of order.
-  template <class Marks>
-  SERRATE_FUNCTION bool mark(const ExpandBounds& bounds, int lane, Marks& marks) const {
+  template <class Marks, class Visitor>
+  SERRATE_FUNCTION bool mark(const ExpandBounds& bounds, int lane, Marks& marks,
+                             const Visitor& visitor) const {
     const Index base = wrapping_add(bounds.origin, bounds.first_slot);
     bool ordered = true;
     for_lane_items(lane, bounds.lists, [&](int k) {
@@ -95,9 +167,10 @@ struct ExpandTile {
       const Index stop = tiling.offsets[bounds.first_list + k + 1];
       const Index head = wrapping_subtract(start, base);
       ordered = ordered & (start <= stop) & is_below(head, bounds.items + 1);
-      if ((start < stop) & is_below(head, bounds.items)) {
-        marks[static_cast<int>(head)] = (k + 1) << 16U | static_cast<int>(head);
-      }
+      const bool marked = (start < stop) & is_below(head, bounds.items);
+      const std::uint32_t own = (k + 1U) << 16U | static_cast<std::uint32_t>(head);
+      visitor.meet(bounds.first_list + k, own, marked);
+      if (marked) marks[static_cast<int>(head)] = own;
     });
     return ordered;
   }
@@ -108,15 +181,15 @@ struct ExpandTile {
     return wrapping_subtract(wrapping_add(bounds.origin, bounds.first_slot), start);
   }
 
-  template <class Marks>
+  template <class Marks, class Visitor>
   SERRATE_FUNCTION void visit_items(const ExpandBounds& bounds, Index carried, int lane,
-                                    Marks& marks) const {
-    for_lane_items(lane, bounds.items, [&](int k) {
+                                    Marks& marks, const Visitor& visitor) const {
+    for_lane_slots(lane, bounds.first_slot, bounds.items, [&](int k) {
       const std::uint32_t latest = bounds.lists == 0 ? 0 : marks[k];
       const Index rank = latest == 0 ? wrapping_add(carried, k) : k - Index{latest & 0xffffU};
       const Index slot = bounds.first_slot + k;
-      visit(Place{bounds.first_list - 1 + (latest >> 16U), rank, wrapping_add(bounds.origin, slot),
-                  slot});
+      const Index list = bounds.first_list - 1 + (latest >> 16U);
+      visitor(Place{list, rank, wrapping_add(bounds.origin, slot), slot}, latest);
     });
   }
 
@@ -125,20 +198,21 @@ struct ExpandTile {
     ExpandBounds bounds;
     if (!tiling.find(team.league_rank(), bounds)) return disorder.raise();
     const Index carried = carried_rank(bounds);
+    const EachItem<Visit> visitor{visit};
     if (bounds.lists > 0) {
       team_step(team, team_threads, [&](int lane) {
         for (int k = lane; k < tile_items; k += team_threads) storage.marks[k] = 0;
         if (lane == 0) storage.disordered = 0;
       });
       team_step(team, team_threads, [&](int lane) {
-        if (!mark(bounds, lane, storage.marks)) racing_store(&storage.disordered, 1);
+        if (!mark(bounds, lane, storage.marks, visitor)) racing_store(&storage.disordered, 1);
       });
       if (storage.disordered != 0) return disorder.raise();
       storage.marks.add_up(team);
       storage.marks.spread(team, 0);
     }
     team_step(team, team_threads,
-              [&](int lane) { visit_items(bounds, carried, lane, storage.marks); });
+              [&](int lane) { visit_items(bounds, carried, lane, storage.marks, visitor); });
   }
 
 #ifdef SERRATE_CUDA_FORMS
@@ -149,13 +223,17 @@ struct ExpandTile {
     ExpandBounds bounds;
     if (!tiling.find(tile, bounds)) return disorder.raise();
     const Index carried = carried_rank(bounds);
+    const auto visitor = tile_visitor(visit);
+    if (thread == team_threads - 1) visitor.meet(greater(bounds.first_list - 1, 0), 0, true);
     if (bounds.lists > 0) {
       quads[thread] = quads[thread + team_threads] = uint4{};
       __syncthreads();
-      if (__syncthreads_or(!mark(bounds, thread, marks)) != 0) return disorder.raise();
+      if (__syncthreads_or(!mark(bounds, thread, marks, visitor)) != 0) return disorder.raise();
       spread_marks(quads + 2 * thread, warp_marks, thread);
+    } else {
+      __syncthreads();
     }
-    visit_items(bounds, carried, thread, marks);
+    visit_items(bounds, carried, thread, marks, visitor);
   }
 
   /// Marks ascend, so the greatest before a thread's eight is the latest that is not 0.
@@ -193,15 +271,9 @@ template <class Offset, class Visit>
 void expand_or_flag(DeviceEngine& engine, Window<const Offset> offsets, Index capacity,
                     Disorder disorder, const Visit& visit) {
   const ScratchScope scope(engine);
-  const Index tile_size = lesser(engine.tuning().tile_limit, tile_items);
-  capacity = clamp(capacity, 0, (INT32_MAX - 2) * tile_size - offsets.size());
-  const Index tiles = divide_up(offsets.size() - 1 + capacity, tile_size);
-  ExpandTiling<Offset> tiling{offsets, capacity, tile_size, nullptr};
-  if (tiles > 1) {
-    tiling.first_lists = engine.scratch<Index>(tiles + 1).data();
-    launch_workers(engine, "partition", tiles + 1, tiling);
-  }
-  launch_tiles(engine, "expand", tiles, ExpandTile<Offset, Visit>{tiling, disorder, visit});
+  const ExpandTiling<Offset> tiling = cut_into_tiles(engine, offsets, capacity, tile_items);
+  launch_tiles(engine, "expand", tiling.tiles(),
+               ExpandTile<Offset, Visit>{tiling, disorder, visit});
 }
 
 template <class Offset, class Visit>

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
 #include <serrate/kernels/primitives/device/launch.hpp>
+#include <serrate/kernels/primitives/device/packet.hpp>
 #include <serrate/kernels/primitives/lists.hpp>
 
 namespace serrate::detail {
@@ -66,47 +66,6 @@ struct FoldQueues {
 #else
     whole[Kokkos::atomic_fetch_add(&counters->whole, 1)] = list;
 #endif
-  }
-};
-
-/// Neighbouring items that one aligned load fetches.
-template <class Item>
-struct Packet {
-  static constexpr int size = sizeof(Item) == 1 ? 8 : (sizeof(Item) < 16 ? 16 / sizeof(Item) : 1);
-  static constexpr int bytes = size * sizeof(Item);
-  static constexpr bool usable = bytes == 8 || bytes == 16;
-
-  std::uint32_t words[(bytes + 3) / 4];
-
-  SERRATE_FUNCTION static Packet at(const Item* address) {
-    Packet packet{};
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
-    // The rest of the line is wanted soon, by this thread or by its neighbours.
-    std::uint32_t* const to = packet.words;
-    if constexpr (bytes == 16) {
-      asm volatile("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
-                   : "l"(address));
-    } else {
-      asm volatile("ld.global.nc.L2::128B.v2.u32 {%0, %1}, [%2];"
-                   : "=r"(to[0]), "=r"(to[1])
-                   : "l"(address));
-    }
-#else
-    memcpy(packet.words, __builtin_assume_aligned(address, bytes), bytes);
-#endif
-    return packet;
-  }
-
-  SERRATE_FUNCTION Item operator[](int k) const {
-    if constexpr (sizeof(Item) < 4 && std::is_arithmetic_v<Item>) {
-      constexpr unsigned bits = 8 * sizeof(Item);
-      return static_cast<Item>((words[k * bits / 32] >> (k * bits % 32)) & ((1U << bits) - 1));
-    } else {
-      Item item;
-      memcpy(&item, reinterpret_cast<const char*>(words) + k * sizeof(Item), sizeof(Item));
-      return item;
-    }
   }
 };
 
@@ -203,8 +162,8 @@ struct ShortFoldWorker {
           const auto low = Packet<Item>::at(first + rank);
           Packet<Item> high{};
           if (two) high = Packet<Item>::at(first + rank + width);
-          state = add_packet(state, low, begin, rank, size);
-          if (two) state = add_packet(state, high, begin, rank + width, size);
+          state = add_packet(reducer, state, low, begin, rank, size);
+          if (two) state = add_packet(reducer, state, high, begin, rank + width, size);
         }
         return state;
       }
@@ -212,18 +171,6 @@ struct ShortFoldWorker {
     SERRATE_NO_UNROLL
     for (int rank = 0; rank < size; ++rank) {
       state = reducer.add(state, load(first + rank), begin + rank);
-    }
-    return state;
-  }
-
-  /// Adds those items of a packet, whose first has rank `rank`, that are in the list.
-  [[nodiscard]] SERRATE_FUNCTION State add_packet(State state, const Packet<Item>& packet,
-                                                  Index begin, int rank, int size) const {
-    SERRATE_UNROLL
-    for (int k = 0; k < Packet<Item>::size; ++k) {
-      if (static_cast<unsigned>(rank + k) < static_cast<unsigned>(size)) {
-        state = reducer.add(state, packet[k], begin + rank + k);
-      }
     }
     return state;
   }

@@ -40,10 +40,8 @@ struct StagedFold {
         const auto count = static_cast<int>(lesser(rest.end - first, staged)) - begin;
 #pragma unroll 1
         for (int rank = -(begin % width); rank < count; rank += width) {
-          Packet<Item> packet;
-          memcpy(&packet, __builtin_assume_aligned(stage.data() + begin + rank, sizeof packet),
-                 sizeof packet);
-          state = worker.add_packet(state, packet, rest.begin, rank, count);
+          state = add_packet(worker.reducer, state, stage.packet(begin + rank), rest.begin, rank,
+                             count);
         }
         rest.begin += count;
       }

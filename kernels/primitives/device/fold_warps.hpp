@@ -96,22 +96,26 @@ struct CudaWarp {
                         int size) const {
     constexpr int piece = long_stage_bytes / sizeof(Item);
     const auto skipped = static_cast<int>(begin - Items::aligned(items, begin));
-    const Item* const staged = stage.data() + skipped;
     State state = reducer.start(list);
 #pragma unroll 1
     for (; size > 0; size -= piece, begin += piece) {
       const int count = lesser(size, piece);
       stage.fill(items, begin - skipped, count + skipped, lane);
+      if constexpr (AddsBytes<Reducer, Item>) {
+        constexpr int width = Packet<Item>::size;
 #pragma unroll 4
-      for (int k = lane; k < count; k += warp_lanes) {
-        state = reducer.add(state, staged[k], begin + k);
+        for (int k = (skipped / width + lane) * width; k < skipped + count;
+             k += warp_lanes * width) {
+          state = add_packet(reducer, state, stage.packet(k), begin, k - skipped, count);
+        }
+      } else {
+#pragma unroll 4
+        for (int k = lane; k < count; k += warp_lanes) {
+          state = reducer.add(state, stage.data()[skipped + k], begin + k);
+        }
       }
     }
-#pragma unroll
-    for (int half = warp_lanes / 2; half > 0; half /= 2) {
-      state = reducer.combine(state, from_lane(state, lane ^ half));
-    }
-    return state;
+    return warp_total(reducer, state, lane);
   }
 
   template <class LaneState>

@@ -94,6 +94,14 @@ SERRATE_FUNCTION void for_lane_items(int lane, int count, const Body& body) {
   if (k < count) body(k);
 }
 
+/// The same for a body that stores to slot `first + k`. The items before the first multiple of 32
+/// come last, so that a warp's stores fill whole cache lines.
+template <class Body>
+SERRATE_FUNCTION void for_lane_slots(int lane, Index first, int count, const Body& body) {
+  const int lead = count > warp_lanes ? static_cast<int>(-first & (warp_lanes - 1)) : 0;
+  for_lane_items(lane, count, [&](int k) { body(k + lead < count ? k + lead : k + lead - count); });
+}
+
 /// Cuts `count` items into tiles, each taken by `team_threads` workers that need not be a team.
 class Tiling {
  public:

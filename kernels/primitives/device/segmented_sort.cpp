@@ -1,67 +1,20 @@
-// The segmented sort on a device, in one form. An item of a short list counts those before it. A
-// team sorts each chunk of a longer list in scratch memory, and rounds of merging join the chunks.
+// The segmented sort on a device. Once the short lists are done, a team sorts each chunk of a
+// longer list in scratch memory, and rounds of merging join the chunks.
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
-#include <serrate/kernels/primitives/device/expand.hpp>
-#include <serrate/kernels/primitives/device/map.hpp>
+#include <serrate/kernels/primitives/device/sort_short.hpp>
+#ifdef SERRATE_CUDA_FORMS
+#include <serrate/kernels/primitives/device/sort_warps.hpp>
+#endif
 
 namespace serrate::detail {
 namespace {
-
-/// The piece of a list that starts at rank `first`.
-struct Chunk {
-  Index begin;  ///< Of the list.
-  Index size;   ///< Of the list.
-  Index first;
-};
-
-/// Lists of one chunk fill the queue from its front, and the chunks of longer ones from its back.
-struct Tally {
-  Index single;
-  Index merged;
-  Index longest;
-};
-
-/// Two buffers of items and two of ranks. Number 0 is where a list ends up, and is the output
-/// for whichever of the two is wanted. A sort has no ranks.
-template <class Bits>
-struct SortBuffers {
-  Bits* items[2];
-  Index* ranks[2];
-
-  [[nodiscard]] SERRATE_FUNCTION const Bits* items_in(int buffer) const {
-    return buffer == 0 ? items[0] : items[1];
-  }
-
-  [[nodiscard]] SERRATE_FUNCTION const Index* ranks_in(int buffer) const {
-    return buffer == 0 ? ranks[0] : ranks[1];
-  }
-
-  /// `rounds` are those of merging that the list still has before it.
-  SERRATE_FUNCTION void store(int rounds, Index position, Bits item, Index rank) const {
-    const bool argsort = ranks[0] != nullptr;
-    if (argsort) (rounds % 2 == 0 ? ranks[0] : ranks[1])[position] = rank;
-    if (!argsort || rounds > 0) (rounds % 2 == 0 ? items[0] : items[1])[position] = item;
-  }
-};
 
 /// The rounds of merging that sorted runs of `run` items need to become one of `size`.
 SERRATE_FUNCTION int rounds_from(Index run, Index size) {
   int rounds = 0;
   for (; run < size; run *= 2) ++rounds;
   return rounds;
-}
-
-/// The place of `keys[own]` in the stable order of `size` keys.
-template <class Key>
-SERRATE_FUNCTION int count_preceding(Key* keys, int size, int own) {
-  const auto key = load(keys + own);
-  int place = 0;
-  for (int k = 0; k < size; ++k) {
-    const auto other = load(keys + k);
-    place += other < key || (other == key && k < own);
-  }
-  return place;
 }
 
 /// The place of `keys[own]` when the sorted runs before and from `middle` on are merged. `step` is
@@ -80,42 +33,6 @@ SERRATE_FUNCTION int merged_place(const Key* keys, int middle, int size, int own
   }
   return preceding + (left ? own : own - middle);
 }
-
-template <class Bits>
-struct KeyOf {
-  const Bits* items;
-  SortKeys<Bits> keys;
-  SERRATE_FUNCTION Bits operator()(Index i) const { return keys(load(items + i)); }
-};
-
-/// Sorts the short lists, and queues the chunks of the others.
-template <class Bits>
-struct SortShort {
-  In<Bits> items;  ///< Cut to the size of the output.
-  const Bits* keys;
-  const Index* offsets;
-  SortBuffers<Bits> buffers;
-  Out<Chunk> queue;
-  Tally* tally;
-  Index short_limit;
-  Index chunk;
-
-  SERRATE_FUNCTION void operator()(Place item) const {
-    const Index begin = wrapping_subtract(item.position, item.rank);
-    const Index size = items.subspan(begin, distance(begin, load(offsets + item.list + 1))).size();
-    if (!is_below(item.rank, size)) return;
-    if (size <= short_limit) {
-      const int place =
-          count_preceding(keys + begin, static_cast<int>(size), static_cast<int>(item.rank));
-      buffers.store(0, begin + place, load(items.data() + item.position), item.rank);
-    } else if ((item.rank & (chunk - 1)) == 0) {
-      const bool single = size <= chunk;
-      const Index taken = Kokkos::atomic_fetch_add(single ? &tally->single : &tally->merged, 1);
-      queue.store(single ? taken : queue.size() - 1 - taken, Chunk{begin, size, item.rank});
-      if (!single && item.rank == 0) Kokkos::atomic_max(&tally->longest, size);
-    }
-  }
-};
 
 template <class Bits>
 struct SortChunk {
@@ -223,15 +140,33 @@ struct MergeChunk {
   }
 };
 
-struct CapOffset {
-  In<Index> offsets;
-  Index cap;
-  SERRATE_FUNCTION Index operator()(Index i) const { return lesser(offsets[i], cap); }
-};
-
-struct EmptyTally {
-  SERRATE_FUNCTION Tally operator()(Index /*i*/) const { return {0, 0, 0}; }
-};
+/// Requires a list.
+template <class Bits>
+void sort_short_lists(DeviceEngine& engine, const SortInput<Bits>& input, ShortSort<Bits> sort) {
+  const ScratchScope scope(engine);
+  launch_workers(engine, "tally", 1, EmptyTally{sort.tally});
+#ifdef SERRATE_CUDA_FORMS
+  const auto launch = [&](auto* results) {
+    using Result = std::remove_pointer_t<decltype(results)>;
+    launch_blocks(engine, "sort_short", divide_up(input.lists, team_threads),
+                  SortShortWarp<Bits, Result>{sort, input, results});
+  };
+  if (!engine.tuning().portable) {
+    Index* const ranks = sort.buffers.ranks[0];
+    return ranks != nullptr ? launch(ranks) : launch(sort.buffers.items[0]);
+  }
+#endif
+  In<Index> offsets = input.offsets;
+  if (engine.read(offsets, input.lists) > input.items.size()) {
+    const Out<Index> capped = engine.scratch<Index>(input.lists + 1);
+    tabulate(engine, capped, input.lists + 1, CapOffset{offsets, input.items.size()});
+    offsets = capped;
+  }
+  const Out<Bits> keys = engine.scratch<Bits>(sort.items.size());
+  tabulate(engine, keys, keys.size(), KeyOfItem<Bits>{sort.items.data(), input.keys});
+  expand(engine, offsets, input.lists, input.items.size(),
+         SortShortItem<Bits>{sort, keys.data(), offsets.data()});
+}
 
 /// `buffers` arrives with its output alone, which has `extent` slots.
 template <class Bits>
@@ -239,27 +174,14 @@ void sort_lists(DeviceEngine& engine, SortBuffers<Bits> buffers, Index extent,
                 const SortInput<Bits>& input) {
   if (input.lists == 0) return;
   const ScratchScope scope(engine);
-  In<Index> offsets = input.offsets;
-  if (engine.read(offsets, input.lists) > input.items.size()) {
-    const Out<Index> capped = engine.scratch<Index>(input.lists + 1);
-    tabulate(engine, capped, input.lists + 1, CapOffset{offsets, input.items.size()});
-    offsets = capped;
-  }
   const In<Bits> items(input.items.data(), lesser(input.items.size(), extent), engine.fault());
   const bool forced = engine.tuning().tile_limit < sort_chunk;
   const Index short_limit = forced ? 4 : counting_sort_limit;
   const Index chunk = forced ? 2 * sort_run : sort_chunk;
   const Out<Chunk> queue = engine.scratch<Chunk>(items.size() / short_limit + 1);
   const Out<Tally> tallies = engine.scratch<Tally>(1);
-  {
-    const ScratchScope keys_scope(engine);
-    const Out<Bits> keys = engine.scratch<Bits>(items.size());
-    tabulate(engine, tallies, 1, EmptyTally{});
-    tabulate(engine, keys, items.size(), KeyOf<Bits>{items.data(), input.keys});
-    expand(engine, offsets, input.lists, input.items.size(),
-           SortShort<Bits>{items, keys.data(), offsets.data(), buffers, queue, tallies.data(),
-                           short_limit, chunk});
-  }
+  sort_short_lists(engine, input,
+                   ShortSort<Bits>{items, buffers, queue, tallies.data(), short_limit, chunk});
   const Tally tally = engine.read<Tally>(tallies, 0);
   if (tally.single + tally.merged > queue.size()) return engine.fault().raise();
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include <serrate/kernels/primitives/device/cuda.hpp>
+#include <serrate/kernels/primitives/device/packet.hpp>
 
 namespace serrate::detail {
 
@@ -28,6 +29,13 @@ struct Stage {
   }
 
   __device__ const Item* data() const { return reinterpret_cast<const Item*>(quads); }
+
+  /// The packet that begins at item `k`, a multiple of its size.
+  __device__ Packet<Item> packet(int k) const {
+    Packet<Item> items;
+    memcpy(&items, __builtin_assume_aligned(data() + k, sizeof items), sizeof items);
+    return items;
+  }
 
   /// Copies `count` items from the aligned position `first` on. A whole warp calls it.
   __device__ void fill(In<Item> items, Index first, int count, int lane) const {
