@@ -2,7 +2,7 @@ serrate_require(benchmark)
 serrate_require(nlohmann_json)
 
 add_library(serrate_benchmarks STATIC
-  peer.cpp plan.cpp report.cpp results.cpp suite.cpp supply.cpp table.cpp timer.cpp)
+  merge.cpp peer.cpp plan.cpp report.cpp results.cpp suite.cpp supply.cpp table.cpp timer.cpp)
 serrate_configure(serrate_benchmarks)
 target_link_libraries(serrate_benchmarks PRIVATE
   benchmark::benchmark nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

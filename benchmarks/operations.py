@@ -3,27 +3,24 @@
 import argparse
 import dataclasses
 import functools
-import importlib.metadata
 import json
-import multiprocessing
-import platform
 import statistics
 import sys
-import time
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import awkward as ak
 import numpy as np
-from awkward._backends.backend import Backend
+import workers
+from device import DEVICES, SLOW_SECONDS, using
+from workers import Facts
 
 SHAPES = ("short", "medium", "long", "skewed", "one")
 POISSON_MEANS = {"short": 3, "medium": 40, "long": 1000}
 
-# Starting a worker, making its inputs and compiling awkward's CUDA kernels are not capped.
-PREPARATION_SECONDS = 300
+HOST_WARM_UP_SIZE = 5000
 
 
 def list_lengths(shape: str, size: int, random: np.random.Generator) -> np.ndarray:
@@ -98,110 +95,67 @@ OPERATIONS = {
 }
 
 
-def seconds_of(call: Callable[[], Any], wait: Callable[[], None]) -> tuple[float, Any]:
-    wait()
-    start = time.perf_counter()
-    result = call()
-    wait()
-    return time.perf_counter() - start, result
-
-
-def seconds_in_kernels(call: Callable[[], Any], wait: Callable[[], None]) -> float:
-    """Make the call with a wait around each kernel, and add up the kernels' times."""
-    find_kernel = Backend.__getitem__
-    total = 0.0
-
-    def timed(backend: Backend, key: Any, *arguments: Any) -> Any:
-        nonlocal total
-        seconds, result = seconds_of(functools.partial(find_kernel(backend, key), *arguments), wait)
-        total += seconds
-        return result
-
-    Backend.__getitem__ = lambda backend, key: functools.partial(timed, backend, key)
-    try:
-        call()
-    finally:
-        Backend.__getitem__ = find_kernel
-    return total
-
-
-def serve(connection: Connection, library: str, options: argparse.Namespace) -> None:
-    """For each (operation, shape) received, send a message after each step of timing it."""
-    if library == "serrate":
-        importlib.import_module("serrate").install()
-    if options.backend == "cuda":
-        wait = importlib.import_module("cupy").cuda.runtime.deviceSynchronize
-    else:
-        wait = _nothing
-    inputs_of = functools.lru_cache(2)(functools.partial(Inputs, backend=options.backend))
-
-    def bind(name: str, inputs: Inputs) -> Callable[[], Any]:
-        operation = OPERATIONS[name]
-        return functools.partial(
-            operation.function, *(getattr(inputs, n) for n in operation.inputs)
-        )
-
-    while True:
-        name, shape = connection.recv()
-        try:
-            bind(name, inputs_of(shape, min(options.size, 5000)))()
-            call = bind(name, inputs_of(shape, options.size))
-            connection.send(("prepared", 0))
-            for _ in range(options.repetitions):
-                connection.send(("seconds", seconds_of(call, wait)[0]))
-                connection.send(("kernel_seconds", seconds_in_kernels(call, wait)))
-            connection.send(("done", 0))
-        except Exception as error:  # An operation that a library lacks is a result too.
-            connection.send(("error", f"{type(error).__name__}: {error}".splitlines()[0]))
-
-
-def _nothing() -> None:
-    pass
-
-
-class Worker:
-    """Times one library in a process of its own, since only so can a kernel be stopped."""
-
-    def __init__(self, library: str, options: argparse.Namespace) -> None:
-        self._library = library
+class OperationBench:
+    def __init__(self, rows: list[tuple[str, str]], options: argparse.Namespace) -> None:
+        self.device = DEVICES[options.backend]()
+        self._rows = rows
         self._options = options
-        self._process: multiprocessing.process.BaseProcess | None = None
+        self._inputs_of = functools.lru_cache(2)(functools.partial(Inputs, backend=options.backend))
+        self._calls: dict[int, Callable[[], object]] = {}
 
-    def stop(self) -> None:
-        if self._process is not None:
-            self._process.kill()
-            self._process.join()
-            self._process = None
+    def describe(self) -> Facts:
+        return self.device.describe()
 
-    def measure(self, name: str, shape: str) -> dict[str, Any]:
-        """The best times, or the cap if the first call outlasts it, or an error."""
-        if self._process is None:
-            self._connection, theirs = multiprocessing.Pipe()
-            self._process = multiprocessing.get_context("spawn").Process(
-                target=serve, args=(theirs, self._library, self._options), daemon=True
-            )
-            self._process.start()
-            theirs.close()
-        self._connection.send((name, shape))
-        best: dict[str, float] = {}
-        prepared = False
-        while self._connection.poll(self._options.cap if prepared else PREPARATION_SECONDS):
-            try:
-                step, value = self._connection.recv()
-            except (EOFError, ConnectionError):
-                self.stop()
-                return {"error": "the process died"}
-            if step == "error":
-                return {"error": value}
-            if step == "done":
-                return best
-            if prepared:
-                best[step] = min(value, best.get(step, value))
-            prepared = True
-        self.stop()
-        if not prepared:
-            return {"error": f"not ready after {PREPARATION_SECONDS} s"}
-        return best or {"seconds": self._options.cap, "capped": True}
+    def _bind(self, row: int, size: int) -> Callable[[], object]:
+        name, shape = self._rows[row]
+        inputs = self._inputs_of(shape, size)
+        arrays = [getattr(inputs, each) for each in OPERATIONS[name].inputs]
+        return functools.partial(OPERATIONS[name].function, *arrays)
+
+    def prepare(self, row: int, library: str) -> Facts:
+        size = self._options.size
+        if row not in self._calls:
+            self._calls[row] = self._bind(row, size)
+        # The host has nothing to compile, and a whole call there might never end.
+        on_host = self.device.name == "cpu"
+        call = self._bind(row, min(size, HOST_WARM_UP_SIZE)) if on_host else self._calls[row]
+        with using(library):
+            call()
+        self.device.raise_late_error()
+        return {}
+
+    def _time_with_kernels(self, call: Callable[[], object]) -> Facts:
+        """Make the call with a wait around each kernel, and add up the kernels' times."""
+        find_kernel = type(self.device.backend).__getitem__
+        times: list[float] = []
+
+        def timed_kernel(backend: Any, key: Any) -> Callable[..., Any]:
+            kernel = find_kernel(backend, key)
+
+            def timed(*arguments: Any) -> Any:
+                results = []
+                times.append(self.device.seconds_of(lambda: results.append(kernel(*arguments))))
+                return results[0]
+
+            return timed
+
+        with mock.patch.object(type(self.device.backend), "__getitem__", timed_kernel):
+            seconds = self.device.seconds_of(call)
+        return {"seconds": seconds, "kernel_seconds": sum(times)}
+
+    def measure(self, row: int, library: str) -> Facts:
+        call = self._calls[row]
+        with using(library):
+            best = self._time_with_kernels(call)
+            for _ in range(self._options.repetitions if best["seconds"] < SLOW_SECONDS else 0):
+                again = self._time_with_kernels(call) | {"seconds": self.device.seconds_of(call)}
+                best = {name: min(best[name], again[name]) for name in best}
+        self.device.raise_late_error()
+        return best
+
+    def release(self) -> Facts:
+        self._calls.clear()
+        return {}
 
 
 def speedup(row: dict[str, Any], measure: str) -> float | None:
@@ -228,14 +182,17 @@ def print_report(rows: list[dict[str, Any]]) -> None:
         cells = [cell for measure in measures for cell in cells_of(row, measure)]
         print("|", " | ".join([row["operation"], row["shape"], *cells]), "|")
 
-    shapes = list(dict.fromkeys(row["shape"] for row in rows))
-    print("\n| geometric mean |", " | ".join(shapes), "|\n|---|" + "---:|" * len(shapes))
+    shapes = [shape for shape in SHAPES if any(row["shape"] == shape for row in rows)]
+    columns = {"all": shapes} | {shape: [shape] for shape in shapes}
+    print("\n| geometric mean (rows) |", " | ".join(columns), "|\n|---|" + "---:|" * len(columns))
     for measure, title in measures.items():
         means = []
-        for shape in shapes:
-            found = [speedup(row, measure) for row in rows if row["shape"] == shape]
+        for chosen in columns.values():
+            found = [speedup(row, measure) for row in rows if row["shape"] in chosen]
             ratios = [ratio for ratio in found if ratio is not None]
-            means.append(f"{statistics.geometric_mean(ratios):.2f}x" if ratios else "")
+            means.append(
+                f"{statistics.geometric_mean(ratios):.2f}x ({len(ratios)})" if ratios else ""
+            )
         print("|", " | ".join([title, *means]), "|")
 
     for row in rows:
@@ -244,45 +201,45 @@ def print_report(rows: list[dict[str, Any]]) -> None:
                 print(f"\n{library}, {row['operation']}, {row['shape']}: {row[library]['error']}")
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text} is not positive")
-    return int(text)
+def time_all(planned: list[tuple[str, str]], options: argparse.Namespace) -> list[Facts]:
+    rows: list[Facts] = []
+    make = functools.partial(OperationBench, planned, options)
+    with workers.Team(make, planned, options) as team:
+        setting = team.describe() | {"backend": options.backend, "size": options.size}
+        for place, facts in team.results():
+            name, shape = planned[place]
+            rows.append({"operation": name, "shape": shape, **facts})
+            if options.json:
+                results = {"version": 1, "setting": setting, "operations": rows}
+                workers.save(json.dumps(results, indent=1) + "\n", options.json)
+    return rows
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--backend", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--operation", choices=OPERATIONS, action="append", help="default: all")
     parser.add_argument("--shape", choices=SHAPES, action="append", help="default: all")
-    parser.add_argument("--size", type=positive, default=2**24, help="float32 items (2^24)")
-    parser.add_argument("--repetitions", type=positive, default=2, help="the best counts (2)")
-    parser.add_argument("--cap", type=positive, default=10, help="seconds for one call (10)")
+    parser.add_argument(
+        "--repetitions", type=workers.positive, default=2, help="of quick calls (2)"
+    )
     parser.add_argument("--json", type=Path, help="write the results to this file")
+    workers.add_options(parser)
     options = parser.parse_args()
-    try:
-        setting = {name: importlib.metadata.version(name) for name in ("awkward", "serrate")}
-    except importlib.metadata.PackageNotFoundError as error:
-        parser.error(f"{error.name} is not installed; run `pip install .` in Serrate's checkout")
-    setting |= {"backend": options.backend, "size": options.size, "system": platform.platform()}
-
-    workers = {library: Worker(library, options) for library in ("awkward", "serrate")}
-    rows: list[dict[str, Any]] = []
-    for shape in options.shape or SHAPES:
-        for name in options.operation or OPERATIONS:
-            if shape not in OPERATIONS[name].shapes:
-                continue
-            print(f"{name}, {shape}", file=sys.stderr)
-            times = {library: worker.measure(name, shape) for library, worker in workers.items()}
-            rows.append({"operation": name, "shape": shape, **times})
-            if options.json:
-                results = {"version": 1, "setting": setting, "operations": rows}
-                options.json.write_text(json.dumps(results, indent=1) + "\n")
-    for worker in workers.values():
-        worker.stop()
-    if not rows:
+    planned = [
+        (name, shape)
+        for shape in options.shape or SHAPES
+        for name in options.operation or OPERATIONS
+        if shape in OPERATIONS[name].shapes
+    ]
+    if not planned:
         parser.error("no chosen operation applies to a chosen shape")
+    try:
+        rows = time_all(planned, options)
+    except (workers.StartError, OSError) as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
     print_report(rows)
+    if len(rows) < len(planned):
+        print(f"\n{len(planned) - len(rows)} of {len(planned)} rows were not timed.")
     return int(any("error" in row["serrate"] for row in rows))
 
 

@@ -46,6 +46,11 @@ std::vector<const catalog::Specialisation*> specialisations_of(const catalog::Ke
   return chosen;
 }
 
+Yardstick yardstick_of(harness::Judge judge) {
+  if (judge == harness::Judge::copy) return Yardstick::copy;
+  return judge == harness::Judge::peers ? Yardstick::rivals : Yardstick::nothing;
+}
+
 }  // namespace
 
 std::string Configuration::shape() const {
@@ -59,6 +64,17 @@ std::string Configuration::types() const {
     text += name_of(variable[specialisation - kernel->specialisations.data()]);
   }
   return text;
+}
+
+Measurement Configuration::unmeasured() const {
+  Measurement row;
+  row.kernel = kernel->name;
+  row.types = types();
+  row.shape = shape();
+  row.variant = scenario.variant;
+  row.yardstick = yardstick_of(scenario.judge);
+  row.size = size;
+  return row;
 }
 
 std::vector<std::string> shape_names() {

@@ -1,10 +1,13 @@
 // Which benchmarks there are.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include <serrate/harness/generator.hpp>
+
+#include "results.hpp"
 
 namespace serrate::detail::benchmarks {
 
@@ -19,6 +22,13 @@ struct Configuration {
 
   /// The types that tell the kernel's specialisations apart, such as "int64 float32".
   [[nodiscard]] std::string types() const;
+
+  /// A row that says which benchmark this is, and no more.
+  [[nodiscard]] Measurement unmeasured() const;
+
+  [[nodiscard]] harness::Call generate(std::uint64_t seed) const {
+    return harness::generate(*kernel, *specialisation, scenario.recipe(seed, size));
+  }
 };
 
 struct Selection {

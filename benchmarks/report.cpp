@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -43,6 +44,12 @@ std::string rival_cell(const Measurement& row, const std::string& name) {
   if (rival == nullptr) return "";
   if (!rival->error.empty()) return "failed";
   return (rival->capped ? "> " : "") + times(rival->seconds / row.seconds);
+}
+
+std::string scratch_cell(const Measurement& row) {
+  if (row.scratch_bytes == none) return "";
+  const auto buffer_bytes = static_cast<double>(std::max<Index>(row.buffer_bytes, 1));
+  return times(static_cast<double>(row.scratch_bytes) / buffer_bytes);
 }
 
 /// The geometric mean over kernels of each kernel's geometric mean, over one shape or all.
@@ -104,6 +111,25 @@ std::vector<Measure> measures_of(const Cells& rivals) {
   return measures;
 }
 
+/// The rows on which a rival is faster, the greatest loss first.
+void print_losses(std::ostream& out, const Rows& rows) {
+  std::multimap<double, Cells> losses;
+  for (const Measurement* row : rows) {
+    for (const Rival& rival : row->rivals) {
+      if (!rival.error.empty() || rival.capped || rival.seconds >= row->seconds) continue;
+      Cells& cells = losses.emplace(rival.seconds / row->seconds, identity(*row))->second;
+      cells.insert(cells.end(), {rival.name, microseconds(row->seconds),
+                                 microseconds(rival.seconds), rival_cell(*row, rival.name)});
+    }
+  }
+  if (losses.empty()) return;
+  std::vector<Cells> table = {identity_head()};
+  table[0].insert(table[0].end(), {"rival", "time (us)", "rival's (us)", "vs rival"});
+  for (const auto& [ratio, cells] : losses) table.push_back(cells);
+  out << "\n### Where a rival is faster\n\n";
+  print_table(out, table, identity_head().size() + 1);
+}
+
 void print_group(std::ostream& out, const std::string& group, Rows rows) {
   const auto badness = [](const Measurement* row) {
     return std::pair(row->yardstick, row->share_of_copy());
@@ -119,18 +145,18 @@ void print_group(std::ostream& out, const std::string& group, Rows rows) {
   for (const std::string& name : rivals) table[0].push_back("vs " + name);
   for (const Measurement* row : rows) {
     const std::string share = percent(row->share_of_copy());
-    const auto buffer_bytes = static_cast<double>(std::max<Index>(row->buffer_bytes, 1));
     Cells& cells = table.emplace_back(identity(*row));
     cells.push_back(microseconds(row->seconds));
     cells.push_back(fixed(row->bytes_per_second() / 1e9, 1));
     cells.push_back(row->yardstick == Yardstick::copy ? share : "(" + share + ")");
-    cells.push_back(times(static_cast<double>(row->scratch_bytes) / buffer_bytes));
+    cells.push_back(scratch_cell(*row));
     for (const std::string& name : rivals) cells.push_back(rival_cell(*row, name));
   }
   out << "\n## " << group << "; copy " << fixed(rows[0]->copy_bytes_per_second / 1e9, 1)
       << " GB/s\n\n";
   print_table(out, table, identity_head().size());
   print_means(out, rows, measures_of(rivals));
+  print_losses(out, rows);
 }
 
 void print_failures(std::ostream& out, const Results& results) {
@@ -158,11 +184,62 @@ std::map<std::string, Rows> timed_groups(const Results& results) {
   return groups;
 }
 
+double seconds_per_item(const Measurement& row) {
+  return row.seconds / static_cast<double>(row.size);
+}
+
+/// One benchmark's rows, by size.
+using Series = std::map<Index, const Measurement*>;
+
+double growth_of(const Series& series) {
+  return seconds_per_item(*series.rbegin()->second) / seconds_per_item(*series.begin()->second);
+}
+
+void print_series(std::ostream& out, const std::map<Cells, Series>& all) {
+  std::set<Index> sizes;
+  for (const auto& [name, series] : all) {
+    for (const auto& [size, row] : series) sizes.insert(size);
+  }
+  std::multimap<double, Cells, std::greater<>> lines;
+  for (const auto& [name, series] : all) {
+    Cells& cells = lines.emplace(growth_of(series), name)->second;
+    cells.push_back(times(growth_of(series)));
+    for (const Index size : sizes) {
+      const Measurement* const row = series.contains(size) ? series.at(size) : nullptr;
+      cells.push_back(row == nullptr ? "" : fixed(1e12 * seconds_per_item(*row), 1));
+      cells.push_back(row == nullptr ? "" : scratch_cell(*row));
+    }
+  }
+  std::vector<Cells> table = {identity_head()};
+  table[0].emplace_back("growth");
+  for (const Index size : sizes) {
+    table[0].insert(table[0].end(), {"ps per item at " + std::to_string(size), "scratch"});
+  }
+  for (const auto& [growth, cells] : lines) table.push_back(cells);
+  print_table(out, table, identity_head().size());
+}
+
 }  // namespace
 
 void print_report(std::ostream& out, const Results& results) {
   for (const auto& [name, value] : results.setting) out << "- " << name << ": " << value << '\n';
   for (const auto& [group, rows] : timed_groups(results)) print_group(out, group, rows);
+  print_failures(out, results);
+}
+
+void print_growth(std::ostream& out, const Results& results) {
+  std::map<std::string, std::map<Cells, Series>> groups;
+  for (const Measurement& row : results.measurements) {
+    if (row.error.empty()) groups[row.space + ", " + row.form][identity(row)][row.size] = &row;
+  }
+  bool printed = false;
+  for (auto& [group, all] : groups) {
+    std::erase_if(all, [](const auto& entry) { return entry.second.size() < 2; });
+    if (all.empty()) continue;
+    out << (std::exchange(printed, true) ? "\n## " : "## ") << group << "\n\n";
+    print_series(out, all);
+  }
+  if (!printed) throw std::runtime_error("no benchmark was measured at two sizes");
   print_failures(out, results);
 }
 

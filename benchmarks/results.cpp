@@ -21,14 +21,10 @@ Json encode(const Rival& rival) {
 }
 
 Json encode(const Measurement& row) {
-  Json json = {{"kernel", row.kernel},
-               {"types", row.types},
-               {"shape", row.shape},
-               {"variant", row.variant},
-               {"space", row.space},
-               {"form", row.form},
-               {"size", row.size},
-               {"judged_against", yardstick_names.at(static_cast<std::size_t>(row.yardstick))}};
+  Json json = {{"kernel", row.kernel}, {"types", row.types},
+               {"shape", row.shape},   {"variant", row.variant},
+               {"space", row.space},   {"form", row.form},
+               {"size", row.size},     {"judged_against", name_of(row.yardstick)}};
   if (!row.error.empty()) {
     json["error"] = row.error;
     return json;
@@ -39,7 +35,7 @@ Json encode(const Measurement& row) {
   json["copy_bytes_per_second"] = row.copy_bytes_per_second;
   json["share_of_copy"] = row.share_of_copy();
   json["buffer_bytes"] = row.buffer_bytes;
-  json["scratch_bytes"] = row.scratch_bytes;
+  if (row.scratch_bytes != none) json["scratch_bytes"] = row.scratch_bytes;
   json["rivals"] = Json::array();
   for (const Rival& rival : row.rivals) json["rivals"].push_back(encode(rival));
   return json;
@@ -91,7 +87,8 @@ Measurement decode_measurement(const Json& json) {
   read_field(json, "bytes", row.bytes);
   read_field(json, "copy_bytes_per_second", row.copy_bytes_per_second);
   read_field(json, "buffer_bytes", row.buffer_bytes);
-  read_field(json, "scratch_bytes", row.scratch_bytes);
+  row.scratch_bytes = none;
+  if (json.contains("scratch_bytes")) read_field(json, "scratch_bytes", row.scratch_bytes);
   if (row.seconds <= 0 || row.copy_bytes_per_second <= 0) {
     throw std::runtime_error(R"("seconds" and "copy_bytes_per_second" must be positive)");
   }
@@ -102,6 +99,10 @@ Measurement decode_measurement(const Json& json) {
 }
 
 }  // namespace
+
+std::string_view name_of(Yardstick yardstick) {
+  return yardstick_names.at(static_cast<std::size_t>(yardstick));
+}
 
 void write_results(const Results& results, std::ostream& out) {
   out << "{\"version\": " << version << ",\n \"setting\": " << Json(results.setting)

@@ -6,6 +6,7 @@
 #include <map>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <serrate/core/types.hpp>
@@ -20,12 +21,19 @@ struct Rival {
   std::string error;
 };
 
+/// The rivals that run on one thread of the host, whatever the space of their row.
+inline constexpr const char* reference_rival = "reference";
+inline constexpr const char* peer_rival = "awkward-cpp";
+
 /// What a kernel's speed is judged against.
 enum class Yardstick : std::uint8_t {
   copy,     ///< A copy and the rivals.
   rivals,   ///< The rivals alone: sorts and shuffled gathers cannot reach a copy.
   nothing,  ///< Its work does not grow with its input, or is serial.
 };
+
+/// "copy", "rivals" or "nothing".
+std::string_view name_of(Yardstick yardstick);
 
 /// One kernel on one input and one space.
 struct Measurement {
@@ -39,7 +47,7 @@ struct Measurement {
   Index size = 0;
   Index bytes = 0;          ///< That it must move: each needed input read, each output written.
   Index buffer_bytes = 0;   ///< Of all its inputs and outputs.
-  Index scratch_bytes = 0;  ///< At the peak.
+  Index scratch_bytes = 0;  ///< At the peak; `none` if unknown.
   double seconds = 0;       ///< Of a call and its wait; 0 if it failed.
   double copy_bytes_per_second = 0;
   std::string error;

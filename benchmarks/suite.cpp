@@ -4,6 +4,7 @@
 #include <array>
 #include <ctime>
 #include <deque>
+#include <optional>
 #include <stdexcept>
 
 #include <serrate/harness/space.hpp>
@@ -46,11 +47,6 @@ Timed timed(StagedCall& staged) {
   return {call, [&staged] { staged.restore(); }};
 }
 
-Yardstick yardstick_of(harness::Judge judge) {
-  if (judge == harness::Judge::copy) return Yardstick::copy;
-  return judge == harness::Judge::peers ? Yardstick::rivals : Yardstick::nothing;
-}
-
 std::vector<Rival> time_rivals(const Call& call, const SuiteOptions& options) {
   std::vector<Rival> rivals;
   if (!options.reference && options.peer == nullptr) return rivals;
@@ -58,21 +54,25 @@ std::vector<Rival> time_rivals(const Call& call, const SuiteOptions& options) {
   StagedCall staged(reference, call);
   Timed work = timed(staged);
   if (options.reference) {
-    rivals.push_back(time_in_child("reference", work, options.repetitions, options.cap_seconds));
+    rivals.push_back(
+        time_in_child(reference_rival, work, options.repetitions, options.cap_seconds));
   }
   if (options.peer == nullptr) return rivals;
   work.call = options.peer->bind(*call.kernel, *call.specialisation, staged.arguments());
   if (work.call) {
-    rivals.push_back(time_in_child("awkward-cpp", work, options.repetitions, options.cap_seconds));
+    rivals.push_back(time_in_child(peer_rival, work, options.repetitions, options.cap_seconds));
   }
   return rivals;
 }
 
-void time_kernel(Measurement& row, const Call& call, harness::Space& space, int repetitions) {
+/// Stages the call unless an earlier form has.
+void time_kernel(Measurement& row, const Call& call, harness::Space& space,
+                 std::optional<StagedCall>& staged, int repetitions) {
   try {
     space.release_scratch();
-    StagedCall staged(space, call, {.portable = row.form == "portable"});
-    row.seconds = median_seconds(timed(staged), repetitions);
+    if (!staged) staged.emplace(space, call);
+    staged->set_portable(row.form == "portable");
+    row.seconds = median_seconds(timed(*staged), repetitions);
     row.scratch_bytes = static_cast<Index>(space.scratch_peak());
   } catch (const std::exception& error) {
     row.error = error.what();
@@ -81,13 +81,7 @@ void time_kernel(Measurement& row, const Call& call, harness::Space& space, int 
 
 void measure(const Configuration& configuration, Supply& supply, std::deque<Station>& stations,
              const SuiteOptions& options, std::vector<Measurement>& rows) {
-  Measurement common;
-  common.kernel = configuration.kernel->name;
-  common.types = configuration.types();
-  common.shape = configuration.shape();
-  common.variant = configuration.scenario.variant;
-  common.yardstick = yardstick_of(configuration.scenario.judge);
-  common.size = configuration.size;
+  Measurement common = configuration.unmeasured();
   const Call* call = nullptr;
   try {
     call = &supply.next();
@@ -98,12 +92,13 @@ void measure(const Configuration& configuration, Supply& supply, std::deque<Stat
     common.error = std::string("making the inputs: ") + error.what();
   }
   for (Station& station : stations) {
+    std::optional<StagedCall> staged;
     for (const std::string& form : options.forms) {
       Measurement& row = rows.emplace_back(common);
       row.space = station.space.name();
       row.form = form;
       row.copy_bytes_per_second = station.copy_bytes_per_second;
-      if (row.error.empty()) time_kernel(row, *call, station.space, options.repetitions);
+      if (row.error.empty()) time_kernel(row, *call, station.space, staged, options.repetitions);
     }
   }
 }

@@ -49,8 +49,7 @@ void Supply::start_more() {
       // Linux gives each thread its own priority; the one that times must never wait for a core.
       if (overlap) setpriority(PRIO_PROCESS, 0, 19);
       spent.values.clear();  // Freeing gigabytes is slow enough to be done here too.
-      return harness::generate(*wanted.kernel, *wanted.specialisation,
-                               wanted.scenario.recipe(seed, wanted.size));
+      return wanted.generate(seed);
     };
     ahead_.push_back(
         std::async(std::launch::async, generate, waiting_.front(), std::exchange(current_, {})));

@@ -69,7 +69,8 @@ double median_seconds(const Timed& timed, int repetitions) {
   // The first call grows the scratch and touches the outputs; the second shows the pace.
   seconds_of_one_call(timed);
   const double estimate = seconds_of_one_call(timed);
-  if (estimate > slow_seconds) return estimate;
+  if (estimate > slow_seconds || (repetitions == 1 && estimate > repetition_seconds))
+    return estimate;
   const double calls = std::clamp(repetition_seconds / estimate, 1.0, most_calls);
 
   std::exception_ptr failure;

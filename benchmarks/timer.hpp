@@ -13,7 +13,8 @@ struct Timed {
 };
 
 /// The seconds that one call takes once it is warm: the median of `repetitions`, each of which
-/// averages as many calls as fill a millisecond. A call that takes over a second is timed once.
+/// averages as many calls as fill a millisecond. A call that takes over a second is timed once,
+/// after one call to warm up; so is one over a millisecond, if there is one repetition.
 double median_seconds(const Timed& timed, int repetitions);
 
 /// As `median_seconds`, for a call on the host that may take hours, or crash. It runs in a child

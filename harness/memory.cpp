@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 #include <new>
 #include <utility>
 
@@ -37,9 +38,27 @@ void Memory::give_back(Block block) {
   if (block.bytes > spare_.bytes) spare_ = std::move(block);
 }
 
-void Memory::upload(std::byte* to, const std::byte* from, std::size_t bytes) const {
+void Memory::upload(std::byte* to, const std::byte* from, std::size_t bytes) {
   if (device_ == nullptr || bytes == 0) return copy_bytes(to, from, bytes);
-  device_->copy_from_host(to, from, bytes);
+  if (bytes < upload_piece) return device_->copy_from_host(to, from, bytes);
+
+  // A driver moves pageable memory with one thread. Here several fill a piece while the one before
+  // it crosses the bus.
+  if (pinned_ == nullptr)
+    pinned_ = {backend::pinned_allocate(2 * upload_piece), backend::pinned_free};
+  const auto slot = [&](std::size_t at) {
+    return static_cast<std::byte*>(pinned_.get()) + at % (2 * upload_piece);
+  };
+  const auto length = [&](std::size_t at) { return std::min(upload_piece, bytes - at); };
+  const auto pin = [&](std::size_t at) {
+    if (at < bytes) copy_bytes(slot(at), from + at, length(at));
+  };
+  pin(0);
+  for (std::size_t at = 0; at < bytes; at += upload_piece) {
+    std::future<void> next = std::async(std::launch::async, pin, at + upload_piece);
+    device_->copy_from_host(to + at, slot(at), length(at));
+    next.get();
+  }
 }
 
 void Memory::download(std::byte* to, const std::byte* from, std::size_t bytes) const {

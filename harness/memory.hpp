@@ -24,6 +24,9 @@ class Memory {
   /// What a block is aligned to.
   static constexpr std::size_t alignment = 256;
 
+  /// An upload of at least so many bytes goes through pinned memory, in pieces of this size.
+  static constexpr std::size_t upload_piece = std::size_t{1} << 27;
+
   /// `device` is the engine whose memory this is, or null for the host's.
   Memory(EngineBase* device, bool exact) : device_(device), exact_(exact) {}
 
@@ -37,7 +40,7 @@ class Memory {
   Block borrow(std::size_t bytes);
   void give_back(Block block);
 
-  void upload(std::byte* to, const std::byte* from, std::size_t bytes) const;
+  void upload(std::byte* to, const std::byte* from, std::size_t bytes);
   void download(std::byte* to, const std::byte* from, std::size_t bytes) const;
   void copy(std::byte* to, const std::byte* from, std::size_t bytes) const;
   void fill(std::byte* to, std::uint8_t byte, std::size_t bytes) const;
@@ -46,6 +49,7 @@ class Memory {
   EngineBase* device_;
   bool exact_;
   Block spare_{};
+  std::shared_ptr<void> pinned_{};  ///< Two pieces.
 };
 
 }  // namespace serrate::detail::harness

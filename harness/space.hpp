@@ -106,6 +106,9 @@ class StagedCall {
   /// Calls the kernel, and waits for it unless the mode is deferred.
   Status run();
 
+  /// Chooses the form of later runs, in place of the mode's.
+  void set_portable(bool portable);
+
   /// Whether the kernel has in/out buffers, so that a second run would see other inputs.
   [[nodiscard]] bool changes_inputs() const;
 

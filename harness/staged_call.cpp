@@ -149,6 +149,8 @@ Status StagedCall::run() {
   return state.specialisation.run(engine, state.arguments);
 }
 
+void StagedCall::set_portable(bool portable) { state_->mode.portable = portable; }
+
 bool StagedCall::changes_inputs() const {
   return std::any_of(state_->placements.begin(), state_->placements.end(),
                      [](const Placement& place) { return place.role == Role::in_out; });

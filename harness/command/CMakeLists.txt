@@ -2,7 +2,7 @@ serrate_require(CLI11)
 serrate_require(nlohmann_json)
 
 add_executable(serrate_command
-  bench.cpp choices.cpp fuzz.cpp list.cpp main.cpp output.cpp progress.cpp run.cpp)
+  bench.cpp choices.cpp fuzz.cpp inputs.cpp list.cpp main.cpp output.cpp progress.cpp run.cpp)
 set_target_properties(serrate_command PROPERTIES OUTPUT_NAME serrate)
 serrate_configure(serrate_command)
 target_link_libraries(serrate_command PRIVATE

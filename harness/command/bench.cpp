@@ -2,14 +2,13 @@
 #include <chrono>
 #include <iostream>
 #include <optional>
-#include <set>
 #include <stdexcept>
 
 #include <serrate/harness/space.hpp>
 
+#include "benchmarks/merge.hpp"
 #include "benchmarks/report.hpp"
 #include "benchmarks/suite.hpp"
-#include "benchmarks/supply.hpp"
 #include "choices.hpp"
 #include "commands.hpp"
 #include "progress.hpp"
@@ -20,30 +19,24 @@ namespace {
 using benchmarks::Configuration;
 using benchmarks::Results;
 
-std::vector<Configuration> choose_configurations(const Options& options) {
-  const std::set<Index> sizes(options.sizes.begin(), options.sizes.end());
-  // An int64 input and output, each generated and staged.
-  constexpr Index least_bytes_per_item = 32;
-  if (*sizes.rbegin() > benchmarks::host_memory() / least_bytes_per_item) {
-    throw std::invalid_argument("--size " + std::to_string(*sizes.rbegin()) +
-                                " needs more than this machine's " +
-                                std::to_string(benchmarks::host_memory() >> 30) + " GiB of memory");
+std::vector<Configuration> choose_share(const Options& options) {
+  const std::vector<Configuration> all = choose_configurations(options);
+  if (options.share > options.shares || options.shares > harness::count_of(all)) {
+    throw std::invalid_argument("there is no share " + std::to_string(options.share) + " of " +
+                                std::to_string(options.shares) + " in " +
+                                std::to_string(all.size()) + " rows");
   }
-  auto configurations =
-      benchmarks::plan({choose_kernels(options.kernels),
-                        {sizes.begin(), sizes.end()},
-                        choose("shape", options.shapes, benchmarks::shape_names(), {}),
-                        options.all_types});
-  if (configurations.empty()) {
-    throw std::invalid_argument("no chosen kernel has a benchmark of a chosen shape");
+  std::vector<Configuration> share;
+  for (Index k = options.share - 1; k < harness::count_of(all); k += options.shares) {
+    share.push_back(all[k]);
   }
-  return configurations;
+  return share;
 }
 
 }  // namespace
 
 int bench(const Options& options) {
-  const std::vector<Configuration> configurations = choose_configurations(options);
+  const std::vector<Configuration> configurations = choose_share(options);
   std::optional<benchmarks::Peer> peer;
   if (!options.peer.empty()) peer.emplace(options.peer);
   const Names spaces = harness::space_names();
@@ -82,8 +75,16 @@ int bench(const Options& options) {
 }
 
 int report(const Options& options) {
-  const Results results = benchmarks::read_results(options.results);
-  if (options.baseline.empty()) {
+  std::vector<Results> parts;
+  parts.reserve(options.files.size());
+  for (const std::string& file : options.files) parts.push_back(benchmarks::read_results(file));
+  const Results results = merge(parts);
+  if (!options.json.empty() && options.json != "-") write_results(results, options.json);
+  if (options.json == "-") {
+    write_results(results, std::cout);
+  } else if (options.growth) {
+    print_growth(std::cout, results);
+  } else if (options.baseline.empty()) {
     print_report(std::cout, results);
   } else {
     print_comparison(std::cout, results, benchmarks::read_results(options.baseline));

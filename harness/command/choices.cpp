@@ -3,9 +3,12 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include <serrate/harness/names.hpp>
+
+#include "benchmarks/supply.hpp"
 
 namespace serrate::detail::command {
 
@@ -42,6 +45,30 @@ Names choose(const std::string& what, const Names& wanted, const Names& choices,
   Names chosen = choices;
   std::erase_if(chosen, [&](const auto& name) { return std::ranges::count(wanted, name) == 0; });
   return chosen;
+}
+
+std::vector<benchmarks::Configuration> choose_configurations(const Options& options) {
+  const std::set<Index> sizes(options.sizes.begin(), options.sizes.end());
+  // An int64 input and output, each generated and staged.
+  constexpr Index least_bytes_per_item = 32;
+  if (*sizes.rbegin() > benchmarks::host_memory() / least_bytes_per_item) {
+    throw std::invalid_argument("--size " + std::to_string(*sizes.rbegin()) +
+                                " needs more than this machine's " +
+                                std::to_string(benchmarks::host_memory() >> 30) + " GiB of memory");
+  }
+  Kernels kernels = choose_kernels(options.kernels);
+  if (!options.without.empty()) {
+    for (const auto* unwanted : choose_kernels(options.without)) std::erase(kernels, unwanted);
+  }
+  auto configurations =
+      benchmarks::plan({kernels,
+                        {sizes.begin(), sizes.end()},
+                        choose("shape", options.shapes, benchmarks::shape_names(), {}),
+                        options.all_types});
+  if (configurations.empty()) {
+    throw std::invalid_argument("no chosen kernel has a benchmark of a chosen shape");
+  }
+  return configurations;
 }
 
 }  // namespace serrate::detail::command

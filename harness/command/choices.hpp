@@ -6,6 +6,9 @@
 
 #include <serrate/catalog/catalog.hpp>
 
+#include "benchmarks/plan.hpp"
+#include "commands.hpp"
+
 namespace serrate::detail::command {
 
 using Names = std::vector<std::string>;
@@ -17,5 +20,8 @@ Kernels choose_kernels(const Names& patterns);
 /// The `choices` that are `wanted`, each once, or `by_default` if none is. `what` is "space".
 Names choose(const std::string& what, const Names& wanted, const Names& choices,
              const Names& by_default);
+
+/// The benchmarks that the options select; at least one.
+std::vector<benchmarks::Configuration> choose_configurations(const Options& options);
 
 }  // namespace serrate::detail::command

@@ -32,20 +32,26 @@ struct Options {
   std::vector<std::string> forms = {"tuned"};
   std::vector<std::string> shapes;
   std::vector<Index> sizes = {Index{1} << 24};
+  std::vector<std::string> without;
   bool all_types = false;
+  Index share = 1;
+  Index shares = 1;
   int repetitions = 5;
   bool reference = false;
   std::string peer;
   int cap = 10;
 
-  std::string results;
+  Index row = none;
+
   std::string baseline;
+  bool growth = false;
 };
 
 int list(const Options& options);
 int run(const Options& options);
 int fuzz(const Options& options);
 int bench(const Options& options);
+int inputs(const Options& options);
 int report(const Options& options);
 
 }  // namespace serrate::detail::command

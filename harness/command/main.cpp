@@ -44,10 +44,14 @@ void add_names(CLI::App& app, const std::string& name, std::vector<std::string>&
   app.add_option(name, variable, help)->type_name("NAME")->allow_extra_args(false);
 }
 
+void add_kernels(CLI::App& command, Options& options) {
+  add_names(command, "--kernel", options.kernels, "A name or a glob such as 'reduce_*' (all)");
+}
+
 CLI::App& add_over_kernels(CLI::App& app, Options& options, const std::string& name,
                            const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help);
-  add_names(command, "--kernel", options.kernels, "A name or a glob such as 'reduce_*' (all)");
+  add_kernels(command, options);
   command.add_option("--json", options.json, "Write JSON to this file too; '-' prints JSON alone")
       ->type_name("FILE");
   return command;
@@ -89,15 +93,22 @@ void add_fuzz(CLI::App& app, Options& options) {
       ->type_name("FOLDER");
 }
 
-void add_bench(CLI::App& app, Options& options) {
-  CLI::App& command = add_over_kernels(app, options, "bench", "Time kernels against a copy");
-  add_spaces(command, options, "the last");
+void add_plan(CLI::App& command, Options& options) {
   add_seed(command, options);
-  add_names(command, "--form", options.forms, "tuned or portable (tuned)");
+  add_names(command, "--without", options.without, "Leave out this kernel, or glob");
   add_names(command, "--shape", options.shapes, "short, medium, long, skewed, one or flat (all)");
   add_count(command, "--size", options.sizes, 1, Index{1} << 40, "Items or lists (2^24)")
       ->allow_extra_args(false);
   command.add_flag("--all-types", options.all_types, "Every specialisation, not only the usual");
+}
+
+void add_bench(CLI::App& app, Options& options) {
+  CLI::App& command = add_over_kernels(app, options, "bench", "Time kernels against a copy");
+  add_spaces(command, options, "the last");
+  add_names(command, "--form", options.forms, "tuned or portable (tuned)");
+  add_plan(command, options);
+  add_count(command, "--shares", options.shares, 1, 1024, "Deal the rows into so many shares (1)");
+  add_count(command, "--share", options.share, 1, 1024, "Time this one of them (1)");
   add_count(command, "--repetitions", options.repetitions, 1, 10'000, "The median counts (5)");
   command.add_flag("--reference", options.reference, "Time the reference too");
   command
@@ -106,24 +117,39 @@ void add_bench(CLI::App& app, Options& options) {
   add_count(command, "--cap", options.cap, 1, 86'400, "Seconds for a call of those two (10)");
 }
 
+void add_inputs(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("inputs", "Give the inputs of bench to another program");
+  add_kernels(command, options);
+  add_plan(command, options);
+  add_count(command, "--row", options.row, 0, none - 1, "Write this row's arguments, not the list");
+}
+
 void add_report(CLI::App& app, Options& options) {
   CLI::App& command = *app.add_subcommand("report", "Print or compare results of bench");
-  command.add_option("results", options.results, "A file of bench --json")
+  command.add_option("results", options.files, "Files of bench --json, which are merged")
       ->type_name("FILE")
       ->required();
-  command.add_option("--baseline", options.baseline, "Compare with this earlier file")
+  command.add_option("--json", options.json, "Write the merged JSON too; '-' prints it alone")
       ->type_name("FILE");
+  CLI::Option* const growth =
+      command.add_flag("--growth", options.growth, "Compare each benchmark's sizes");
+  command.add_option("--baseline", options.baseline, "Compare with this earlier file")
+      ->type_name("FILE")
+      ->excludes(growth);
 }
 
 int dispatch(int count, char** arguments) {
   const std::map<std::string, int (*)(const Options&)> commands = {
-      {"list", list}, {"run", run}, {"fuzz", fuzz}, {"bench", bench}, {"report", report}};
+      {"list", list},   {"run", run},       {"fuzz", fuzz},
+      {"bench", bench}, {"inputs", inputs}, {"report", report}};
   Options options;
   CLI::App app("Lists, checks and times Serrate's kernels.", "serrate");
   app.footer("Options that take a NAME, and --size, can be repeated. Defaults are in brackets.");
   app.set_version_flag("--version", SERRATE_VERSION_TEXT);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_list, add_run, add_fuzz, add_bench, add_report}) add(app, options);
+  for (const auto add : {add_list, add_run, add_fuzz, add_bench, add_inputs, add_report}) {
+    add(app, options);
+  }
   try {
     app.parse(count, arguments);
   } catch (const CLI::Success& request) {

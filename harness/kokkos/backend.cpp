@@ -70,6 +70,12 @@ void* device_allocate(std::size_t bytes) {
 
 void device_free(void* block) { Kokkos::kokkos_free<DeviceMemory>(block); }
 
+void* pinned_allocate(std::size_t bytes) {
+  return Kokkos::kokkos_malloc<Kokkos::SharedHostPinnedSpace>("serrate::harness", bytes);
+}
+
+void pinned_free(void* block) { Kokkos::kokkos_free<Kokkos::SharedHostPinnedSpace>(block); }
+
 void device_fill(EngineBase& engine, void* to, unsigned char byte, std::size_t bytes) {
   const DeviceSpace& space = as_device(engine).space();
   Kokkos::deep_copy(space, Bytes<unsigned char>(static_cast<unsigned char*>(to), bytes), byte);

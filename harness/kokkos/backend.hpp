@@ -29,6 +29,10 @@ std::unique_ptr<EngineBase> make_device_engine();
 void* device_allocate(std::size_t bytes);
 void device_free(void* block);
 
+/// Host memory that the device reads directly.
+void* pinned_allocate(std::size_t bytes);
+void pinned_free(void* block);
+
 /// These run on the instance of a device engine, and wait.
 void device_fill(EngineBase& engine, void* to, unsigned char byte, std::size_t bytes);
 void device_copy(EngineBase& engine, void* to, const void* from, std::size_t bytes);

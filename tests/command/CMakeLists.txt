@@ -6,7 +6,8 @@ endif()
 add_library(serrate_mock_peer MODULE mock_peer.cpp)
 serrate_configure(serrate_mock_peer)
 
-add_executable(serrate_benchmarks_test peer_test.cpp plan_test.cpp timer_test.cpp)
+add_executable(serrate_benchmarks_test
+  merge_test.cpp peer_test.cpp plan_test.cpp timer_test.cpp upload_test.cpp)
 serrate_configure(serrate_benchmarks_test)
 target_link_libraries(serrate_benchmarks_test PRIVATE
   serrate_benchmarks serrate_harness GTest::gtest_main)
@@ -82,6 +83,17 @@ expect(bench_huge_size 2 "needs more than" bench --size 2^40)
 expect(bench_bad_peer 2 "not a file that benchmarks/peer.py wrote"
        bench --peer "${files}/right.json")
 expect(bench_unwritable_json 2 "absent/out.json: cannot be written" bench --json absent/out.json)
+expect(bench_share 0 "^{[^[]*.\n[^\n]*\"shape\":\"skewed\"[^\n]*\n]}\n$"
+       bench ${validity} ${quick} --share 2 --shares 2 --json -)
+expect(bench_no_such_share 2 "no share 3 of 2" bench ${validity} --share 3 --shares 2)
+expect(bench_without 2 "no chosen kernel has" bench ${validity} --without "*_validity")
+expect(bench_mistyped_without 2 "nearest is \"ListArray_validity\"" bench --without ListArray_valdity)
+expect(bench_forms 0 "portable, size 1000.*tuned, size 1000"
+       bench ${validity} ${quick} --form tuned --form portable)
+
+expect(inputs 0 "^{\"kernel\":\"ListArray_validity\"[^\n]*\"role\":\"in\"[^\n]*\n[^\n]*skewed[^\n]*\n$"
+       inputs ${validity})
+expect(inputs_no_such_row 2 "--row must be below 2" inputs ${validity} --row 2)
 
 expect_file(report "${files}/report.md" report "${files}/results.json")
 expect_file(report_baseline "${files}/comparison.md"
@@ -91,6 +103,13 @@ runs_after(report_of_bench bench)
 expect(report_nothing_in_common 2 "no measurement in common"
        report bench.json --baseline "${files}/baseline.json")
 runs_after(report_nothing_in_common bench)
+expect(report_merged 0 "\"even\"[^\n]*\"seconds\":0.0004,.*\"sort\".*\"gone\""
+       report "${files}/results.json" "${files}/baseline.json" --json -)
+expect_file(report_growth "${files}/growth.md"
+            report "${files}/baseline.json" "${files}/larger.json" --growth)
+expect(report_one_size 2 "at two sizes" report "${files}/baseline.json" --growth)
+expect(report_losses 0 "rival is faster[^#]*even +. int64 . flat +. +. peer +. +1600.0 . +800.0 . +0.50x .\n$"
+       report "${files}/larger.json")
 expect(report_bad_file 2 "right.json: \"setting\" is missing" report "${files}/right.json")
 
 # The scripts of benchmarks/. Each test is skipped where Python lacks a package that it needs.
@@ -103,11 +122,13 @@ function(expect_script name pattern script)
            COMMAND "${CMAKE_COMMAND}" -DSTATUS=0 "-DPATTERN=${pattern}" ${expect}
                    "${Python3_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/benchmarks/${script}" ${ARGN})
   set_tests_properties(command.${name} PROPERTIES
-                       SKIP_REGULAR_EXPRESSION "No module named;is not installed")
+                       SKIP_REGULAR_EXPRESSION "No module named")
 endfunction()
 
 expect_script(plot "plot.svg: 2 kernels, mean 40%" plot.py "${files}/results.json" plot.svg)
+expect_script(workers " passed" ../tests/command/workers_test.py)
 if(Kokkos_ENABLE_OPENMP)
-  expect_script(against_awkward "vs awkward-cpp +. +[0-9.]+x.*in kernels . [0-9.]+x"
-                against_awkward.py "${serrate}" against_awkward --size 1000)
+  expect_script(against_awkward
+    "openmp, tuned.*vs awkward-cpp +. +[0-9.]+x.*serial, tuned.*vs awkward +. +[0-9.]+x.*in kernels . [0-9.]+x"
+    against_awkward.py "${serrate}" against_awkward --size 1000)
 endif()

@@ -26,6 +26,16 @@ TEST(Timer, RestoresBeforeEveryCall) {
   EXPECT_EQ(calls, 2 + 3);
 }
 
+TEST(Timer, TimesOneRepetitionOfASlowCallAfterOneWarmUp) {
+  int calls = 0;
+  const auto call = [&] {
+    ++calls;
+    nap();
+  };
+  EXPECT_GE(median_seconds({call}, 1), 0.002);
+  EXPECT_EQ(calls, 2);
+}
+
 TEST(Timer, GivesNoTimeIfAnyCallFails) {
   int calls = 0;
   const auto call = [&] {
