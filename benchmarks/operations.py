@@ -141,7 +141,8 @@ class OperationBench:
 
         with mock.patch.object(type(self.device.backend), "__getitem__", timed_kernel):
             seconds = self.device.seconds_of(call)
-        return {"seconds": seconds, "kernel_seconds": sum(times)}
+        # Where Serrate bypasses awkward's table of kernels, the whole call counts.
+        return {"seconds": seconds, "kernel_seconds": sum(times) if times else seconds}
 
     def measure(self, row: int, library: str) -> Facts:
         call = self._calls[row]

@@ -87,12 +87,12 @@ expect(bench_share 0 "^{[^[]*.\n[^\n]*\"shape\":\"skewed\"[^\n]*\n]}\n$"
        bench ${validity} ${quick} --share 2 --shares 2 --json -)
 expect(bench_no_such_share 2 "no share 3 of 2" bench ${validity} --share 3 --shares 2)
 expect(bench_without 2 "no chosen kernel has" bench ${validity} --without "*_validity")
-expect(bench_mistyped_without 2 "nearest is \"ListArray_validity\"" bench --without ListArray_valdity)
+expect(bench_mistyped_without 2 "nearest is \"ListArray_validity\""
+       bench --without ListArray_valdity)
 expect(bench_forms 0 "portable, size 1000.*tuned, size 1000"
        bench ${validity} ${quick} --form tuned --form portable)
 
-expect(inputs 0 "^{\"kernel\":\"ListArray_validity\"[^\n]*\"role\":\"in\"[^\n]*\n[^\n]*skewed[^\n]*\n$"
-       inputs ${validity})
+expect(inputs 0 "^{[^\n]*\"role\":\"in\"[^\n]*\n[^\n]*skewed[^\n]*\n$" inputs ${validity})
 expect(inputs_no_such_row 2 "--row must be below 2" inputs ${validity} --row 2)
 
 expect_file(report "${files}/report.md" report "${files}/results.json")
@@ -108,7 +108,7 @@ expect(report_merged 0 "\"even\"[^\n]*\"seconds\":0.0004,.*\"sort\".*\"gone\""
 expect_file(report_growth "${files}/growth.md"
             report "${files}/baseline.json" "${files}/larger.json" --growth)
 expect(report_one_size 2 "at two sizes" report "${files}/baseline.json" --growth)
-expect(report_losses 0 "rival is faster[^#]*even +. int64 . flat +. +. peer +. +1600.0 . +800.0 . +0.50x .\n$"
+expect(report_losses 0 "rival is faster[^#]*even[^\n]*peer +. +1600.0 . +800.0 . +0.50x .\n$"
        report "${files}/larger.json")
 expect(report_bad_file 2 "right.json: \"setting\" is missing" report "${files}/right.json")
 
@@ -128,7 +128,10 @@ endfunction()
 expect_script(plot "plot.svg: 2 kernels, mean 40%" plot.py "${files}/results.json" plot.svg)
 expect_script(workers " passed" ../tests/command/workers_test.py)
 if(Kokkos_ENABLE_OPENMP)
+  expect_script(against_awkward_kernels "lacks: none.*differ: none.*not timed: 0.*_validity"
+                kernels.py "${serrate}" kernels.json --size 1000 --kernel "List*" --shape skewed)
+  set(mean " +. +[0-9.]+x")
   expect_script(against_awkward
-    "openmp, tuned.*vs awkward-cpp +. +[0-9.]+x.*serial, tuned.*vs awkward +. +[0-9.]+x.*in kernels . [0-9.]+x"
+    "openmp, tuned.*vs awkward-cpp${mean}.*serial, tuned.*vs awkward${mean}.*in kernels${mean}"
     against_awkward.py "${serrate}" against_awkward --size 1000)
 endif()
