@@ -36,8 +36,8 @@ struct LongFoldTeam {
   __device__ void block(int thread, Index team) const {
     using Warp = CudaWarp<Item, Reducer>;
     __shared__ uint4 stages[warps][Warp::stage_quads];
-    const int warp = thread / warp_lanes;
-    run(Warp{thread % warp_lanes, {stages[warp]}}, warp * teams + team);
+    const int warp = from_lane(thread / warp_lanes, 0);  // So that nvcc knows it is uniform.
+    run(Warp{thread & (warp_lanes - 1), {stages[warp]}}, warp * teams + team);
   }
 #endif
 
@@ -56,31 +56,35 @@ struct LongFoldTeam {
     const Index blocks = queues.partials();
     const Index tasks = blocks + static_cast<Index>(queues.counters->whole);
     for (Index task = number; task < tasks; task += teams * warps) {
-      if (task < blocks) {
-        fold_block(warp, owner(task, divided), task);
-      } else {
-        fold_whole(warp, queues.whole[task - blocks]);
+      const bool is_block = task < blocks;
+      const DividedList entry =
+          is_block ? owner(task, divided) : DividedList{queues.whole[task - blocks], 0};
+      const Range range = lists[entry.list];
+      Range part = range;
+      if (is_block) {
+        const FoldBlocks cut = FoldBlocks::of(range.end - range.begin);
+        if (entry.first_partial + cut.count > queues.most_partials) continue;
+        part.begin += (task - entry.first_partial) * cut.size;
+        part.end = lesser(part.begin + cut.size, range.end);
+      } else if (range.end - range.begin > device_fold_block) {
+        fold_surplus(warp, entry.list, range);
+        continue;
       }
+      const auto size = static_cast<int>(part.end - part.begin);
+      const State state = warp.fold(reducer, items, entry.list, part.begin, size);
+      warp.once([&] {
+        if (is_block) {
+          partials[task] = state;
+        } else {
+          reducer.finish(state, entry.list, range);
+        }
+      });
     }
   }
 
   /// The blocks of a list form at most 32 runs. Each run is combined, and then the runs.
   SERRATE_FUNCTION static int run_size_of(FoldBlocks cut) {
     return (static_cast<int>(cut.count) + warp_lanes - 1) / warp_lanes;
-  }
-
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
-  template <class Warp>
-  SERRATE_FUNCTION void fold_block(const Warp& warp, DividedList entry, Index partial) const {
-    const Range range = lists[entry.list];
-    const FoldBlocks cut = FoldBlocks::of(range.end - range.begin);
-    if (entry.first_partial + cut.count > queues.most_partials) return;
-    const Index begin = range.begin + (partial - entry.first_partial) * cut.size;
-    const auto size = static_cast<int>(lesser(cut.size, range.end - begin));
-    const State part = warp.fold(reducer, items, entry.list, begin, size);
-    warp.once([&] { partials[partial] = part; });
   }
 
 #ifdef __NVCC__
@@ -102,12 +106,12 @@ struct LongFoldTeam {
     warp.once([&] { reducer.finish(total, entry.list, range); });
   }
 
+  /// A list of several blocks for which no partial results were left, in the same order.
 #ifdef __NVCC__
 #pragma nv_exec_check_disable
 #endif
   template <class Warp>
-  SERRATE_FUNCTION void fold_whole(const Warp& warp, Index list) const {
-    const Range range = lists[list];
+  SERRATE_FUNCTION void fold_surplus(const Warp& warp, Index list, Range range) const {
     const FoldBlocks cut = FoldBlocks::of(range.end - range.begin);
     State total = reducer.start(list);
     State run_total = total;

@@ -15,10 +15,15 @@ struct FoldBlocks {
   Index size;
   Index count;
 
+  /// Requires an item.
   SERRATE_FUNCTION static FoldBlocks of(Index items) {
-    if (items <= device_fold_block * device_fold_blocks) [[likely]] {
-      return {device_fold_block, divide_up(items, device_fold_block)};
-    }
+    if (items > device_fold_block * device_fold_blocks) return of_huge(items);
+    return {device_fold_block,
+            (static_cast<unsigned>(items) - 1) / unsigned{device_fold_block} + 1};
+  }
+
+  /// Out of line, or nvcc makes its division serve `of` too.
+  [[gnu::noinline]] SERRATE_FUNCTION static FoldBlocks of_huge(Index items) {
     const Index size = divide_up(items, device_fold_blocks * warp_lanes) * warp_lanes;
     return {size, divide_up(items, size)};
   }

@@ -58,13 +58,16 @@ struct SortShortWarp {
     }
     if (!staged) return;
     __syncwarp();
+#pragma unroll 1
     for (int k = lane; k < static_cast<int>(stretch); k += warp_lanes)
       results[first + k] = stage[k];
   }
 
   /// Lists beyond the last are empty.
   __device__ Index offset(Index list) const {
-    return lesser(load(input.offsets.data() + lesser(list, input.lists)), input.items.size());
+    const Index* const offsets = input.offsets.data();
+    const Index cap = load(offsets + input.lists) > input.items.size() ? input.items.size() : none;
+    return lesser(load(offsets + lesser(list, input.lists)), cap);
   }
 
   __device__ static Result result_of(Bits item, int rank) {
@@ -122,6 +125,7 @@ struct SortShortWarp {
     const unsigned own = (lane < size ? places[0] : 0) + (lane + warp_lanes < size ? places[1] : 0);
     if (warp_sum(own, lane) != static_cast<unsigned>(size * (size - 1) / 2)) {
       const unsigned earlier_lanes = (1U << lane) - 1;
+#pragma unroll 1
       for (int k = 0; k < lesser(size, warp_lanes); ++k) {
         places[1] += quads[k / 4].keys[k % 4] == keys[1] ? 1 : 0;
       }
@@ -181,6 +185,7 @@ struct SortShortWarp {
       Kokkos::atomic_max(&sort.tally->longest, size);
     }
     const Index room = sort.queue.size() - from_lane(taken, 0);
+#pragma unroll 1
     for (Index k = lane; k < chunks && chunks <= room; k += warp_lanes) {
       sort.queue.store(room - 1 - k, Chunk{begin, size, k * sort.chunk});
     }
