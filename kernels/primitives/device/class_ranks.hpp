@@ -113,9 +113,8 @@ struct NumberClasses {
     unsigned peers = all_lanes;
 #pragma unroll
     for (int bit = 0; bit < bits; ++bit) {
-      const bool is_set = (own >> bit & 1U) != 0;
-      const unsigned set = __ballot_sync(all_lanes, is_set);
-      peers &= is_set ? set : ~set;
+      const auto moved = static_cast<int>(own << (31 - bit));
+      peers &= ~(__ballot_sync(all_lanes, moved < 0) ^ (moved >> 31));
     }
     Rank& count = next[own % (1U << bits)];
     __syncwarp();
@@ -149,6 +148,7 @@ void rank_in_warps(DeviceEngine& engine, Window<Rank> ranks, Out<Rank> totals,
   };
   if (class_count <= 4) return number.template operator()<2>();
   if (class_count <= 16) return number.template operator()<4>();
+  if (class_count <= 128) return number.template operator()<7>();
   number.template operator()<8>();
 }
 

@@ -135,8 +135,14 @@ class TileFlags {
     return runs_[quad / lane_quads].words[quad % lane_quads];
   }
 
+#ifdef __CUDA_ARCH__
+  // Kokkos' atomics would not know that the words are in shared memory.
+  SERRATE_FUNCTION void set(int cell) { atomicOr(&word_of(cell), bit_of(cell)); }
+  SERRATE_FUNCTION void flip(int cell) { atomicXor(&word_of(cell), bit_of(cell)); }
+#else
   SERRATE_FUNCTION void set(int cell) { Kokkos::atomic_or(&word_of(cell), bit_of(cell)); }
   SERRATE_FUNCTION void flip(int cell) { Kokkos::atomic_xor(&word_of(cell), bit_of(cell)); }
+#endif
 
   /// Replaces each word by `change(quad, word, before)`, where `before` combines the
   /// `value(quad, word)` of all earlier quads. Returns the total.

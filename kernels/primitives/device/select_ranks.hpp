@@ -91,7 +91,7 @@ struct SelectRanks {
         tile.heads == 0 ? tile.end : wrapping_subtract(offsets[tile.first], tile.base);
     const int continued = storage.selected.before(static_cast<int>(clamp(first_head, 0, tile.end)));
     const auto count = static_cast<int>(distance(slots.begin, lesser(slots.end, ranks.size())));
-    for_lane_items(lane, count, [&](int k) {
+    for_lane_slots(lane, slots.begin, count, [&](int k) {
       ranks.store(slots.begin + k, wrapping_add(storage.ranks[k], k < continued ? carried : 0));
     });
     tiles.visit_heads(tile, lane, [&](Index list, int cell) {

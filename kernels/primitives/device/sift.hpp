@@ -85,7 +85,8 @@ struct SiftTile {
     auto* const to = reinterpret_cast<Byte*>(own.data());
     const auto* const from = reinterpret_cast<const Byte*>(storage.kept);
     const auto size = static_cast<int>(own.size() * sizeof(T));
-    const int head = lesser((quad_bytes - quad_skew(to)) % quad_bytes, size);
+    constexpr std::uintptr_t line = 128;
+    const int head = lesser(static_cast<int>(-reinterpret_cast<std::uintptr_t>(to) % line), size);
     const int tail = size - (size - head) % quad_bytes;
     if (lane < head) to[lane] = from[lane];
     if (tail + lane < size) to[tail + lane] = from[tail + lane];
