@@ -8,14 +8,11 @@
 //     one column on a device. A cell is `weight` units of work.
 #pragma once
 
-#include <type_traits>
-
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail {
 
 template <class Engine>
-inline constexpr bool is_host = std::is_same_v<Engine, HostEngine>;
 
 #ifdef SERRATE_FOR_DEVICE
 
