@@ -64,6 +64,9 @@ inline constexpr int warp_lanes = 32;
 inline constexpr int thread_items = 8;
 inline constexpr int tile_items = team_threads * thread_items;
 
+/// A CUDA team works out once what the items of a list share, if that is no larger than this.
+inline constexpr int most_shared_run_bytes = 24;
+
 /// Shared memory that each thread of the CUDA scan fills: 23 items of 8 bytes. Larger tiles look
 /// back less often, and four of these fit a multiprocessor.
 inline constexpr int scan_lane_bytes = 192;
@@ -90,6 +93,9 @@ inline constexpr int long_stage_bytes = 4096;
 /// That is quadratic, but has no branch to miss and no barrier.
 inline constexpr Index counting_sort_limit = 64;
 
+/// A CUDA thread sorts a list of up to this many items in registers, and a warp a longer one.
+inline constexpr int tiny_sort_limit = 8;
+
 /// A team sorts so many items in scratch memory, starting from runs that it sorts by counting.
 inline constexpr int sort_chunk = 2048;
 inline constexpr int sort_run = 16;
@@ -107,9 +113,6 @@ inline constexpr Index host_short_bytes = 32;
 /// narrower ones take more launches.
 inline constexpr Index first_band_columns = 16;
 inline constexpr Index band_growth = 8;
-
-/// Device threads that share 64 rows of a column, so that their stores fill whole sectors.
-inline constexpr Index device_stack_lanes = 8;
 
 // The constants below fix the order of floating-point operations, and so the last bits of results.
 
