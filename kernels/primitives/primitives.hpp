@@ -89,6 +89,7 @@
 #include <serrate/kernels/primitives/derived.hpp>
 #include <serrate/kernels/primitives/fill.hpp>
 #include <serrate/kernels/primitives/gathering.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 #include <serrate/kernels/primitives/storing.hpp>
 
 #ifdef SERRATE_FOR_DEVICE

@@ -34,6 +34,9 @@ inline constexpr Index host_lane_lists = 256;
 /// Lanes read their lists out of order, so the items that far ahead are asked for.
 inline constexpr Index host_lane_lookahead = 512;
 
+/// A gather asks for an item so many steps early: about the latency of memory.
+inline constexpr Index host_prefetch_distance = 48;
+
 /// A tile of a gather is prefetched if its picks lie so many bytes apart on average. The processor
 /// finds closer ones by itself.
 inline constexpr Index host_scattered_bytes = 16;
