@@ -1,5 +1,6 @@
 #include <serrate/kernels/reducers_products.hpp>
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -53,7 +54,13 @@ SERRATE_FUNCTION Complex<To> convert(Complex<From> value) {
 
 SERRATE_FUNCTION double magnitude(double value) { return std::fabs(value); }
 SERRATE_FUNCTION double magnitude(Complex<double> value) {
+#ifdef SERRATE_ON_DEVICE
   return greater(std::fabs(value.re), std::fabs(value.im));
+#else
+  // As integers, since GCC 13 branches on which double is greater, and that is a coin toss.
+  return std::bit_cast<double>(greater(std::bit_cast<Index>(std::fabs(value.re)),
+                                       std::bit_cast<Index>(std::fabs(value.im))));
+#endif
 }
 
 SERRATE_FUNCTION double scale(double value, int exponent) { return std::ldexp(value, exponent); }

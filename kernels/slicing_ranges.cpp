@@ -32,12 +32,6 @@ class Slice {
     const Index ahead = resolve(stop_, size) - first(size);
     const auto way = static_cast<std::uint64_t>(greater(low_ < 0 ? -ahead : ahead, 0));
     const std::uint64_t rounded_up = way + stride_ - 1;
-#ifndef SERRATE_ON_DEVICE
-    // For numbers below 2^32, the top of a product with the reciprocal is the exact quotient.
-    if (shift_ < 0 && rounded_up <= UINT32_MAX) {
-      return static_cast<Index>((__uint128_t{rounded_up} * reciprocal_) >> 64U);
-    }
-#endif
     return static_cast<Index>(shift_ >= 0 ? rounded_up >> shift_ : rounded_up / stride_);
   }
 
@@ -52,7 +46,6 @@ class Slice {
   Index low_;
   std::uint64_t stride_;
   int shift_;
-  std::uint64_t reciprocal_ = UINT64_MAX / stride_ + 1;
 };
 
 /// Offsets in 64 bits, which are stored to `offsets` too. Truncated ones cannot drive an expand.

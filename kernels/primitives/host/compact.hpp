@@ -66,7 +66,7 @@ void stream_kept(const Destination<Span, width>& to, Range words, Index kept,
                  const FlagsOf& flags_of, const Value& value) {
   constexpr Index room = host_compact_words * Ranks::word_bits;
   auto stream = to.template stream_from<room>(kept);
-  std::array<std::int32_t, room> places;
+  alignas(page_bytes) std::array<std::int32_t, room> places;
   for (Index first = words.begin; first < words.end; first += host_compact_words) {
     const Index count = lesser(host_compact_words, words.end - first);
     Index size = 0;

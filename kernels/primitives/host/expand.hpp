@@ -17,7 +17,7 @@ template <class Offset, class VisitOf>
 void visit_marked(Window<const Offset> offsets, Range lists, const VisitOf& visit_of) {
   using Marks [[gnu::vector_size(16)]] = std::uint8_t;
   constexpr Index marks_at_once = sizeof(Marks);
-  std::array<std::uint8_t, host_marked_items + marks_at_once> owners;
+  alignas(page_bytes) std::array<std::uint8_t, host_marked_items + marks_at_once> owners;
   const Index origin = offsets[0];
   const Index begin = offsets[lists.begin];
   Marks marks{};

@@ -34,50 +34,56 @@ inline void store_block(const Progression& run, Index rank, Index* block) {
   }
 }
 
-/// The `expand_share` of `fill_lists`. Each list stages a whole block, of which later lists
-/// overwrite what is not its own, so that a short list takes no branch on its length.
+/// Stores `size` values of a run from `rank` on, and asks for no others.
+template <class Run>
+void store_run(const Run& run, Index rank, Index size, Index* values) {
+  if (size < fill_width) {
+    for (Index k = 0; k < size; ++k) values[k] = run(rank + k);
+    return;
+  }
+  const Index last = size - fill_width;  // This block may overlap the one before.
+  for (Index k = 0; k < last; k += fill_width) store_block(run, rank + k, values + k);
+  store_block(run, rank + last, values + last);
+}
+
+/// The `expand_share` of `fill_lists`. A short list stages a whole block, of which later lists
+/// overwrite what is not its own, so that it takes no branch on its length.
 template <class Offset, bool by_position, class RunOf>
 bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool /*portable*/,
                   const HostFilling<by_position, RunOf>& filling) {
-  static_assert(fill_width * sizeof(Index) <= cache_line_bytes, "a block may reach back a line");
   const Index origin = wrapping_add(offsets[0], slots.begin);
   const Window<Index> out =
       filling.out.subspan(by_position ? origin : slots.begin, slots.end - slots.begin);
-  Stream<Index, 1, host_tile + fill_width> stream({out.data()}, 0, out.size(), filling.bypass);
+  Stream<Index, 1, 2 * host_tile> stream({out.data()}, 0, out.size(), filling.bypass);
   Index* const stage = stream.stage();
+  Index written = 0;
   Index staged = 0;
-  const auto advance = [&](Index count) {
-    staged += count;
-    if (staged >= host_tile) [[unlikely]] {
-      stream.put(std::exchange(staged, 0));
-    }
-  };
-  Index at = 0;
   Index list = lists.begin;
-  for (; list < lists.end; ++list) {
-    const Index start = offsets[list];
-    const Index stop = offsets[list + 1];
-    if (stop < start) [[unlikely]]
-      break;
-    const auto run = filling.run_of(list);
-    const Index size = clamp(wrapping_subtract(stop, origin), at, out.size()) - at;
-    const Index rank = wrapping_subtract(wrapping_add(origin, at), start);
-    at += size;
-    if (rank == 0 && size <= fill_width) [[likely]] {
-      store_block(run, 0, stage + staged);
-      advance(size);
-    } else if (size > 0 && !is_below(rank, none - size)) {
-      break;
-    } else if (size < fill_width) {
-      for (Index k = 0; k < size; ++k) stage[staged + k] = run(rank + k);
-      advance(size);
-    } else {
-      for (Index done = 0; done < size; done += fill_width) {
-        const Index again = greater(done + fill_width - size, 0);  // The last block overlaps.
-        store_block(run, rank + done - again, stage + staged - again);
-        advance(fill_width - again);
-      }
+  while (list < lists.end) {
+    if (staged >= host_tile) {
+      stream.put(staged);
+      written += std::exchange(staged, 0);
     }
+    // Whole short lists, while the share has room for a stage of them.
+    if (offsets[list] == wrapping_add(origin, written + staged) &&
+        written + host_tile + fill_width <= out.size()) {
+      for (; list < lists.end && staged < host_tile; ++list) {
+        const Index size = wrapping_subtract(offsets[list + 1], offsets[list]);
+        if (offsets[list + 1] < offsets[list] || !is_below(size, fill_width + 1)) break;
+        store_block(filling.run_of(list), 0, stage + staged);
+        staged += size;
+      }
+      if (list == lists.end || staged >= host_tile) continue;
+    }
+    // A piece of any other list.
+    const Index at = written + staged;
+    const Index left = clamp(wrapping_subtract(offsets[list + 1], origin), at, out.size()) - at;
+    const Index rank = wrapping_subtract(wrapping_add(origin, at), offsets[list]);
+    if (offsets[list + 1] < offsets[list] || (left > 0 && !is_below(rank, none - left))) break;
+    const Index size = lesser(left, host_tile);
+    store_run(filling.run_of(list), rank, size, stage + staged);
+    staged += size;
+    list += Index{size == left};
   }
   stream.put(staged);
   return list >= lists.end;

@@ -108,7 +108,7 @@ struct Lanes {
   /// Folds `count` lists in full. If most end within a round, the others are gathered after it, so
   /// that they do not hold up whole groups.
   void fold_all(In<Item> items, const Reducer& reducer, Index count) {
-    std::array<std::int32_t, host_lane_lists> sources;
+    alignas(page_bytes) std::array<std::int32_t, host_lane_lists> sources;
     Index unfinished = 0;
     for (Index first = 0; first < count; first += Ranks::word_bits) {
       std::array<std::uint8_t, Ranks::word_bits> flags{};

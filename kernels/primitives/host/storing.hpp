@@ -234,6 +234,8 @@ void scan(HostEngine& engine, Index count, Operator /*operation*/, Value value,
       for (Index k = 0; k < size; ++k) {
         stage_result(stream, k, emit.value(first + k, before));
         before = Operator::combine(before, values[k]);
+        // GCC 13 would keep the sum in a vector register, and spill it in a way that stalls.
+        if constexpr (std::is_integral_v<State>) asm("" : "+r"(before));
       }
       stream.put(clamp(to.size() - first, 0, size));
     }

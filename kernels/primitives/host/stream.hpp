@@ -44,7 +44,6 @@ class Stream {
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
-  /// A line's worth of items before the stage may be overwritten with the items last put.
   T* stage(int j = 0) { return stages_[j].data() + margin; }
 
   /// Appends the first `count` items of each stage. The outputs must have room for them.
@@ -64,7 +63,7 @@ class Stream {
   static constexpr Index item_bytes = sizeof(T);
   static constexpr Index margin = divide_up(cache_line_bytes, item_bytes);
 
-  alignas(cache_line_bytes) std::array<std::array<T, margin + room>, width> stages_;
+  alignas(page_bytes) std::array<std::array<T, margin + room>, width> stages_;
   std::array<T*, width> outs_;
   Index size_;
   Index done_ = 0;

@@ -7,6 +7,10 @@ namespace serrate::detail {
 
 inline constexpr Index cache_line_bytes = 64;
 
+/// Buffers that take unaligned vector stores begin a page: one store across two pages costs about
+/// as much as a whole tile.
+inline constexpr Index page_bytes = 4096;
+
 /// Items that the host computes before it checks, scans or stores them. Their lines about fill a
 /// core's write buffers, which then drain while the next tile is computed.
 inline constexpr Index host_tile = 128;
