@@ -12,8 +12,6 @@
 
 namespace serrate::detail {
 
-template <class Engine>
-
 #ifdef SERRATE_FOR_DEVICE
 
 template <class Visit>
