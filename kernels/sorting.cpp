@@ -6,29 +6,61 @@
 namespace serrate::detail::sorting {
 namespace {
 
-/// The positions that the lists cover, which are none if there are no offsets. Blocks.
-Range span_of(EngineBase& engine, In<Index> offsets, Index offset_count, Index length) {
-  if (offset_count == 0) return {0, 0};
-  return {clamp(engine.read(offsets, 0), 0, length),
-          clamp(engine.read(offsets, offset_count - 1), 0, length)};
-}
+/// The positions below `length` that lie before all lists and, if `after`, those behind them.
+class Margins {
+ public:
+  Margins(In<Index> offsets, Index offset_count, Index length, bool after)
+      : offsets_(offsets.subspan(0, offset_count)), length_(length), after_(after) {}
 
+  [[nodiscard]] SERRATE_FUNCTION Index size() const {
+    return edge(0) + (after_ ? length_ - edge(offsets_.size() - 1) : 0);
+  }
+
+  SERRATE_FUNCTION Index operator[](Index k) const {
+    return k < edge(0) ? k : k - edge(0) + edge(offsets_.size() - 1);
+  }
+
+  /// Runs `visit(position)`. A device finds the margins itself, which spares a wait for them.
+  template <class Engine, class Visit>
+  void for_each(Engine& engine, Visit visit) const {
+    const Margins margins = *this;
+    const Index workers = is_host<Engine> ? size() : lesser(length_, margin_workers);
+    const auto work = SERRATE_LAMBDA(Index worker) {
+      for (Index k = worker; k < margins.size(); k += workers) visit(margins[k]);
+    };
+    map(engine, workers, work);
+  }
+
+ private:
+  [[nodiscard]] SERRATE_FUNCTION Index edge(Index k) const {
+    return offsets_.size() == 0 ? 0 : clamp(offsets_[k], 0, length_);
+  }
+
+  Window<const Index> offsets_;
+  Index length_;
+  bool after_;
+};
+
+/// The first `length` items. Only if there are fewer does it matter where the lists end.
 template <class T>
-In<T> front_of(In<T> items, Index count) {
-  return {items.data(), within(count, items), items.fault()};
+In<T> front_of(EngineBase& engine, In<T> items, Index length, In<Index> offsets,
+               Index offset_count) {
+  if (length > items.size() && offset_count > 0) {
+    length = within(lesser(engine.read(offsets, offset_count - 1), length), items);
+  }
+  return {items.data(), clamp(length, 0, items.size()), items.fault()};
 }
 
 template <class Engine, class Bits>
-void copy_items(Engine& engine, Out<Bits> out, In<Bits> items, Index count) {
-  const Window<const Bits> source = items.subspan(0, count);
-  const auto item = SERRATE_LAMBDA(Index i) { return source[i]; };
-  tabulate(engine, out, source.size(), item);
+void copy_margin(Engine& engine, Out<Bits> out, In<Bits> items, Margins margins) {
+  const auto copy = SERRATE_LAMBDA(Index i) { out.store(i, items[i]); };
+  margins.for_each(engine, copy);
 }
 
 template <class Engine>
-void store_positions(Engine& engine, Out<Index> out, Index begin, Index end) {
-  const auto position = SERRATE_LAMBDA(Index i) { return begin + i; };
-  tabulate(engine, out.from(begin), end - begin, position);
+void store_positions(Engine& engine, Out<Index> out, Margins margins) {
+  const auto store = SERRATE_LAMBDA(Index i) { out.store(i, i); };
+  margins.for_each(engine, store);
 }
 
 template <class Engine, class Offset>
@@ -46,9 +78,10 @@ template <class Engine, ItemType T>
 void sort(Engine& engine, Out<T> sorted, In<T> items, Index length, In<Index> offsets,
           Index offset_count, bool ascending, bool /*stable*/) {
   offset_count = within(offset_count, offsets);
-  const Range lists = span_of(engine, offsets, offset_count, greater(length, 0));
-  copy_items(engine, sorted.template as<BitsOf<T>>(), items.template as<BitsOf<T>>(), lists.begin);
-  segmented_sort(engine, sorted, front_of(items, lists.end), offsets, offset_count - 1, ascending);
+  items = front_of(engine, items, length, offsets, offset_count);
+  copy_margin(engine, sorted.template as<BitsOf<T>>(), items.template as<BitsOf<T>>(),
+              Margins(offsets, offset_count, items.size(), /*after=*/false));
+  segmented_sort(engine, sorted, items, offsets, offset_count - 1, ascending);
 }
 SERRATE_COMPILE(sort, SERRATE_ITEM_TYPES)
 
@@ -58,12 +91,9 @@ void argsort(Engine& engine, Out<Index> ranks, In<T> items, Index length, In<Off
   length = within(length, ranks);
   offset_count = within(offset_count, offsets);
   if constexpr (std::is_same_v<Offset, Index>) {
-    const Range lists = span_of(engine, offsets, offset_count, length);
-    store_positions(engine, ranks, 0, lists.begin);
-    store_positions(engine, ranks, lists.end, length);
-    if (lists.begin == lists.end) return;
-    segmented_argsort(engine, ranks, front_of(items, lists.end), offsets, offset_count - 1,
-                      ascending);
+    store_positions(engine, ranks, Margins(offsets, offset_count, length, /*after=*/true));
+    segmented_argsort(engine, ranks, front_of(engine, items, length, offsets, offset_count),
+                      offsets, offset_count - 1, ascending);
   } else {
     argsort(engine, ranks, items, length, widen_capped(engine, offsets, offset_count, length),
             offset_count, ascending, stable);

@@ -64,8 +64,10 @@ inline constexpr int warp_lanes = 32;
 inline constexpr int thread_items = 8;
 inline constexpr int tile_items = team_threads * thread_items;
 
-/// A CUDA team works out once what the items of a list share, if that is no larger than this.
+/// A CUDA team keeps the runs of a fill in shared memory if they are no larger than the first of
+/// these. A functor that holds no more than the second, a list's bounds, is cheaper to call again.
 inline constexpr int most_shared_run_bytes = 24;
+inline constexpr int most_plain_run_of_bytes = 24;
 
 /// Shared memory that each thread of the CUDA scan fills: 23 items of 8 bytes. Larger tiles look
 /// back less often, and four of these fit a multiprocessor.
@@ -95,6 +97,9 @@ inline constexpr Index counting_sort_limit = 64;
 
 /// A CUDA thread sorts a list of up to this many items in registers, and a warp a longer one.
 inline constexpr int tiny_sort_limit = 8;
+
+/// Device threads that visit the items outside a sort's lists, of which there are seldom any.
+inline constexpr Index margin_workers = 65536;
 
 /// A team sorts so many items in scratch memory, starting from runs that it sorts by counting.
 inline constexpr int sort_chunk = 2048;

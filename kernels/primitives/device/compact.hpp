@@ -120,7 +120,7 @@ struct CompactTile {
 
   SERRATE_FUNCTION void emit_listed(const Storage& storage, Index first, Range kept,
                                     int lane) const {
-    for_lane_slots(lane, kept.begin, static_cast<int>(kept.end - kept.begin),
+    for_lane_items(lane, static_cast<int>(kept.end - kept.begin),
                    [&](int k) { emit(first + storage.kept[k], kept.begin + k); });
   }
 };

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <new>
-#include <type_traits>
 #include <utility>
 
 #include <serrate/kernels/primitives/device/team_scan.hpp>
@@ -138,7 +137,7 @@ __device__ EachItem<Visit> tile_visitor(const Visit& visit) {
 
 template <bool by_position, class RunOf>
 requires(sizeof(typename EachRun<by_position, RunOf>::Run) <= most_shared_run_bytes &&
-         !std::is_empty_v<RunOf>) __device__
+         sizeof(RunOf) > most_plain_run_of_bytes) __device__
     EachRun<by_position, RunOf> tile_visitor(const Filling<by_position, RunOf>& filling) {
   return {filling};
 }
@@ -184,7 +183,7 @@ struct ExpandTile {
   template <class Marks, class Visitor>
   SERRATE_FUNCTION void visit_items(const ExpandBounds& bounds, Index carried, int lane,
                                     Marks& marks, const Visitor& visitor) const {
-    for_lane_slots(lane, bounds.first_slot, bounds.items, [&](int k) {
+    for_lane_items(lane, bounds.items, [&](int k) {
       const std::uint32_t latest = bounds.lists == 0 ? 0 : marks[k];
       const Index rank = latest == 0 ? wrapping_add(carried, k) : k - Index{latest & 0xffffU};
       const Index slot = bounds.first_slot + k;

@@ -1,6 +1,9 @@
 // The maps have one form: plain Kokkos is at the memory limit.
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 #include <serrate/kernels/primitives/derived.hpp>
 #include <serrate/kernels/primitives/device/launch.hpp>
 
@@ -111,26 +114,34 @@ void tabulate(DeviceEngine& engine, Out<T> out, Index count, Value value) {
                  TabulateWorker<T, Value>{tiling, out.data(), value});
 }
 
-/// Finds a cell's row without a division. The estimate is within one of it below 2^52 cells.
+/// Finds a cell's row by Granlund and Montgomery's multiplication, which is exact below 2^63.
 template <class Visit>
-struct GridCell {
-  Index columns;
-  double reciprocal;
-  Visit visit;
+class GridCell {
+  using Wide = __uint128_t;
+
+ public:
+  GridCell(Index columns, const Visit& visit)
+      : columns_(columns),
+        shift_(std::bit_width(static_cast<std::uint64_t>(columns - 1))),
+        factor_(static_cast<std::uint64_t>(((Wide{1} << (63 + shift_)) - 1) / columns + 1)),
+        visit_(visit) {}
 
   SERRATE_FUNCTION void operator()(Index cell) const {
-    const auto estimate = static_cast<Index>(static_cast<double>(cell) * reciprocal);
-    const Index rest = cell - estimate * columns;
-    const Index step = rest < 0 ? -1 : (rest >= columns ? 1 : 0);
-    const Index column = rest < 0 ? rest + columns : (rest >= columns ? rest - columns : rest);
-    visit(cell, estimate + step, column);
+    const Wide product = Wide{2 * static_cast<std::uint64_t>(cell)} * factor_;
+    const auto row = static_cast<Index>(static_cast<std::uint64_t>(product >> 64U) >> shift_);
+    visit_(cell, row, cell - row * columns_);
   }
+
+ private:
+  Index columns_;
+  std::uint64_t shift_;
+  std::uint64_t factor_;
+  Visit visit_;
 };
 
 template <class Visit>
 void grid_map(DeviceEngine& engine, Index cells, Index columns, Visit visit) {
-  if (columns <= 0) return;
-  map(engine, cells, GridCell<Visit>{columns, 1.0 / static_cast<double>(columns), visit});
+  if (columns > 0) map(engine, cells, GridCell<Visit>(columns, visit));
 }
 
 }  // namespace serrate::detail
