@@ -65,13 +65,13 @@ void sort_asstrings(Engine& engine, Out<std::uint8_t> sorted, In<std::uint8_t> b
   const Index count = strings.bounds.count();
   const Window<Index> places = sorted_offsets.subspan(0, count + 1);
   if (places.size() == 0) return;
-  const Window<Index> order = engine.template scratch<Index>(count).subspan(0, count);
-  order_strings(engine, order, strings, {}, ascending);
+  order_strings(engine, {places.data(), count}, strings, {}, ascending);
 
-  // Each string's number gives way to its start, and the sizes are scanned where they lie.
+  // Each string's number gives way to its size, and the sizes are scanned where they lie.
+  const Window<Index> sources = engine.template scratch<Index>(count).subspan(0, count);
   const auto locate = SERRATE_LAMBDA(Index i) {
-    const Range string = strings.rest(order[i], 0);
-    order.store(i, string.begin);
+    const Range string = strings.rest(places[i], 0);
+    sources.store(i, string.begin);
     places.store(i, string.end - string.begin);
   };
   map(engine, count, locate);
@@ -80,7 +80,7 @@ void sort_asstrings(Engine& engine, Out<std::uint8_t> sorted, In<std::uint8_t> b
     places.store(i, within(before, sorted));
   };
   scan(engine, count, Add{}, size, place);
-  concatenate(engine, sorted, {places.data(), places.size()}, bytes, {order.data(), count});
+  concatenate(engine, sorted, {places.data(), places.size()}, bytes, {sources.data(), count});
 }
 SERRATE_COMPILE(sort_asstrings, SERRATE_NO_TYPES)
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <serrate/kernels/primitives/pieces.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 #include <serrate/kernels/primitives/quads.hpp>
 
 namespace serrate::detail {
@@ -182,6 +183,7 @@ void concatenate(Engine& engine, Out<Byte> out, Window<const Index> places, In<B
     piece.end = lesser(piece.end, places[places.size() - 1]);
     Writer<Engine> writer(out.subspan(piece.begin, distance(piece.begin, piece.end)));
     for (Parts part(places, piece); part.next();) {
+      prefetch_gather(bytes, sources, part.string());
       writer.copy(bytes, wrapping_add(sources[part.string()], part.rank()), part.size());
     }
   };

@@ -9,61 +9,15 @@
 
 #include <cstdint>
 
-#include <serrate/kernels/primitives/bytes.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
+#include <serrate/kernels/primitives/string_keys.hpp>
+
+#ifndef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/host/small_runs.hpp>
+#endif
 
 namespace serrate::detail {
-
-using StringKey = std::uint64_t;
-
-/// Strings anywhere in a buffer. One that leaves it is a fault and counts as empty.
-struct Strings {
-  In<Byte> bytes;
-  Bounds<Index> bounds;
-
-  [[nodiscard]] SERRATE_FUNCTION Window<const Byte> all() const {
-    return {bytes.data(), bytes.size()};
-  }
-
-  /// The positions of a string's bytes from `depth` on.
-  [[nodiscard]] SERRATE_FUNCTION Range rest(Index string, Index depth) const {
-    const Index start = bounds.start(string);
-    const Index size = bytes.subspan(start, distance(start, bounds.stop(string))).size();
-    return size <= depth ? Range{} : Range{start + depth, start + size};
-  }
-};
-
-/// Seven bytes, the first highest, and then how many bytes were left, up to 8.
-struct WordKey {
-  SERRATE_FUNCTION static StringKey of(Window<const Byte> bytes, Range rest) {
-    const Index left = rest.end - rest.begin;
-    StringKey key = first_bytes(octet_at(bytes, rest.begin), lesser(left, 7));
-    key = key << 32U | key >> 32U;
-    key = (key & 0x0000ffff0000ffff) << 16U | (key >> 16U & 0x0000ffff0000ffff);
-    key = (key & 0x00ff00ff00ff00ff) << 8U | (key >> 8U & 0x00ff00ff00ff00ff);
-    return key | static_cast<StringKey>(lesser(left, 8));
-  }
-
-  /// The bytes that strings with this key have in common; -1 if they are equal to their ends.
-  SERRATE_FUNCTION static Index passed(StringKey key) { return (key & 0xffU) == 8 ? 7 : -1; }
-};
-
-/// Strings below the pivot ascend with the bytes that they share with it; those above descend.
-struct PivotKey {
-  static constexpr StringKey equal = StringKey{1} << 63U;
-
-  SERRATE_FUNCTION static StringKey of(Window<const Byte> bytes, Range rest, Range pivot,
-                                       Index shared) {
-    const int own = rest.begin + shared < rest.end ? bytes[rest.begin + shared] : -1;
-    const int other = pivot.begin + shared < pivot.end ? bytes[pivot.begin + shared] : -1;
-    if (own == other) return equal;
-    return own < other ? static_cast<StringKey>(shared) : ~static_cast<StringKey>(shared);
-  }
-
-  SERRATE_FUNCTION static Index passed(StringKey key) {
-    return key == equal ? -1 : static_cast<Index>(key < equal ? key : ~key);
-  }
-};
 
 /// The strings that one round sorts, packed together. A slot is a place in the final order.
 struct Runs {
@@ -140,6 +94,9 @@ template <class Engine>
 bool refine_order(Engine& engine, Window<Index> order, Window<Byte> ties, Window<Index> depths,
                   Strings strings, bool ascending, Index round) {
   const ScratchScope scope(engine);
+#ifndef SERRATE_FOR_DEVICE
+  sort_small_runs(engine, {order, ties, depths, strings, ascending});
+#endif
   const auto is_tied = SERRATE_LAMBDA(Index slot) { return (ties[slot] | ties[slot + 1]) != 0; };
   const Ranks tied = rank(engine, order.size(), is_tied);
   const Index count = read_total(engine, tied);
@@ -191,6 +148,41 @@ bool refine_order(Engine& engine, Window<Index> order, Window<Byte> ties, Window
   return true;
 }
 
+/// The first round, in which the runs are the groups and every string is its own member.
+template <class Engine>
+void order_by_first_words(Engine& engine, Window<Index> order, Window<Byte> ties, Strings strings,
+                          Ranks heads, Index groups, bool ascending) {
+  const ScratchScope scope(engine);
+  const Index count = order.size();
+  const Out<Index> offsets = engine.template scratch<Index>(groups + 1);
+  const auto open = SERRATE_LAMBDA(Index slot, Index group) {
+    offsets.store(group, slot);
+    if (group == 0) offsets.store(groups, count);
+  };
+  compact(engine, heads, open);
+  const Out<StringKey> keys = engine.template scratch<StringKey>(count);
+  const auto word = SERRATE_LAMBDA(Index i) { return WordKey::of(strings.all(), strings.rest(i, 0)); };
+  tabulate(engine, keys, count, word);
+  segmented_argsort(engine, Out<Index>(order.data(), count, engine.fault()), keys, offsets, groups, ascending);
+
+  const Out<StringKey> sorted = engine.template scratch<StringKey>(count);
+  const In<StringKey> unsorted = keys;
+  const Window<const Index> firsts(offsets.data(), groups);
+  const auto place = SERRATE_LAMBDA(Index slot) {
+    if (groups == 1) prefetch_gather(unsorted, order, slot);
+    const Index string = order[slot] + (groups == 1 ? 0 : firsts[heads.before(slot + 1) - 1]);
+    if (groups > 1) order.store(slot, string);
+    sorted.store(slot, unsorted[string]);
+  };
+  map(engine, count, place);
+  const Window<const StringKey> ordered(sorted.data(), count);
+  const auto tie = SERRATE_LAMBDA(Index slot) {
+    const bool is_equal = ordered[slot] == ordered[greater(slot - 1, 0)];
+    ties.store(slot, ties[slot] & int{is_equal} & int{WordKey::passed(ordered[slot]) >= 0});
+  };
+  map(engine, count, tie);
+}
+
 /// Stores the numbers of the strings in byte order within each group, a stretch of equal `parents`.
 /// Without parents all are one group. `order` and any parents have a slot per string. Blocks.
 template <class Engine>
@@ -198,18 +190,31 @@ void order_strings(Engine& engine, Window<Index> order, Strings strings,
                    Window<const Index> parents, bool ascending) {
   const ScratchScope scope(engine);
   const Index count = order.size();
+  if (count == 0) return;
   const Window<Byte> ties = engine.template scratch<Byte>(count + 1).subspan(0, count + 1);
-  const Window<Index> depths = engine.template scratch<Index>(count).subspan(0, count);
-  const auto start = SERRATE_LAMBDA(Index slot) {
-    const bool inner = slot > 0 && slot < count;
-    ties.store(slot, inner && (parents.size() == 0 || parents[slot] == parents[slot - 1]));
-    if (slot == count) return;
-    order.store(slot, slot);
-    depths.store(slot, 0);
+  const auto is_head = SERRATE_LAMBDA(Index slot) {
+    const bool is_tied = slot > 0 && (parents.size() == 0 || parents[slot] == parents[slot - 1]);
+    ties.store(slot, is_tied);
+    if (slot == 0) ties.store(count, 0);
+    return !is_tied;
   };
-  map(engine, count + 1, start);
-  Index round = 0;
-  while (refine_order(engine, order, ties, depths, strings, ascending, round)) ++round;
+  const Ranks heads = rank(engine, count, is_head);
+  const Index groups = parents.size() == 0 ? 1 : read_total(engine, heads);
+
+  // The host sorts small groups to their end at once.
+  Index round = is_host<Engine> && count <= host_short_mean * groups ? 0 : 1;
+  const auto identity = SERRATE_LAMBDA(Index slot) { return slot; };
+  if (round == 0) {
+    tabulate(engine, Out<Index>(order.data(), count, engine.fault()), count, identity);
+  } else {
+    order_by_first_words(engine, order, ties, strings, heads, groups, ascending);
+  }
+  const Out<Index> depths = engine.template scratch<Index>(count);
+  const auto depth = SERRATE_LAMBDA(Index /*slot*/) { return round * WordKey::bytes; };
+  tabulate(engine, depths, count, depth);
+  while (refine_order(engine, order, ties, depths.subspan(0, count), strings, ascending, round)) {
+    ++round;
+  }
 }
 
 }  // namespace serrate::detail
