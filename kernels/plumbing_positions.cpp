@@ -10,6 +10,16 @@ SERRATE_FUNCTION Index value_if(bool wanted, In<Index> values, Index i) {
   return values.has(i) || wanted ? values[i] & -Index{wanted} : 0;
 }
 
+/// `tabulate` for items that have just been read, which the host must not write past the cache.
+template <class Engine, class Value>
+void update(Engine& engine, Window<Index> items, Value value) {
+#ifdef SERRATE_FOR_DEVICE
+  tabulate(engine, Out<Index>(items.data(), items.size(), engine.fault()), items.size(), value);
+#else
+  map(engine, items.size(), [=](Index i) { items.store(i, value(i)); });
+#endif
+}
+
 }  // namespace
 
 template <class Engine>
@@ -20,7 +30,7 @@ void reduce_adjust_starts(Engine& engine, InOut<Index> positions, Index lists,
     const Index position = found[list];
     return wrapping_subtract(position, value_if(position >= 0, starts, list));
   };
-  tabulate(engine, positions, found.size(), adjusted);
+  update(engine, found, adjusted);
 }
 SERRATE_COMPILE(reduce_adjust_starts, SERRATE_NO_TYPES)
 
@@ -33,7 +43,7 @@ void reduce_adjust_starts_shifts(Engine& engine, InOut<Index> positions, Index l
     const Index shift = value_if(position >= 0, shifts, greater(position, 0));
     return wrapping_subtract(wrapping_add(position, shift), value_if(position >= 0, starts, list));
   };
-  tabulate(engine, positions, found.size(), adjusted);
+  update(engine, found, adjusted);
 }
 SERRATE_COMPILE(reduce_adjust_starts_shifts, SERRATE_NO_TYPES)
 
@@ -107,10 +117,8 @@ namespace serrate::detail::regular_array {
 template <class Engine>
 void reduce_local_nextparents(Engine& engine, Out<Index> parents, Index size, Index lists) {
   const Window<Index> cells = parents.subspan(0, cells_within(lists, size, parents));
-  const auto store = SERRATE_LAMBDA(Index cell, Index list, Index /*rank*/) {
-    cells.store(cell, list);
-  };
-  grid_map(engine, cells.size(), size, store);
+  const auto parent = SERRATE_LAMBDA(Index /*cell*/, Index list, Index /*rank*/) { return list; };
+  grid_map(engine, cells.size(), size, storing(parent, cells));
 }
 SERRATE_COMPILE(reduce_local_nextparents, SERRATE_NO_TYPES)
 

@@ -7,6 +7,10 @@
 #include <serrate/kernels/primitives/ragged_transpose.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
+#ifndef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/host/alone.hpp>
+#endif
+
 namespace serrate::detail::list_offset_array {
 namespace {
 
@@ -40,6 +44,29 @@ struct Skipping {
     });
   }
 };
+
+template <class Engine>
+void count_lacking(Engine& engine, Window<Index> lacking, Out<Index> skipped, In<Index> offsets,
+                   In<Index> group_offsets, Index groups) {
+  const ScratchScope scope(engine);
+  const Skipping skip{skipped, group_offsets.subspan(0, groups + 1)};
+#ifndef SERRATE_FOR_DEVICE
+  if (engine.shares_for(offsets.size() + skipped.size()) == 1) {
+    return count_lacking_alone(engine, lacking, skipped, offsets, skip.groups);
+  }
+#endif
+  const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
+    if (tail.group == groups - 1) {
+      const Index rows = distance(skip.groups[tail.group], skip.groups[groups]);
+      lacking.store(tail.column, rows - tail.rank - tail.size());
+    }
+    skip(band, tail);
+  };
+  for (const Band& band : Bands(engine, offsets, group_offsets, groups, lacking.size(), skipped.size())) {
+    visit_bundles(engine, band, skip);
+    visit_tails(engine, band, close);
+  }
+}
 
 /// Stores the inverse of `index`, and says whether it was a permutation of the integers from
 /// `origin[0]` on. The scattered stores go to narrow scratch, of which the cache holds more.
@@ -163,17 +190,8 @@ void reduce_nonlocal_nextshifts(Engine& engine, Out<Index> lacking, Out<Index> s
                                 Index columns, Index items, In<Index> carry) {
   columns = groups <= 0 ? 0 : within(columns, lacking);
   groups = columns == 0 ? 0 : lists_within(groups, group_offsets);
-  const Skipping skip{skipped, group_offsets.subspan(0, groups > 0 ? groups + 1 : 0)};
-  const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
-    if (tail.group == groups - 1) {
-      const Index rows = distance(skip.groups[tail.group], skip.groups[groups]);
-      lacking.store(tail.column, rows - tail.rank - tail.size());
-    }
-    skip(band, tail);
-  };
-  for (const Band& band : Bands(engine, offsets, group_offsets, groups, columns, skipped.size())) {
-    visit_bundles(engine, band, skip);
-    visit_tails(engine, band, close);
+  if (groups > 0) {
+    count_lacking(engine, lacking.subspan(0, columns), skipped, offsets, group_offsets, groups);
   }
   const Window<const Index> positions = carry.subspan(0, within(items, carry, shifts));
   const Window<Index> out = shifts.subspan(0, positions.size());

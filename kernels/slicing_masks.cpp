@@ -40,6 +40,34 @@ struct AddBoth {
   }
 };
 
+#ifndef SERRATE_FOR_DEVICE
+
+/// The form for one share. It counts first, since appending may overwrite up to the total.
+void shrink_alone(HostEngine& engine, Out<Index> carry, Out<Index> small_offsets,
+                  Out<Index> large_offsets, Bounds<Index> slices, Ranks present) {
+  for_shares(engine, "shrink", 1, [=](Index /*share*/) {
+    Index total = 0;
+    for (Index i = 0; i < slices.count(); ++i) {
+      total += present.count_in(slices.start(i), slices.stop(i), carry.fault());
+    }
+    const Window<Index> out = carry.subspan(0, total);
+    if (out.size() < total) return;
+    const Index origin = slices.count() > 0 ? slices.start(0) : 0;
+    Index slot = 0;
+    Index large = origin;
+    small_offsets.store(0, origin);
+    large_offsets.store(0, origin);
+    for (Index i = 0; i < slices.count(); ++i) {
+      slot = append_kept(out, slot, present, {slices.start(i), slices.stop(i)});
+      large = wrapping_add(large, slices.size(i));
+      small_offsets.store(i + 1, wrapping_add(origin, slot));
+      large_offsets.store(i + 1, large);
+    }
+  });
+}
+
+#endif
+
 }  // namespace
 }  // namespace serrate::detail
 
@@ -69,6 +97,11 @@ void getitem_jagged_shrink(Engine& engine, Out<Index> carry, Out<Index> small_of
                            Index lists, In<Index> index) {
   const Bounds slices(slice_starts, slice_stops, lists);
   const Ranks present = rank_present(engine, index.subspan(0, index.size()));
+#ifndef SERRATE_FOR_DEVICE
+  if (engine.shares_for(slices.count() + index.size()) == 1) {
+    return shrink_alone(engine, carry, small_offsets, large_offsets, slices, present);
+  }
+#endif
   // The small offsets cannot drive the expand: they wrap if an empty first list starts high enough.
   const Out<Index> slots = engine.template scratch<Index>(slices.count() + 1);
   const auto sizes = SERRATE_LAMBDA(Index i) {

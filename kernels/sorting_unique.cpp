@@ -172,7 +172,13 @@ void unique_offsets(Engine& engine, Out<T> restored, Index offset_count, In<Inde
     const Index run = runs.before(i);
     if (run < given.size()) restored.store(i, given[run]);
   };
-  map(engine, heads.size(), restore);
+  const auto offset = SERRATE_LAMBDA(Index /*i*/, Index run, bool /*opens*/) { return given[run]; };
+  if (is_host<Engine> && runs.total() < given.size()) {
+    ranked_map(engine, runs, storing(offset, restored));
+    if (heads.size() > 0) restored.store(runs.size(), given[runs.total()]);
+  } else {
+    map(engine, heads.size(), restore);
+  }
   const auto append = SERRATE_LAMBDA(Index k) {
     const Index left = k == 0 ? given.size() - 1 : runs.total() + lesser(heads.size(), 1) + k;
     if (left < given.size()) restored.store(heads.size() + k, given[left]);

@@ -8,6 +8,7 @@
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/sift.hpp>
 #else
+#include <serrate/kernels/primitives/host/alone.hpp>
 #include <serrate/kernels/primitives/host/sift.hpp>
 #endif
 
@@ -90,6 +91,11 @@ void unique_strings(Engine& engine, InOut<std::uint8_t> bytes, In<Index> offsets
   const Index count = lists_within(greater(offset_count, 1) - 1, offsets);
   const Window<const Index> bounds = offsets.subspan(0, count + 1);
   if (bounds.size() == 0) return;
+#ifndef SERRATE_FOR_DEVICE
+  if (engine.shares_for(count + bytes.size()) == 1) {
+    return drop_repeated_strings_alone(engine, bytes, bounds, kept_offsets, kept_count);
+  }
+#endif
   const Ranks kept = rank_new_strings(engine, {bytes_of(bytes.data(), bytes.size()), bounds});
   keep_strings(engine, bytes, bounds, kept, kept_offsets, kept_count);
 }

@@ -1,6 +1,7 @@
 #include <serrate/kernels/unions_contents.hpp>
 
 #include <array>
+#include <cstdint>
 
 #include <serrate/kernels/primitives/predicated.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
@@ -99,6 +100,20 @@ void visit_chosen(HostEngine& engine, Window<const Tag> tags, Window<const Offse
   });
 }
 
+/// One comparison for each element, with a size for every byte that a tag can be.
+template <class Offset>
+bool are_valid(HostEngine& engine, Window<const ByteTag> tags, Window<const Offset> index,
+               Window<const Index> sizes) {
+  std::array<Index, 256> limits{};
+  for (Index tag = 0; tag < lesser(sizes.size(), 128); ++tag) limits[tag] = greater(sizes[tag], 0);
+  const auto is_invalid = [=, limit = limits.data()](Index i) {
+    return Index{!is_below(index[i], limit[static_cast<std::uint8_t>(tags[i])])};
+  };
+  Index invalid = 0;
+  reduce(engine, tags.size(), Add{}, is_invalid, [&](Index total) { invalid = total; });
+  return invalid == 0;
+}
+
 #endif
 
 /// Compiled once, whatever the type of the index.
@@ -134,6 +149,9 @@ void validity(Engine& engine, In<ByteTag> tags, In<Offset> index, Index length, 
     if (tag >= contents) return fail(Error::tag_beyond_contents, i);
     return fail(Error::index_beyond_tagged_content, i);
   };
+#ifndef SERRATE_FOR_DEVICE
+  if (length > host_chunk_lists && are_valid(engine, tag_of, index_of, sizes)) return;
+#endif
   checked_map(engine, length, check);
 }
 SERRATE_COMPILE(validity, SERRATE_OFFSET_TYPES)

@@ -8,6 +8,8 @@
 
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/quad_map.hpp>
+#else
+#include <serrate/kernels/primitives/host/alone.hpp>
 #endif
 
 namespace serrate::detail::union_array {
@@ -46,34 +48,6 @@ void fill_tags(HostEngine& engine, Window<ByteTag> slots, Window<const ByteTag> 
   });
 }
 
-/// A list of up to this many slots is filled by as many stores, the last of them repeated.
-constexpr Index repeated_stores = 6;
-
-/// Fills lists in order and moves their cursors, with no branch on the length of a short one.
-template <class Tag, class Bits>
-void fill_in_order(Out<Tag> tags, Out<Bits> index, Window<Index> cursors, Tag tag,
-                   Window<const Index> counts) {
-  Index number = 0;
-  for (Index list = 0; list < counts.size(); ++list) {
-    const Index start = cursors[list];
-    const Index count = counts[list];
-    cursors.store(list, wrapping_add(start, count));
-    const Window<Tag> own_tags = tags.subspan(start, count);
-    const Window<Bits> own_index = index.subspan(start, count);
-    if (own_tags.size() == 0 || own_index.size() == 0) continue;
-    const auto store = [&](Index rank) {
-      own_tags.store(rank, tag);
-      own_index.store(rank, static_cast<Bits>(number + rank));
-    };
-    if (count <= repeated_stores) {
-      for (Index k = 0; k < repeated_stores; ++k) store(lesser(k, count - 1));
-    } else {
-      for (Index rank = 0; rank < count; ++rank) store(rank);
-    }
-    number += count;
-  }
-}
-
 #endif
 
 struct Claims {
@@ -94,7 +68,7 @@ void fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> curs
   const Window<Index> moving = cursors.subspan(0, lists);
 #ifndef SERRATE_FOR_DEVICE
   if (engine.shares_for(lists + room) == 1) {
-    return fill_in_order(tags, index, moving, tag, sizes);
+    return fill_nested_alone(engine, tags, index, moving, tag, sizes);
   }
 #endif
   const Out<Index> offsets = engine.template scratch<Index>(lists + 1);

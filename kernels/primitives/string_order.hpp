@@ -95,7 +95,7 @@ bool refine_order(Engine& engine, Window<Index> order, Window<Byte> ties, Window
                   Strings strings, bool ascending, Index round) {
   const ScratchScope scope(engine);
 #ifndef SERRATE_FOR_DEVICE
-  sort_small_runs(engine, {order, ties, depths, strings, ascending});
+  sort_small_runs(engine, {order, ties, depths, strings, ascending, engine.use_avx2()});
 #endif
   const auto is_tied = SERRATE_LAMBDA(Index slot) { return (ties[slot] | ties[slot + 1]) != 0; };
   const Ranks tied = rank(engine, order.size(), is_tied);
@@ -201,8 +201,11 @@ void order_strings(Engine& engine, Window<Index> order, Strings strings,
   const Ranks heads = rank(engine, count, is_head);
   const Index groups = parents.size() == 0 ? 1 : read_total(engine, heads);
 
-  // The host sorts small groups to their end at once.
-  Index round = is_host<Engine> && count <= host_short_mean * groups ? 0 : 1;
+#ifdef SERRATE_FOR_DEVICE
+  Index round = 1;
+#else
+  Index round = count <= small_group_mean * groups ? 0 : 1;
+#endif
   const auto identity = SERRATE_LAMBDA(Index slot) { return slot; };
   if (round == 0) {
     tabulate(engine, Out<Index>(order.data(), count, engine.fault()), count, identity);

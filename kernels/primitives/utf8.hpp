@@ -18,11 +18,10 @@ SERRATE_FUNCTION unsigned width_of(unsigned lead) {
 SERRATE_FUNCTION Word decode(Word bytes) {
   const Word widest = (bytes & 0x3fU) << 18U | (bytes & 0x3f00U) << 4U | (bytes >> 10U & 0xfc0U) |
                       (bytes >> 24U & 0x3fU);
-  // A lead of `width > 1` begins with as many ones, and leaves `5 * width + 1` bits.
-  const auto width = static_cast<unsigned>(leading_zeros(~(bytes << 24U) | 0x08000000U));
-  const Word wide = widest >> (24 - 6 * width) & ((Word{2} << (5 * width)) - 1);
-  const Word is_narrow = (bytes >> 7U & 1U) - 1;
-  return wide ^ ((wide ^ (bytes & 0x7fU)) & is_narrow);
+  const Word lead = bytes & 0xffU;
+  const Word narrow = lead < 0x80 ? lead : widest >> 12U & 0x7ffU;
+  const Word wide = lead < 0xf0 ? widest >> 6U & 0xffffU : widest & 0x1fffffU;
+  return lead < 0xe0 ? narrow : wide;
 }
 
 /// Takes the bytes outside 80-BF for the leads, a word or an octet at a time. That is wrong if a

@@ -21,29 +21,47 @@ inline constexpr auto places_of_bits = [] {
   return places;
 }();
 
-/// Appends the ranks of the selected positions of a list, eight at a time. Later ones overwrite the
-/// excess, so a short list takes no branch on its length. Returns the next slot.
+/// Appends `base` plus the place of each of eight bits that is set, as far as `out` reaches, and
+/// returns the next slot. Later calls overwrite the excess, so this takes no branch on the bits.
+inline Index append_places(Window<Index> out, Index slot, unsigned bits, Index base) {
+  const std::array<Byte, 8> places = places_of_bits[bits];
+  const Index count = count_bits(bits);
+  if (slot + 8 <= out.size()) [[likely]] {
+    for (Index k = 0; k < 8; ++k) out.store(slot + k, wrapping_add(base, places[k]));
+  } else {
+    for (Index k = 0; k < lesser(count, out.size() - slot); ++k) {
+      out.store(slot + k, wrapping_add(base, places[k]));
+    }
+  }
+  return slot + count;
+}
+
+/// Appends the ranks of the selected positions of a list that begins at `start`.
 inline Index append_selected(Window<Index> ranks, Index slot, Window<const Byte> mask,
                              Range positions, Index start) {
-  constexpr Octet low_bits = 0x7f7f7f7f7f7f7f7f;
+  constexpr Octet low = 0x7f7f7f7f7f7f7f7f;
   if (!is_below(positions.begin, mask.size())) return slot;  // An empty list may lie anywhere.
   Index at = positions.begin;
   do {
     const Octet octet = first_bytes(octet_at(mask, at), lesser(positions.end - at, 8));
-    const Octet set = (((octet & low_bits) + low_bits) | octet) & ~low_bits;
-    const std::array<Byte, 8> places = places_of_bits[set * 0x0002040810204081 >> 56U];
-    const Index count = count_bits(set);
-    const Index rank = wrapping_subtract(at, start);
-    if (slot + 8 <= ranks.size()) [[likely]] {
-      for (Index k = 0; k < 8; ++k) ranks.store(slot + k, wrapping_add(rank, places[k]));
-    } else {
-      for (Index k = 0; k < lesser(count, ranks.size() - slot); ++k) {
-        ranks.store(slot + k, wrapping_add(rank, places[k]));
-      }
-    }
-    slot += count;
+    const Octet set = (((octet & low) + low) | octet) & ~low;
+    slot = append_places(ranks, slot, set * 0x0002040810204081 >> 56U, wrapping_subtract(at, start));
     at += 8;
   } while (at < positions.end);
+  return slot;
+}
+
+/// Appends the kept positions of a range.
+inline Index append_kept(Window<Index> out, Index slot, Ranks ranks, Range positions) {
+  const Index end = lesser(positions.end, ranks.size());
+  Index at = clamp(positions.begin, 0, ranks.size());
+  do {
+    const auto shift = static_cast<unsigned>(at % Ranks::word_bits);
+    const std::uint64_t next = ranks.bits(lesser(at + 8, ranks.size()) / Ranks::word_bits);
+    const std::uint64_t bits = ranks.bits(at / Ranks::word_bits) >> shift | next << 1U << (63 - shift);
+    slot = append_places(out, slot, bits & ((1U << lesser(distance(at, end), 8)) - 1), at);
+    at += 8;
+  } while (at < end);
   return slot;
 }
 

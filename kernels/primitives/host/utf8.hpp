@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include <serrate/kernels/primitives/host/stream.hpp>
 #include <serrate/kernels/primitives/utf8.hpp>
 
 namespace serrate::detail {
@@ -94,12 +95,15 @@ void store_tile(const CodePointTable<Offset>& table, Window<Word> own, TableCut 
 
 template <class Offset>
 void store_code_points(HostEngine& engine, CodePointTable<Offset> table) {
+  const bool bypass = should_bypass(engine, table.slots.size(), sizeof(Word));
   for_ranges(engine, "rows", table.slots.size(), 1, [=](Index begin, Index end) {
+    Stream<Word, 1, code_point_tile> stream({table.slots.data()}, begin, bypass);
     TableCut from = table.cut_at(begin);
     for (Index slot = begin; slot < end; slot += code_point_tile) {
       const Index size = lesser(end - slot, code_point_tile);
       const TableCut to = table.cut_at(slot + size);
-      store_tile(table, {table.slots.data() + slot, size}, from, to);
+      store_tile(table, {bypass ? stream.stage() : table.slots.data() + slot, size}, from, to);
+      if (bypass) stream.put(size);
       from = to;
     }
   });

@@ -1,0 +1,115 @@
+// Forms for a call that has one share. They make one pass where several shares need a scan, and
+// take no branch on the length of a short list.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include <serrate/kernels/primitives/bytes.hpp>
+
+namespace serrate::detail {
+
+/// A list of up to this many slots is filled by as many stores, the last of them repeated.
+inline constexpr Index repeated_stores = 6;
+
+/// Numbers the slots of lists that start at their cursors, tags them, and moves the cursors.
+template <class Tag, class Bits>
+void fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Window<Index> cursors, Tag tag,
+                       Window<const Index> counts) {
+  for_shares(engine, "fill", 1, [=](Index /*share*/) {
+    Index number = 0;
+    for (Index list = 0; list < counts.size(); ++list) {
+      const Index start = cursors[list];
+      const Index count = counts[list];
+      cursors.store(list, wrapping_add(start, count));
+      const Window<Tag> own_tags = tags.subspan(start, count);
+      const Window<Bits> own_index = index.subspan(start, count);
+      if (own_tags.size() == 0 || own_index.size() == 0) continue;
+      const auto store = [&](Index rank) {
+        own_tags.store(rank, tag);
+        own_index.store(rank, static_cast<Bits>(number + rank));
+      };
+      if (count <= repeated_stores) {
+        for (Index k = 0; k < repeated_stores; ++k) store(lesser(k, count - 1));
+      } else {
+        for (Index rank = 0; rank < count; ++rank) store(rank);
+      }
+      number += count;
+    }
+  });
+}
+
+/// Stores for each item of a ragged table how many earlier rows of its group lack its column, and
+/// to `lacking` how many rows of the last group lack each column.
+inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<Index> skipped,
+                                In<Index> offsets, Window<const Index> groups) {
+  for_shares(engine, "lacking", 1, [=](Index /*share*/) {
+    // Until the end these count the rows that have a column, the first few of them in registers.
+    std::array<Index, repeated_stores> first{};
+    Index* const having = lacking.data();
+    Index reached = lacking.size();
+    Index rows = 0;
+    for (Index group = 0; group + 1 < groups.size(); ++group) {
+      first = {};
+      if (reached > repeated_stores) std::fill(having + repeated_stores, having + reached, 0);
+      reached = 0;
+      if (groups[group + 1] < groups[group]) return offsets.fault().raise();
+      rows = lesser(distance(groups[group], groups[group + 1]), offsets.size());
+      const Window<const Index> own = offsets.subspan(groups[group], rows > 0 ? rows + 1 : 0);
+      for (Index row = 0; row + 1 < own.size(); ++row) {
+        if (own[row + 1] < own[row]) return offsets.fault().raise();
+        const Window<Index> out = skipped.subspan(own[row], lesser(distance(own[row], own[row + 1]), lacking.size()));
+        if (out.size() == 0) continue;
+        for (Index k = repeated_stores - 1; k >= 0; --k) {
+          out.store(lesser(k, out.size() - 1), row - first[k]);
+          first[k] += Index{k < out.size()};
+        }
+        for (Index k = repeated_stores; k < out.size(); ++k) out.store(k, row - having[k]++);
+        reached = greater(reached, out.size());
+      }
+    }
+    for (Index k = 0; k < lacking.size(); ++k) {
+      lacking.store(k, rows - (k < repeated_stores ? first[k] : having[k]));
+    }
+  });
+}
+
+/// Drops each string that equals the one before it, as `keep_strings` does. They move through a
+/// copy, so that a short one can be written as an octet, and whether or not it is kept.
+inline void drop_repeated_strings_alone(HostEngine& engine, Out<Byte> bytes, Window<const Index> offsets,
+                                        Out<Index> kept_offsets, Out<Index> kept_count) {
+  const Index origin = offsets[0];
+  const Window<const Byte> text = In<Byte>(bytes).subspan(origin, distance(origin, offsets[offsets.size() - 1]));
+  Byte* const copy = engine.scratch<Byte>(text.size() + 8).data();
+  for_shares(engine, "strings", 1, [=](Index /*share*/) {
+    Index kept = 0;
+    Index end = 0;
+    Index start = 0;
+    Index earlier_size = -1;
+    Octet earlier_octet = 0;
+    kept_offsets.store(0, 0);
+    for (Index string = 1; string < offsets.size(); ++string) {
+      const Index size = wrapping_subtract(offsets[string], offsets[string - 1]);
+      if (!is_below(size, text.size() - start + 1)) return bytes.fault().raise();
+      const Octet octet = first_bytes(octet_at(text, start), lesser(size, 8));
+      Index is_new = Index{size != earlier_size} | Index{octet != earlier_octet};
+      store_as(copy + end, octet);
+      if (size > 8) {
+        const Byte* const own = text.data() + start;
+        if (is_new == 0) is_new = Index{std::memcmp(own - size, own, size) != 0};
+        if (is_new != 0) std::memcpy(copy + end, own, size);
+      }
+      kept += is_new;
+      end += size & -is_new;
+      kept_offsets.store(kept, end);
+      start += size;
+      earlier_size = size;
+      earlier_octet = octet;
+    }
+    kept_count.store(0, kept + 1);
+    if (end > 0) std::memcpy(bytes.data(), copy, end);
+  });
+}
+
+}  // namespace serrate::detail
