@@ -8,6 +8,7 @@
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/sift.hpp>
 #else
+#include <serrate/kernels/primitives/host/alone.hpp>
 #include <serrate/kernels/primitives/host/sift.hpp>
 #endif
 
@@ -65,13 +66,13 @@ void sort_asstrings(Engine& engine, Out<std::uint8_t> sorted, In<std::uint8_t> b
   const Index count = strings.bounds.count();
   const Window<Index> places = sorted_offsets.subspan(0, count + 1);
   if (places.size() == 0) return;
-  const Window<Index> order = engine.template scratch<Index>(count).subspan(0, count);
-  order_strings(engine, order, strings, {}, ascending);
+  order_strings(engine, {places.data(), count}, strings, {}, ascending);
 
-  // Each string's number gives way to its start, and the sizes are scanned where they lie.
+  // Each string's number gives way to its size, and the sizes are scanned where they lie.
+  const Window<Index> sources = engine.template scratch<Index>(count).subspan(0, count);
   const auto locate = SERRATE_LAMBDA(Index i) {
-    const Range string = strings.rest(order[i], 0);
-    order.store(i, string.begin);
+    const Range string = strings.rest(places[i], 0);
+    sources.store(i, string.begin);
     places.store(i, string.end - string.begin);
   };
   map(engine, count, locate);
@@ -80,7 +81,7 @@ void sort_asstrings(Engine& engine, Out<std::uint8_t> sorted, In<std::uint8_t> b
     places.store(i, within(before, sorted));
   };
   scan(engine, count, Add{}, size, place);
-  concatenate(engine, sorted, {places.data(), places.size()}, bytes, {order.data(), count});
+  concatenate(engine, sorted, {places.data(), places.size()}, bytes, {sources.data(), count});
 }
 SERRATE_COMPILE(sort_asstrings, SERRATE_NO_TYPES)
 
@@ -90,6 +91,11 @@ void unique_strings(Engine& engine, InOut<std::uint8_t> bytes, In<Index> offsets
   const Index count = lists_within(greater(offset_count, 1) - 1, offsets);
   const Window<const Index> bounds = offsets.subspan(0, count + 1);
   if (bounds.size() == 0) return;
+#ifndef SERRATE_FOR_DEVICE
+  if (engine.shares_for(count + bytes.size()) == 1) {
+    return drop_repeated_strings_alone(engine, bytes, bounds, kept_offsets, kept_count);
+  }
+#endif
   const Ranks kept = rank_new_strings(engine, {bytes_of(bytes.data(), bytes.size()), bounds});
   keep_strings(engine, bytes, bounds, kept, kept_offsets, kept_count);
 }
