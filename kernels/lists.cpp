@@ -111,7 +111,7 @@ void flatten_offsets(Engine& engine, Out<Index> offsets, In<Offset> outer, Index
                      In<Index> inner) {
   const Window<const Offset> picks = outer.subspan(0, outer_count);
   const auto pick = SERRATE_LAMBDA(Index i) { return inner[picks[i]]; };
-  tabulate(engine, offsets, picks.size(), gathering(engine, pick, inner, picks));
+  tabulate(engine, offsets, picks.size(), pick);
 }
 SERRATE_COMPILE(flatten_offsets, SERRATE_OFFSET_TYPES)
 

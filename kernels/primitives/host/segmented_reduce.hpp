@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include <serrate/kernels/primitives/host/fold_lanes.hpp>
 #include <serrate/kernels/primitives/host/list_shares.hpp>
@@ -146,8 +147,15 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
     }
   };
   if constexpr (FoldsInLanes<ShortReducer, Item> && !costly) {
-    for_shares(engine, "fold", shares.count(), fold_share,
-               [=](Index share) { fold_lanes(items, lists, shares.lists(share), on_short, fold); });
+    // A vector holds only four wide states, which on very short lists does not repay the gathering.
+    using State = typename ShortReducer::State;
+    constexpr bool is_wide =
+        std::is_arithmetic_v<Item> && std::is_arithmetic_v<State> && sizeof(State) == sizeof(Index);
+    const bool very_short = items.size() / host_short_mean < lists.count();
+    for_shares(engine, "fold", shares.count(), fold_share, [=](Index share) {
+      if (is_wide && very_short) return fold_share(share);
+      fold_lanes(items, lists, shares.lists(share), on_short, fold);
+    });
   } else {
     for_shares(engine, "fold", shares.count(), fold_share);
   }
