@@ -1,6 +1,9 @@
 serrate_family_sources(families "${CMAKE_CURRENT_SOURCE_DIR}/families")
 add_library(serrate_catalog_objects OBJECT catalog.cpp ${families})
 serrate_configure(serrate_catalog_objects)
+if(NOT SERRATE_LIBRARY)
+  return()
+endif()
 
 # Families enter themselves, so their objects are linked whole. Users of the catalog do not inherit
 # Kokkos' flags, and so are not compiled by nvcc.

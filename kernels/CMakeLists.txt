@@ -5,6 +5,9 @@ file(GLOB device_primitives CONFIGURE_DEPENDS primitives/device/*.cpp)
 # Host kernels do not link Kokkos, so the host compiler builds them even in a CUDA build.
 add_library(serrate_host_kernels OBJECT ${families} ${host_primitives})
 serrate_configure(serrate_host_kernels)
+if(NOT SERRATE_LIBRARY)
+  return()
+endif()
 
 add_library(serrate_device_kernels OBJECT ${device_primitives})
 serrate_configure_device(serrate_device_kernels)

@@ -40,15 +40,16 @@ if(SERRATE_HAS_DEVICE_KERNELS)
 endif()
 
 find_package(Threads REQUIRED)
-serrate_add_module(_host "${package}" extension/host_module.cpp extension/pool.cpp
+serrate_add_module(_host "${package}"
+  extension/host_module.cpp extension/engines.cpp extension/pool.cpp extension/structure.cpp
   $<TARGET_OBJECTS:${host_catalog}> $<TARGET_OBJECTS:serrate_host_kernels>)
 target_link_libraries(_host PRIVATE Threads::Threads)
 set(extensions _host)
 
 if(Kokkos_ENABLE_CUDA)
-  add_library(serrate_python_gpu OBJECT extension/gpu.cpp)
+  add_library(serrate_python_gpu OBJECT extension/gpu.cpp extension/structure.cpp)
   serrate_configure_device(serrate_python_gpu)
-  serrate_add_module(_cuda "${package}" extension/cuda_module.cpp
+  serrate_add_module(_cuda "${package}" extension/cuda_module.cpp extension/engines.cpp
     $<TARGET_OBJECTS:serrate_python_gpu>)
   target_link_libraries(_cuda PRIVATE serrate_catalog)
   set_target_properties(_cuda PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -30,16 +30,16 @@ std::string text_of(nb::handle object) { return nb::str(object).c_str(); }
 
 }  // namespace
 
-Unpacked::Unpacked(const Space& space, const catalog::Kernel& kernel,
+Unpacked::Unpacked(const Space& space, const char* name, const catalog::Kernel& kernel,
                    const catalog::Specialisation& specialisation, const nb::args& objects)
-    : space_(space), kernel_(kernel) {
+    : space_(space), name_(name), kernel_(kernel) {
   const std::size_t count = specialisation.parameters.size();
   if (objects.size() != count) {
-    const std::string message = "awkward_" + kernel.name + " takes " + std::to_string(count) +
+    const std::string message = std::string(name_) + " takes " + std::to_string(count) +
                                 " arguments, not " + std::to_string(objects.size());
     throw nb::type_error(message.c_str());
   }
-  arguments_.reserve(count);
+  arguments_.reserve(count + 1);
   for (const nb::handle object : objects) {
     const auto [role, type] = specialisation.parameters[arguments_.size()];
     if (role == Role::scalar) {
@@ -126,8 +126,7 @@ nb::handle Unpacked::derive(nb::handle object, const char* method) {
 }
 
 std::string Unpacked::blame(const std::string& problem) const {
-  return "awkward_" + kernel_.name + ": " + kernel_.parameter_names[arguments_.size()] + " " +
-         problem;
+  return std::string(name_) + ": " + kernel_.parameter_names[arguments_.size()] + " " + problem;
 }
 
 }  // namespace serrate::detail::python

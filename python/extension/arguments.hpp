@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <serrate/catalog/catalog.hpp>
@@ -15,8 +16,10 @@ namespace serrate::detail::python {
 /// Python's arguments as the catalog takes them. Throws if any has the wrong type or layout.
 class Unpacked {
  public:
-  Unpacked(const Space& space, const catalog::Kernel& kernel,
+  Unpacked(const Space& space, const char* name, const catalog::Kernel& kernel,
            const catalog::Specialisation& specialisation, const nb::args& objects);
+
+  void append(catalog::Argument argument) { arguments_.push_back(argument); }
 
   [[nodiscard]] catalog::Arguments arguments() const { return arguments_; }
 
@@ -35,6 +38,7 @@ class Unpacked {
   [[nodiscard]] std::string blame(const std::string& problem) const;
 
   const Space& space_;
+  std::string_view name_;
   const catalog::Kernel& kernel_;
   std::vector<catalog::Argument> arguments_;
   std::vector<std::vector<Extent>> tables_;

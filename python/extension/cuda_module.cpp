@@ -2,17 +2,17 @@
 #include <nanobind/nanobind.h>
 
 #include <cstdint>
-#include <map>
 #include <utility>
-#include <vector>
 
+#include "engines.hpp"
 #include "gpu.hpp"
+#include "operations.hpp"
 #include "space.hpp"
 
 namespace serrate::detail::python {
 namespace {
 
-/// The scratch that an engine keeps between calls.
+/// The scratch that stays between calls, for all streams and threads together.
 constexpr std::size_t kept_scratch_bytes = std::size_t{2} << 30;
 
 class CudaSpace final : public Space {
@@ -23,36 +23,41 @@ class CudaSpace final : public Space {
     return cupy_array(object, current_gpu());
   }
 
-  // Every call waits for the GPU, so each releases the GIL. One that throws abandons its engine.
+  // Every call waits for the GPU, so each releases the GIL.
   Status run(const Call& call) override {
-    const auto stream = nb::cast<std::uintptr_t>(current_stream_());
-    std::vector<EngineBase*>& idle = idle_[{current_gpu(), stream}];
-    if (idle.empty()) idle.push_back(new_gpu_engine(stream));
-    EngineBase* const engine = idle.back();
-    idle.pop_back();
-    const Status status = run_without_gil(call, *engine);
-    idle.push_back(engine);
+    require_first_gpu();
+    const auto current = nb::cast<nb::tuple>(current_stream_());
+    const nb::object owner = current[1];
+    Lease lease = idle_.take(nb::cast<std::uintptr_t>(current[0]));
+    if (!lease.engine) {
+      lease.owner = owner;
+      lease.engine.reset(new_gpu_engine(lease.stream));
+    }
+    const Status status = run_without_gil(call, *lease.engine);
+    // An engine uses its stream to the end, so it cannot stay on one that another may close.
+    if (!lease.owner.is_none()) idle_.give(std::move(lease));
     return status;
   }
 
   void follow_streams(nb::object current_stream) { current_stream_ = std::move(current_stream); }
+  IdleEngines& idle() { return idle_; }
 
  private:
   static Status run_without_gil(const Call& call, EngineBase& engine) {
     const WithoutGil released;
-    return call.run_on(engine, kept_scratch_bytes);
+    return call.run_on(engine);
   }
 
   nb::object current_stream_ = nb::none();
-
-  /// By device and stream; a call has its engine to itself. Engines are never destroyed, as that
-  /// would use a stream that CuPy may have closed, or CUDA in a forked child.
-  std::map<std::pair<int, std::uintptr_t>, std::vector<EngineBase*>> idle_;
+  IdleEngines idle_{kept_scratch_bytes};
 };
 
 void bind(nb::module_& module) {
   auto* const space = new CudaSpace;
-  bind_kernels(module, *space);
+  bind_kernels(module, *space, operations<DeviceEngine>());
+  bind_scratch(module, space->idle());
+  module.def("built_capability", built_capability);
+  module.def("gpu_capability", gpu_capability);
   module.def("follow_streams", [space](nb::object current_stream) {
     space->follow_streams(std::move(current_stream));
   });

@@ -1,6 +1,7 @@
 #include "gpu.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <stdexcept>
@@ -13,13 +14,14 @@ namespace {
 
 void check(cudaError_t error) {
   if (error == cudaSuccess) return;
-  throw std::runtime_error(std::string("Serrate cannot use the GPU: ") + cudaGetErrorString(error));
+  throw std::runtime_error(std::string("CUDA says: ") + cudaGetErrorString(error));
 }
 
 // Kokkos is never finalised: that hangs a forked child, and breaks a kernel in a daemon
 // thread. Its statics complain of this on std::cerr as they are destroyed, which happens between
 // these two handlers.
 int start_kokkos(int device) {
+  check(cudaSetDevice(device));  // Kokkos would abort on a device that is busy or full.
   std::atexit([] { std::cerr.clear(); });
   Kokkos::initialize(
       Kokkos::InitializationSettings().set_device_id(device).set_disable_warnings(true));
@@ -35,15 +37,29 @@ int current_gpu() {
   return device;
 }
 
-EngineBase* new_gpu_engine(std::uintptr_t stream) {
+int built_capability() { return std::min({__CUDA_ARCH_LIST__}) / 10; }
+
+int gpu_capability() {
   const int device = current_gpu();
-  check(cudaSetDevice(device));  // Gives a new thread the context that Kokkos asks a stream for.
+  int major = 0;
+  int minor = 0;
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+  check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device));
+  return 10 * major + minor;
+}
+
+void require_first_gpu() {
+  const int device = current_gpu();
   static const int first_device = start_kokkos(device);
   if (device != first_device) {
     throw std::runtime_error("Serrate uses one GPU in a process: it began on " +
                              std::to_string(first_device) + ", and the current device is " +
                              std::to_string(device));
   }
+}
+
+EngineBase* new_gpu_engine(std::uintptr_t stream) {
+  check(cudaSetDevice(current_gpu()));  // Gives a new thread the context that Kokkos asks for.
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy gives the handle as an integer
   return new DeviceEngine(Kokkos::Cuda(reinterpret_cast<cudaStream_t>(stream)));
 }

@@ -10,8 +10,18 @@ namespace serrate::detail::python {
 /// The calling thread's CUDA device. Throws std::runtime_error if there is none.
 int current_gpu();
 
-/// An engine on a stream of the current device. The first call initialises Kokkos on that device,
-/// and a call on any other throws std::runtime_error. One thread may call it at a time.
+/// The least compute capability that the kernels run on: 90 for 9.0. Needs no GPU.
+int built_capability();
+
+/// That of the current device. Throws std::runtime_error if there is none. Unlike Kokkos, which
+/// aborts on a GPU that does not suit it, it can be tried.
+int gpu_capability();
+
+/// The first call initialises Kokkos on the current device, and a call on any other throws
+/// std::runtime_error. One thread may call it at a time.
+void require_first_gpu();
+
+/// An engine on a stream of that device, which the caller owns.
 EngineBase* new_gpu_engine(std::uintptr_t stream);
 
 }  // namespace serrate::detail::python

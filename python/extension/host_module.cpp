@@ -1,6 +1,11 @@
 // serrate._host: kernels on NumPy arrays. It links neither Kokkos nor CUDA.
 #include <nanobind/nanobind.h>
 
+#include <memory>
+#include <utility>
+
+#include "engines.hpp"
+#include "operations.hpp"
 #include "pool.hpp"
 #include "space.hpp"
 
@@ -10,8 +15,8 @@ namespace {
 /// A smaller call takes microseconds, and to win the GIL back can take milliseconds.
 constexpr Index items_worth_the_gil = 8192;
 
-/// The scratch that a thread keeps between calls.
-constexpr std::size_t kept_scratch_bytes = std::size_t{256} << 20;
+/// The scratch that stays between calls, for all threads together.
+constexpr std::size_t kept_scratch_bytes = std::size_t{512} << 20;
 
 class HostSpace final : public Space {
  public:
@@ -22,23 +27,32 @@ class HostSpace final : public Space {
   }
 
   Status run(const Call& call) override {
-    const bool by_reference = use_reference_;
+    if (use_reference_ && call.specialisation.reference != nullptr) {
+      return call.specialisation.run_reference(call.arguments);
+    }
+    Lease lease = idle_.take(0);
+    if (!lease.engine) lease.engine = std::make_unique<HostEngine>(&Pool::instance());
     std::optional<WithoutGil> released;
     if (call.items >= items_worth_the_gil) released.emplace();
-    if (by_reference) return call.specialisation.run_reference(call.arguments);
-    thread_local HostEngine engine(&Pool::instance());
-    return call.run_on(engine, kept_scratch_bytes);
+    const Status status = call.run_on(*lease.engine);
+    released.reset();
+    idle_.give(std::move(lease));
+    return status;
   }
 
   void use_reference(bool use) { use_reference_ = use; }
+  IdleEngines& idle() { return idle_; }
 
  private:
   bool use_reference_ = false;
+  IdleEngines idle_{kept_scratch_bytes};
 };
 
 void bind(nb::module_& module) {
   auto* const space = new HostSpace;
-  bind_kernels(module, *space);
+  bind_kernels(module, *space, operations<HostEngine>());
+  bind_scratch(module, space->idle());
+  module.def("threads", [] { return Pool::instance().count(); });
   module.def("use_reference", [space](bool use) { space->use_reference(use); });
   module.def("set_threads", [pool = &Pool::instance()](int count) { pool->set_count(count); });
 }

@@ -2,8 +2,11 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <string>
+#include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "arguments.hpp"
@@ -14,65 +17,102 @@ namespace {
 constexpr std::array<const char*, 6> role_names = {"scalar", "in",       "out",
                                                    "in_out", "table_in", "table_out"};
 
-/// What the kernels of one module share. The GIL guards it.
-struct Shared {
-  Space& space;
-  Tuning tuning;
-  std::vector<Index> calls;  ///< By place in the catalog.
+/// A kernel or an operation, and its use so far.
+struct Served {
+  const catalog::Kernel* kernel;
+  Index calls = 0;
+  std::chrono::steady_clock::duration time{};
 };
 
-nb::str name_of(const catalog::Kernel& kernel) {
-  return nb::str(("awkward_" + kernel.name).c_str());
-}
+/// What the functions of one module share. The GIL guards it.
+struct Shared {
+  Space& space;
+  std::vector<catalog::Kernel> operations;
+  std::map<std::string, Served> by_name;  ///< Only kernels' names begin with "awkward_".
+  Tuning tuning;
+};
 
-nb::dict describe_catalog() {
+nb::dict describe_catalog(const Shared& shared) {
   nb::dict description;
-  for (const catalog::Kernel& kernel : catalog::kernels()) {
+  for (const auto& [name, served] : shared.by_name) {
     nb::list signatures;
-    for (const catalog::Specialisation& specialisation : kernel.specialisations) {
+    for (const catalog::Specialisation& specialisation : served.kernel->specialisations) {
       nb::list parameters;
       for (const auto [role, type] : specialisation.parameters) {
-        parameters.append(nb::make_tuple(kernel.parameter_names[parameters.size()].c_str(),
+        parameters.append(nb::make_tuple(served.kernel->parameter_names[parameters.size()].c_str(),
                                          role_names[static_cast<std::size_t>(role)],
                                          std::string(catalog::name_of(type)).c_str()));
       }
       signatures.append(parameters);
     }
-    description[name_of(kernel)] = signatures;
+    description[name.c_str()] = signatures;
   }
   return description;
 }
 
-nb::object make_kernel(Shared& shared, const std::string& name, std::size_t signature,
-                       const nb::object& success, const nb::object& on_failure) {
-  const std::string prefix = "awkward_";
-  const catalog::Kernel* const kernel =
-      name.starts_with(prefix) ? catalog::find(name.substr(prefix.size())) : nullptr;
-  if (kernel == nullptr) throw nb::key_error(name.c_str());
-  const catalog::Specialisation* const specialisation = &kernel->specialisations.at(signature);
-  Index* const calls = &shared.calls[kernel - catalog::kernels().data()];
+/// One specialisation of a kernel or an operation.
+class Function {
+ public:
+  Function(Shared& shared, const char* name, std::size_t signature) : shared_(&shared) {
+    const auto found = shared.by_name.find(name);
+    if (found == shared.by_name.end()) throw nb::key_error(name);
+    name_ = found->first.c_str();
+    served_ = &found->second;
+    specialisation_ = &served_->kernel->specialisations.at(signature);
+  }
 
-  return nb::cpp_function([=, &shared](const nb::args& objects) -> nb::object {
-    const Unpacked unpacked(shared.space, *kernel, *specialisation, objects);
-    ++*calls;
-    const Status status =
-        shared.space.run({*specialisation, unpacked.arguments(), unpacked.items(), shared.tuning});
-    if (status.ok()) return success;
+  /// Throws if the arguments are wrong, or memory runs out.
+  Status operator()(const nb::args& objects, Index* result = nullptr) const {
+    Unpacked unpacked(shared_->space, name_, *served_->kernel, *specialisation_, objects);
+    if (result != nullptr) unpacked.append({result});
+    const auto start = std::chrono::steady_clock::now();
+    const Status status = shared_->space.run(
+        {*specialisation_, unpacked.arguments(), unpacked.items(), shared_->tuning});
+    served_->time += std::chrono::steady_clock::now() - start;
+    ++served_->calls;
     if (status.error == Error::out_of_memory) {
       PyErr_SetString(PyExc_MemoryError, ("serrate::" + to_string(status)).c_str());
       throw nb::python_error();
     }
+    return status;
+  }
+
+ private:
+  Shared* shared_;
+  const char* name_;
+  Served* served_;
+  const catalog::Specialisation* specialisation_;
+};
+
+nb::object as_kernel(const Function& function, const nb::object& success,
+                     const nb::object& on_failure) {
+  return nb::cpp_function([=](const nb::args& objects) -> nb::object {
+    const Status status = function(objects);
+    if (status.ok()) return success;
     return on_failure(status.message(), status.kernel, status.identity, status.attempt);
   });
 }
 
+nb::object as_operation(const Function& function) {
+  return nb::cpp_function([=](const nb::args& objects) -> nb::object {
+    Index result = 0;
+    if (!function(objects, &result).ok()) return nb::none();
+    return nb::int_(result);
+  });
+}
+
+template <class Figure>
+nb::dict tabulate_use(const Shared& shared, Figure figure) {
+  nb::dict table;
+  for (const auto& [name, served] : shared.by_name) table[name.c_str()] = figure(served);
+  return table;
+}
+
 }  // namespace
 
-Status Call::run_on(EngineBase& engine, std::size_t kept_bytes) const {
+Status Call::run_on(EngineBase& engine) const {
   engine.tuning() = tuning;
-  const Status status = specialisation.run(engine, arguments);
-  if (engine.arena().peak() > kept_bytes) engine.arena().release();
-  return status;
+  return specialisation.run(engine, arguments);
 }
 
 WithoutGil::~WithoutGil() {
@@ -85,22 +125,30 @@ WithoutGil::~WithoutGil() {
   }
 }
 
-void bind_kernels(nb::module_& module, Space& space) {
+void bind_kernels(nb::module_& module, Space& space, std::vector<catalog::Kernel> operations) {
   import_numpy();
   nb::set_leak_warnings(false);  // Awkward's backends hold kernels until the process ends.
-  auto* const shared = new Shared{space, {}, std::vector<Index>(catalog::kernels().size())};
+  auto* const shared = new Shared{space, std::move(operations), {}, {}};
+  for (const auto& kernel : catalog::kernels())
+    shared->by_name["awkward_" + kernel.name] = {&kernel};
+  for (const auto& operation : shared->operations) shared->by_name[operation.name] = {&operation};
 
-  module.def("catalog", describe_catalog);
+  module.def("catalog", [shared] { return describe_catalog(*shared); });
   module.def("kernel", [shared](const char* name, std::size_t signature, const nb::object& success,
                                 const nb::object& on_failure) {
-    return make_kernel(*shared, name, signature, success, on_failure);
+    if (!std::string_view(name).starts_with("awkward_")) throw nb::key_error(name);
+    return as_kernel(Function(*shared, name, signature), success, on_failure);
+  });
+  module.def("operation", [shared](const char* name, std::size_t signature) {
+    return as_operation(Function(*shared, name, signature));
   });
   module.def("calls", [shared] {
-    nb::dict calls;
-    for (std::size_t k = 0; k < shared->calls.size(); ++k) {
-      calls[name_of(catalog::kernels()[k])] = shared->calls[k];
-    }
-    return calls;
+    return tabulate_use(*shared, [](const Served& served) { return served.calls; });
+  });
+  module.def("seconds", [shared] {
+    return tabulate_use(*shared, [](const Served& served) {
+      return std::chrono::duration<double>(served.time).count();
+    });
   });
   module.def(
       "set_tuning",

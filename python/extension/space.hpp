@@ -3,8 +3,8 @@
 
 #include <nanobind/nanobind.h>
 
-#include <cstddef>
 #include <optional>
+#include <vector>
 
 #include <serrate/catalog/catalog.hpp>
 
@@ -19,8 +19,7 @@ struct Call {
   Index items;  ///< In all its buffers.
   Tuning tuning;
 
-  /// Runs it, and frees the engine's scratch if that has grown beyond `kept_bytes`.
-  Status run_on(EngineBase& engine, std::size_t kept_bytes) const;
+  Status run_on(EngineBase& engine) const;
 };
 
 /// Its functions are called with the GIL.
@@ -49,8 +48,8 @@ class WithoutGil {
   PyThreadState* state_;
 };
 
-/// Adds `catalog`, `kernel`, `calls` and `set_tuning` to a module; _extension.py describes them.
-/// The space must never be destroyed.
-void bind_kernels(nb::module_& module, Space& space);
+/// Adds the functions that reach the catalog's kernels and these operations to a module;
+/// _extension.py describes them. The space must never be destroyed.
+void bind_kernels(nb::module_& module, Space& space, std::vector<catalog::Kernel> operations = {});
 
 }  // namespace serrate::detail::python

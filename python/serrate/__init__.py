@@ -1,4 +1,4 @@
-"""Serrate's kernels under Awkward Array, on CPU threads and on CUDA.
+"""Serrate under Awkward Array, on CPU threads and on CUDA.
 
 Call `serrate.install()` once, and use awkward as before.
 """
@@ -6,44 +6,63 @@ Call `serrate.install()` once, and use awkward as before.
 import contextlib
 from collections.abc import Iterator
 
-from serrate import _extension, _hooks, _threads
+from serrate import _extension, _installation, _threads
+from serrate._info import Info, info
 
-__all__ = ["enabled", "install", "set_num_threads", "stats", "uninstall"]
+__all__ = [
+    "Info",
+    "enabled",
+    "info",
+    "install",
+    "release_scratch",
+    "set_num_threads",
+    "stats",
+    "uninstall",
+]
 
 
-def install() -> None:
-    """Put Serrate's kernels under awkward's `cpu` backend, and `cuda` if built for it.
+def install(*, any_version: bool = False) -> None:
+    """Put Serrate under awkward's `cpu` backend, and `cuda` if built for it.
 
-    It may be called at any time, and more than once. Raises RuntimeError, and changes nothing,
-    if the versions of awkward and awkward-cpp are not the supported ones.
+    It may be called at any time, and more than once. On unsupported versions of awkward and
+    awkward-cpp it raises RuntimeError and changes nothing, unless `any_version` asks it to serve
+    the kernels and hooks that match.
     """
-    _hooks.install()
+    _installation.hold(_installation.FOR_GOOD, any_version=any_version)
 
 
 def uninstall() -> None:
-    """Give awkward its own kernels back. Does nothing if Serrate is not installed."""
-    _hooks.uninstall()
+    """Leave awkward as it was. Does nothing if Serrate is not installed."""
+    _installation.release_all()
 
 
 @contextlib.contextmanager
-def enabled() -> Iterator[None]:
-    """Install Serrate, for all threads, during a `with` block. If it was installed, it stays."""
-    is_ours = _hooks.install()
+def enabled(*, any_version: bool = False) -> Iterator[None]:
+    """Install Serrate, for all threads, during a `with` block.
+
+    It stays for as long as another such block lasts, or if `install` has been called.
+    """
+    block = object()
+    _installation.hold(block, any_version=any_version)
     try:
         yield
     finally:
-        if is_ours:
-            _hooks.uninstall()
+        _installation.release(block)
 
 
 def stats() -> dict[str, int]:
     """The calls that this process has served, by kernel: `{"awkward_reduce_sum": 3, ...}`."""
     counts = [module.calls() for module in _extension.loaded()]
-    return {name: sum(count[name] for count in counts) for name in counts[0]}
+    kernels = filter(_extension.is_kernel, counts[0])
+    return {name: sum(count[name] for count in counts) for name in kernels}
 
 
 def set_num_threads(count: int) -> None:
-    """Let a kernel on the `cpu` backend use up to `count` threads, its caller among them."""
-    if not 1 <= count <= _threads.MOST:
-        raise ValueError(f"count must be from 1 to {_threads.MOST}, not {count}")
-    _extension.host.set_threads(count)
+    """Let a call on the `cpu` backend use up to `count` threads, its caller among them."""
+    _extension.host.set_threads(_threads.checked(count))
+
+
+def release_scratch() -> None:
+    """Free the scratch memory that Serrate keeps between calls, on both backends."""
+    for module in _extension.loaded():
+        module.release_scratch()

@@ -3,11 +3,10 @@
 import functools
 import importlib
 import importlib.util
-import sys
 from collections.abc import Callable
 from typing import Any, Protocol, cast
 
-from serrate import _threads
+from serrate import _gpu, _threads
 
 Parameter = tuple[str, str, str]
 """A name; a role (scalar, in, out, in_out, table_in or table_out); and NumPy's name of a type."""
@@ -15,7 +14,7 @@ Parameter = tuple[str, str, str]
 
 class Extension(Protocol):
     def catalog(self) -> dict[str, list[list[Parameter]]]:
-        """The signatures of each kernel, by upstream's name."""
+        """The signatures of each kernel, by upstream's name, and of each operation."""
 
     def kernel(
         self,
@@ -30,14 +29,26 @@ class Extension(Protocol):
         It returns `success`, or `on_failure(message, C++ name, identity, attempt)`.
         """
 
+    def operation(self, name: str, signature: int, /) -> Callable[..., int | None]:
+        """A function of extension/structure.hpp. It returns its number or 0; None if it fails."""
+
     def calls(self) -> dict[str, int]:
-        """How often each kernel has run."""
+        """How often each kernel and operation has run."""
+
+    def seconds(self) -> dict[str, float]:
+        """For how long."""
+
+    def scratch_bytes(self) -> int: ...
+
+    def release_scratch(self) -> None: ...
 
     def set_tuning(self, forced: bool = False, portable: bool = False) -> None:
         """For tests: take the parallel paths on small inputs, or the portable form."""
 
 
 class HostExtension(Extension, Protocol):
+    def threads(self) -> int: ...
+
     def set_threads(self, count: int, /) -> None: ...
 
     def use_reference(self, use: bool, /) -> None:
@@ -48,29 +59,20 @@ host = cast(HostExtension, importlib.import_module("serrate._host"))
 host.set_threads(_threads.default_count())
 
 
+def is_kernel(name: str) -> bool:
+    """Whether it is one of awkward's, and not an operation of Serrate's own."""
+    return name.startswith("awkward_")
+
+
 def has_cuda() -> bool:
     return importlib.util.find_spec("serrate._cuda") is not None
 
 
 @functools.cache
 def cuda() -> Extension:
-    """The CUDA module, which imports CuPy and loads the driver."""
-    from awkward._connect import cuda as connection
-
-    cupy = connection.import_cupy()
-    streams = connection.cuda_streamptr_to_contexts
-
-    def current_stream() -> int:
-        stream: int = cupy.cuda.get_current_stream().ptr
-        if stream not in streams:
-            # Awkward's synchronize_cuda() looks here for late errors. Serrate never has any.
-            streams[stream] = (cupy.array(connection.NO_ERROR), [])
-        return stream
-
-    module = importlib.import_module("serrate._cuda")
-    module.follow_streams(current_stream)
-    return cast(Extension, module)
+    """The CUDA module, which imports CuPy and loads the driver. See `_gpu.load`."""
+    return cast(Extension, _gpu.load())
 
 
 def loaded() -> list[Extension]:
-    return [host, cuda()] if "serrate._cuda" in sys.modules else [host]
+    return [host, cuda()] if cuda.cache_info().currsize else [host]

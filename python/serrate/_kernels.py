@@ -3,10 +3,10 @@
 import dataclasses
 import functools
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
+import awkward as ak
 import numpy as np
-from awkward._backends.numpy import NumpyBackend
 
 from serrate import _extension, _tables
 
@@ -43,37 +43,31 @@ def failure(name: str, message: str, cpp_name: str, identity: int, attempt: int)
     return Outcome(message.encode(), source.encode(), identity, attempt)
 
 
-def raise_failure(name: str, message: str, cpp_name: str, identity: int, attempt: int) -> NoReturn:
-    outcome = failure(name, message, cpp_name, identity, attempt)
-    raise ValueError(NumpyBackend.instance().format_kernel_error(outcome))
-
-
 @functools.cache
 def signatures() -> dict[Key, tuple[int, list[_extension.Parameter]]]:
     """For each key, the place of its signature among the kernel's, and that signature."""
     table = {}
     for name, choices in _extension.host.catalog().items():
-        for place, parameters in enumerate(choices):
+        for place, parameters in enumerate(choices if _extension.is_kernel(name) else []):
             types = [np.dtype(dtype).type for _, role, dtype in parameters if role != "scalar"]
             table[(name, *types)] = place, parameters
     return table
 
 
-def bare(
-    module: _extension.Extension, key: Key, on_failure: Callable[..., Outcome] = failure
-) -> Callable[..., Outcome]:
+def bare(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
     """The kernel, which takes a table as a list of arrays. Raises KeyError if there is none."""
     place, _ = signatures()[key]
-    return module.kernel(key[0], place, SUCCESS, functools.partial(on_failure, key[0]))
+    return module.kernel(key[0], place, SUCCESS, functools.partial(failure, key[0]))
 
 
-def for_awkward(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
-    """The kernel as awkward calls it. Raises KeyError if there is none."""
-    kernel = bare(module, key, raise_failure if key[0] in UNCHECKED else failure)
-    _, parameters = signatures()[key]
-    roles = [role for _, role, _ in parameters]
-    if "table_in" not in roles and "table_out" not in roles:
-        return kernel
+def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outcome]:
+    """The bare kernel as awkward calls it."""
+    roles = [role for _, role, _ in signatures()[key][1]]
+
+    def raising(*arguments: object) -> Outcome:
+        outcome = kernel(*arguments)
+        ak._backends.numpy.NumpyBackend.instance().maybe_kernel_error(outcome)
+        return outcome
 
     def with_tables(*arguments: object) -> Outcome:
         return kernel(
@@ -83,4 +77,6 @@ def for_awkward(module: _extension.Extension, key: Key) -> Callable[..., Outcome
             )
         )
 
-    return with_tables
+    if key[0] in UNCHECKED:
+        return raising
+    return with_tables if "table_in" in roles or "table_out" in roles else kernel

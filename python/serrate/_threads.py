@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import operator
 import os
 import sys
 from collections.abc import Iterator
@@ -18,6 +19,17 @@ def default_count() -> int:
     wanted = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
     if wanted.isdecimal() and int(wanted) > 0:
         return min(int(wanted), MOST)
+    return processors()
+
+
+def checked(count: int) -> int:
+    if not 1 <= operator.index(count) <= MOST:
+        raise ValueError(f"a count of threads must be from 1 to {MOST}, not {count}")
+    return count
+
+
+def processors() -> int:
+    """Those in our affinity mask, within our CPU quota."""
     if sys.platform == "linux":
         return min([len(os.sched_getaffinity(0)), *_quotas()])
     return os.cpu_count() or 1

@@ -11,7 +11,7 @@ import pytest
 import serrate
 from kernel_library import KernelLibrary
 from known_differences import KnownDifferences
-from serrate import _extension
+from serrate import _extension, _operations
 from suites import GPU_SUITES, SUITES
 
 
@@ -40,6 +40,7 @@ def engage(suite: str) -> _extension.Extension:
     else:
         serrate.install()
         serrate.set_num_threads(2)  # Workers of pytest-xdist have the other cores.
+        _operations.host.least_items = 1
     if suite in GPU_SUITES:
         return _extension.cuda()
     module.set_tuning(forced=True)
@@ -89,9 +90,10 @@ class Judge:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        total, kernels = self._calls.total(), len(+self._calls)
+        total, kernels = self._calls.total(), sum(map(_extension.is_kernel, +self._calls))
         verdict = "" if total else ", so the run fails"
-        terminalreporter.write_line(f"Serrate served {total} calls of {kernels} kernels{verdict}")
+        used = f"{kernels} kernels and {len(+self._calls) - kernels} operations"
+        terminalreporter.write_line(f"Serrate served {total} calls of {used}{verdict}")
 
 
 class FailureList:

@@ -1,6 +1,5 @@
 """Fuzzes the reference against the installed awkward-cpp, in every specialisation."""
 
-import ctypes
 import faulthandler
 import os
 import sys
@@ -9,9 +8,10 @@ import awkward_cpp.cpu_kernels
 import numpy as np
 import pytest
 
-from corrections import CORRECTED
 from overruns import OVERRUNS
 from serrate import _extension, _kernels
+from serrate._check import run_upstream
+from serrate._corrections import CORRECTED
 
 harness = pytest.importorskip("_serrate_harness", reason="it comes from a CMake build with tests")
 
@@ -48,15 +48,6 @@ class Call:
             memory[: len(row)] = data != 0 if dtype == "bool" else data
         self.margins.append(memory[len(row) :])
         return memory[: len(row)].view(dtype)
-
-    def run_upstream(self, function):
-        def address(value, ctype):
-            if isinstance(value, list):
-                table = (ctypes.c_void_p * len(value))(*(row.ctypes.data for row in value))
-                return ctypes.cast(table, ctype)
-            return value.ctypes.data_as(ctype) if isinstance(value, np.ndarray) else value
-
-        return function(*map(address, self.arguments.values(), function.argtypes))
 
     def output_bits(self):
         """Untouched slots count too. All NaNs are alike."""
@@ -103,7 +94,9 @@ def test_the_reference_agrees_with_upstream(key):
         ours, theirs = Call(parameters, values), Call(parameters, values)
         if any(is_excluded(*theirs.arguments.values()) for is_excluded in exclusions):
             continue
-        expected = status(theirs.run_upstream(awkward_cpp.cpu_kernels.kernel[key]))
+        expected = status(
+            run_upstream(awkward_cpp.cpu_kernels.kernel[key], *theirs.arguments.values())
+        )
         assert status(reference(*ours.arguments.values())) == expected, recipe
         if expected is None:
             assert all((margin == POISON).all() for margin in theirs.margins), recipe

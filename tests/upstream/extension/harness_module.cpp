@@ -22,7 +22,7 @@ class OpenMpSpace final : public Space {
     return numpy_array(object);
   }
 
-  Status run(const Call& call) override { return call.run_on(engine_, SIZE_MAX); }
+  Status run(const Call& call) override { return call.run_on(engine_); }
 
  private:
   KokkosThreads<Kokkos::OpenMP> threads_{Kokkos::OpenMP()};

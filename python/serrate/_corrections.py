@@ -9,7 +9,8 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy import ndarray
+
+Array = Any
 
 
 def unstable_sort(*arguments: object) -> bool:
@@ -17,18 +18,18 @@ def unstable_sort(*arguments: object) -> bool:
 
 
 def unstable_or_huge_offset(
-    _ranks: ndarray, _items: ndarray, _length: int, offsets: ndarray, count: int, *flags: bool
+    _ranks: Array, _items: Array, _length: int, offsets: Array, count: int, *flags: bool
 ) -> bool:
     return unstable_sort(*flags) or max(offsets[:count].tolist(), default=0) >= 2**63
 
 
 def unstable_or_after_nul(
-    _carry: ndarray,
-    _parents: ndarray,
+    _carry: Array,
+    _parents: Array,
     count: int,
-    text: ndarray,
-    starts: ndarray,
-    stops: ndarray,
+    text: Array,
+    starts: Array,
+    stops: Array,
     stable: bool,
     *_: bool,
 ) -> bool:
@@ -36,11 +37,11 @@ def unstable_or_after_nul(
     return not stable or any(any(string.partition(b"\0")[2]) for string in strings)
 
 
-def equal_values(_carry: ndarray, values: ndarray, count: int) -> bool:
+def equal_values(_carry: Array, values: Array, count: int) -> bool:
     return len(set(values[:count].tolist())) < count
 
 
-def masked_uint32(_result: ndarray, mask: ndarray, index: ndarray, count: int) -> bool:
+def masked_uint32(_result: Array, mask: Array, index: Array, count: int) -> bool:
     return index.dtype == np.uint32 and bool(mask[:count].any())
 
 
@@ -51,17 +52,17 @@ def endless_range(*arguments: Any) -> bool:
     return not 0 < abs(step) < 2**62 or (is_reversed and min(start, stop) < -(2**62))
 
 
-def no_lists(_least: ndarray, _starts: ndarray, _stops: ndarray, count: int) -> bool:
+def no_lists(_least: Array, _starts: Array, _stops: Array, count: int) -> bool:
     return count == 0
 
 
 def huge_count(
-    _total: ndarray,
-    _offsets: ndarray,
+    _total: Array,
+    _offsets: Array,
     n: int,
     replacement: bool,
-    starts: ndarray,
-    stops: ndarray,
+    starts: Array,
+    stops: Array,
     count: int,
 ) -> bool:
     sizes = (stops[:count] - starts[:count]).tolist()
@@ -71,17 +72,17 @@ def huge_count(
     return sum(math.comb(size, n) for size in choices) >= 2**57
 
 
-def empty_or_nan_first(items: ndarray, offsets: ndarray, count: int, _result: ndarray) -> bool:
+def empty_or_nan_first(items: Array, offsets: Array, count: int, _result: Array) -> bool:
     lists = pairwise(offsets[:count].tolist())
     return any(start >= stop or np.isnan(items[start]) for start, stop in lists)
 
 
-def first_offset_above_zero(_text: ndarray, offsets: ndarray, *_: object) -> bool:
+def first_offset_above_zero(_text: Array, offsets: Array, *_: object) -> bool:
     return bool(offsets[0] != 0)
 
 
 def flag_past_the_buffer(
-    _index: ndarray, _result: ndarray, offsets: ndarray, flags: ndarray, count: int
+    _index: Array, _result: Array, offsets: Array, flags: Array, count: int
 ) -> bool:
     position = 0
     for start, stop in pairwise(offsets[: count + 1].tolist()):
@@ -92,7 +93,7 @@ def flag_past_the_buffer(
     return False
 
 
-def first_bad_lead(text: ndarray, offsets: ndarray, count: int) -> str | None:
+def first_bad_lead(text: Array, offsets: Array, count: int) -> str | None:
     for position, stop in pairwise(offsets[:count].tolist()):
         while position < stop:
             leading_ones = 8 - (int(text[position]) ^ 0xFF).bit_length()
@@ -104,12 +105,33 @@ def first_bad_lead(text: ndarray, offsets: ndarray, count: int) -> str | None:
     return None
 
 
-def invalid_or_cut_lead(text: ndarray, offsets: ndarray, count: int, _longest: ndarray) -> bool:
+def invalid_or_cut_lead(text: Array, offsets: Array, count: int, _longest: Array) -> bool:
     return first_bad_lead(text, offsets, count) is not None
 
 
-def cut_lead(text: ndarray, offsets: ndarray, count: int, *_: object) -> bool:
+def cut_lead(text: Array, offsets: Array, count: int, *_: object) -> bool:
     return first_bad_lead(text, offsets, count) == "cut"
+
+
+def reversed_bounds(_index: Array, starts: Array, stops: Array, *rest: int) -> bool:
+    """Upstream pads such a list from before its first slot."""
+    count = rest[-1]
+    return bool((stops[:count] < starts[:count]).any())
+
+
+def reversed_offsets(index: Array, offsets: Array, count: int, _target: int) -> bool:
+    return reversed_bounds(index, offsets, offsets[1:], count)
+
+
+def wide_tuples(
+    _columns: object, _totals: Array, _unused: Array, width: int, replacement: bool, *lists: Any
+) -> bool:
+    """Upstream visits every narrower tuple on its way: 2**n of them for n items out of n."""
+    *bounds, count = lists
+    longest = (
+        bounds[0] if len(bounds) == 1 else (bounds[1][:count] - bounds[0][:count]).max(initial=0)
+    )
+    return not replacement and min(width, longest) > 16
 
 
 CORRECTED: dict[str, Callable[..., bool]] = {
@@ -122,6 +144,11 @@ CORRECTED: dict[str, Callable[..., bool]] = {
     "awkward_ListArray_getitem_next_range_carrylength": endless_range,
     "awkward_ListArray_min_range": no_lists,
     "awkward_ListArray_combinations_length": huge_count,
+    "awkward_ListArray_combinations": wide_tuples,
+    "awkward_RegularArray_combinations_64": wide_tuples,
+    "awkward_ListArray_rpad_axis1": reversed_bounds,
+    "awkward_ListOffsetArray_rpad_axis1": reversed_offsets,
+    "awkward_ListOffsetArray_rpad_and_clip_axis1": reversed_offsets,
     "awkward_unique_ranges": empty_or_nan_first,
     "awkward_unique_ranges_bool": empty_or_nan_first,
     "awkward_NumpyArray_unique_strings": first_offset_above_zero,

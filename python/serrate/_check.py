@@ -1,0 +1,199 @@
+"""Runs awkward's own code beside Serrate's, and reports where the two differ."""
+
+import ctypes
+import functools
+import sys
+import threading
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import awkward as ak
+import awkward_cpp.cpu_kernels
+import numpy as np
+
+from serrate import _corrections, _extension, _kernels, _tolerances
+
+Array = Any
+Function = Callable[..., Any]
+
+MARGIN_BYTES = 1 << 16
+"""Before it reports some errors, awkward writes past outputs that the bad input made too short."""
+
+OUTSIDE_A_BUFFER = b"a length, offset or index reaches outside its buffer"
+
+_LIBRARIES = tuple(f"{Path(file).parent}/" for file in (ak.__file__, __file__))
+
+
+class Checker:
+    """Tells of the first difference in each kernel or hook at once, on stderr, and counts all."""
+
+    def __init__(self) -> None:
+        self.compared = 0
+        self.exempt = 0
+        self.differences: Counter[str] = Counter()
+        self._lock = threading.Lock()
+
+    def kernel(self, key: _kernels.Key, ours: Function) -> Function:
+        name, (_, parameters) = key[0], _kernels.signatures()[key]
+        function = awkward_cpp.cpu_kernels.kernel.get(key)
+        upstream = functools.partial(run_upstream, function)
+        is_corrected: Function = _corrections.CORRECTED.get(name, lambda *_: False)
+
+        def checked(*arguments: Any) -> _kernels.Outcome:
+            copies = _copy_arguments(parameters, arguments)
+            outcome: _kernels.Outcome = ours(*arguments)
+            # On such input awkward is wrong, and may crash or never return.
+            if function is None or outcome.str == OUTSIDE_A_BUFFER or is_corrected(*copies):
+                with self._lock:
+                    self.exempt += 1
+                return outcome
+            found, expected = _status(outcome), _status(upstream(*copies))
+            if found != expected:
+                self._note(name, f"Serrate gives {found}, and awkward {expected}")
+            elif outcome.str is None:
+                allowed = _tolerances.allowance(name, copies, upstream)
+                self._note(name, _compare_outputs(parameters, arguments, copies, allowed))
+            else:
+                self._note(name, None)
+            return outcome
+
+        return checked
+
+    def shortcut(self, ours: Function, original: Function) -> Function:
+        def checked(*arguments: object, **keywords: object) -> object:
+            result = ours(*arguments, **keywords)
+            if result is not None:
+                alike = same(result, original(*arguments, **keywords))
+                self._note(original.__qualname__, None if alike else "the results differ")
+            return result
+
+        return checked
+
+    def summary(self) -> str:
+        lines = [
+            f"serrate: {self.differences.total()} of {self.compared} calls differ from awkward's; "
+            f"{self.exempt} more had input on which Serrate differs on purpose"
+        ]
+        lines += [f"{count:10}  {name}" for name, count in self.differences.most_common()]
+        return "\n".join(lines)
+
+    def _note(self, name: str, difference: str | None) -> None:
+        with self._lock:
+            self.compared += 1
+            if difference is None:
+                return
+            self.differences[name] += 1
+            if self.differences[name] > 1:
+                return
+        print(f"serrate: {name} differs at {_caller()}: {difference}", file=sys.stderr)
+
+
+def same(ours: Any, theirs: Any) -> bool:
+    """Whether two layouts, indices, arrays or scalars have the same classes and the same bits."""
+    if ours is theirs:
+        return True
+    if type(ours) is not type(theirs):
+        return False
+    if isinstance(ours, ak.contents.Content | ak.index.Index):
+        # The other attributes are caches.
+        left, right = (
+            {
+                name: value
+                for name, value in vars(x).items()
+                if name[0] == "_" and not callable(value)
+            }
+            for x in (ours, theirs)
+        )
+        return all(same(left.get(name), right.get(name)) for name in left.keys() | right.keys())
+    if isinstance(ours, list | tuple):
+        return len(ours) == len(theirs) and all(map(same, ours, theirs))
+    if hasattr(ours, "dtype"):
+        first, second = _on_host(ours), _on_host(theirs)
+        is_alike = (first.dtype, first.shape) == (second.dtype, second.shape)
+        return is_alike and first.tobytes() == second.tobytes()
+    return bool(ours == theirs)
+
+
+def _on_host(value: Any) -> Array:
+    if hasattr(value, "materialize"):
+        value = value.materialize()
+    return value.get() if hasattr(value, "__cuda_array_interface__") else np.asarray(value)
+
+
+def _as_items(value: Any, dtype: str) -> Array:
+    return _on_host(value).ravel().view(dtype)
+
+
+def _copy_arguments(
+    parameters: list[_extension.Parameter], arguments: tuple[Any, ...]
+) -> list[Any]:
+    """On the host. Outputs are copied too, so that slots which nobody writes are equal."""
+    by_identity: dict[tuple[int, str], Array] = {}
+
+    def copy(value: Any, dtype: str) -> Array:
+        if (id(value), dtype) not in by_identity:
+            items = _as_items(value, dtype)
+            room = np.zeros(items.size + MARGIN_BYTES // items.itemsize, dtype)
+            room[: items.size] = items
+            by_identity[id(value), dtype] = room[: items.size]
+        return by_identity[id(value), dtype]
+
+    copies = []
+    for (_, role, dtype), value in zip(parameters, arguments, strict=True):
+        if role == "scalar":
+            copies.append(_on_host(value).item() if hasattr(value, "dtype") else value)
+        elif role.startswith("table"):
+            copies.append([copy(row, dtype) for row in value])
+        else:
+            copies.append(copy(value, dtype))
+    return copies
+
+
+def run_upstream(function: Any, *arguments: Any) -> Any:
+    def address(value: Any, ctype: Any) -> Any:
+        if isinstance(value, list):
+            table = (ctypes.c_void_p * len(value))(*(row.ctypes.data for row in value))
+            return ctypes.cast(table, ctype)
+        return value.ctypes.data_as(ctype) if isinstance(value, np.ndarray) else value
+
+    return function(*map(address, arguments, function.argtypes))
+
+
+def _status(outcome: Any) -> str:
+    if outcome.str is None:
+        return "no error"
+    return f"{outcome.str.decode()!r} (identity {outcome.id}, attempt {outcome.attempt})"
+
+
+def _compare_outputs(
+    parameters: list[_extension.Parameter],
+    arguments: tuple[Any, ...],
+    copies: list[Any],
+    allowed: Array | None,
+) -> str | None:
+    for (name, role, dtype), value, copy in zip(parameters, arguments, copies, strict=True):
+        if not role.endswith("out") or name.startswith("unused"):
+            continue
+        for row, theirs in zip(value, copy, strict=True) if "table" in role else [(value, copy)]:
+            ours = _as_items(row, dtype)
+            differs = ours.view(f"u{ours.itemsize}") != theirs.view(f"u{ours.itemsize}")
+            if ours.dtype.kind == "f":
+                differs &= ~(np.isnan(ours) & np.isnan(theirs))
+            if allowed is not None:
+                with np.errstate(all="ignore"):
+                    is_near = (allowed > 0) & (np.abs(ours - theirs) <= allowed)
+                differs &= ~(is_near | np.isinf(allowed))
+            if differs.any():
+                at = differs.argmax()
+                return f"{name}[{at}] is {ours[at]} in Serrate, and {theirs[at]} in awkward"
+    return None
+
+
+def _caller() -> str:
+    frames = [
+        frame for frame in traceback.extract_stack() if not frame.filename.startswith(_LIBRARIES)
+    ]
+    return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "an unknown place"

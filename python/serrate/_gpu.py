@@ -1,0 +1,49 @@
+"""Loads the CUDA module, having made sure that it can run: Kokkos would abort the process."""
+
+import importlib
+from typing import Any
+
+_WAY_OUT = "The cpu backend works, and serrate.uninstall() gives CUDA back to awkward."
+
+
+def load() -> Any:
+    """Raises RuntimeError, which says what to do, without a driver and a GPU that suits."""
+    try:
+        module = importlib.import_module("serrate._cuda")
+    except ImportError as error:
+        raise RuntimeError(
+            f"Serrate cannot load CUDA ({error}). Install NVIDIA's driver, and put the CUDA "
+            f"runtime that Serrate was built with on LD_LIBRARY_PATH. {_WAY_OUT}"
+        ) from error
+    try:
+        found = module.gpu_capability()
+    except RuntimeError as error:
+        raise RuntimeError(
+            f"Serrate finds no GPU to use ({error}). See that nvidia-smi lists one with a driver "
+            f"for this CUDA, and that CUDA_VISIBLE_DEVICES does not hide it. {_WAY_OUT}"
+        ) from error
+    if found < (built := module.built_capability()):
+        raise RuntimeError(
+            f"Serrate was built for compute capability {built / 10} or later, but this GPU has "
+            f"{found / 10}. Build it on this machine, or set SERRATE_CUDA_ARCH to suit. {_WAY_OUT}"
+        )
+    _follow_streams(module)
+    return module
+
+
+def _follow_streams(module: Any) -> None:
+    from awkward._connect import cuda as connection
+
+    cupy = connection.import_cupy()
+    contexts = connection.cuda_streamptr_to_contexts
+    borrowed = getattr(cupy.cuda, "ExternalStream", ())
+
+    def current_stream() -> tuple[int, object]:
+        """Its handle, and the object that keeps it open, if one does."""
+        stream = cupy.cuda.get_current_stream()
+        if stream.ptr not in contexts:
+            # Awkward's synchronize_cuda() looks here for late errors. Serrate never has any.
+            contexts[stream.ptr] = (cupy.array(connection.NO_ERROR), [])
+        return stream.ptr, None if isinstance(stream, borrowed) else stream
+
+    module.follow_streams(current_stream)

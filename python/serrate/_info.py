@@ -1,0 +1,76 @@
+"""Says what is in use, and why the rest is not."""
+
+import dataclasses
+import sys
+
+from serrate import _extension, _hooks, _installation, _versions
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Info:
+    """The state of Serrate in this process. `print` shows it as a table."""
+
+    awkward: str
+    """The version of awkward."""
+    awkward_cpp: str
+    """The version of awkward-cpp."""
+    installed: bool
+    backends: tuple[str, ...]
+    """Those of "cpu" and "cuda" that Serrate serves now."""
+    why_not: dict[str, str]
+    """For each backend, kernel or hook that it does not serve, the reason."""
+    threads: int
+    """The most that a call on the `cpu` backend uses."""
+    scratch_bytes: int
+    """Kept between calls, on both backends together."""
+
+    def __str__(self) -> str:
+        rows = {
+            "awkward": f"{self.awkward}, with awkward-cpp {self.awkward_cpp}",
+            **dict.fromkeys(self.backends, "served"),
+            **{name: f"not served: {reason}" for name, reason in self.why_not.items()},
+            "threads": str(self.threads),
+            "scratch": f"{self.scratch_bytes / 2**20:.1f} MiB",
+        }
+        width = max(map(len, rows))
+        return "\n".join(f"{name:{width}}  {text}" for name, text in rows.items())
+
+
+def info() -> Info:
+    """What Serrate serves, and why not the rest. It tries the GPU only once CuPy is imported."""
+    installed, match = _installation.state()
+    why_not = {}
+    for backend, hook in ("cpu", _hooks.HOST_KERNELS), ("cuda", _hooks.CUDA_KERNELS):
+        if backend == "cuda" and not _extension.has_cuda():
+            why_not[backend] = "this build of Serrate has no CUDA"
+        elif not installed:
+            why_not[backend] = match.refusal or "serrate.install() has not been called"
+        elif hook not in match.hooks:
+            why_not[backend] = "this awkward calls its kernels in another way"
+        elif backend == "cuda" and (obstacle := _gpu_obstacle()):
+            why_not[backend] = obstacle
+    if installed:
+        for hook in match.foreign_hooks:
+            why_not[hook.name] = "this awkward's code differs"
+        for name in sorted({key[0] for key in match.foreign_kernels}):
+            why_not[name] = "Serrate has no kernel to match"
+    version, cpp = _versions.found()
+    return Info(
+        awkward=version,
+        awkward_cpp=cpp,
+        installed=installed,
+        backends=tuple(backend for backend in ("cpu", "cuda") if backend not in why_not),
+        why_not=why_not,
+        threads=_extension.host.threads(),
+        scratch_bytes=sum(module.scratch_bytes() for module in _extension.loaded()),
+    )
+
+
+def _gpu_obstacle() -> str | None:
+    if "cupy" not in sys.modules:
+        return "CuPy has not been imported, so the GPU has not been tried"
+    try:
+        _extension.cuda()
+    except RuntimeError as error:
+        return str(error)
+    return None
