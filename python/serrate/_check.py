@@ -98,16 +98,8 @@ def same(ours: Any, theirs: Any) -> bool:
     if type(ours) is not type(theirs):
         return False
     if isinstance(ours, ak.contents.Content | ak.index.Index):
-        # The other attributes are caches.
-        left, right = (
-            {
-                name: value
-                for name, value in vars(x).items()
-                if name[0] == "_" and not callable(value)
-            }
-            for x in (ours, theirs)
-        )
-        return all(same(left.get(name), right.get(name)) for name in left.keys() | right.keys())
+        left, right = _fields(ours), _fields(theirs)
+        return left.keys() == right.keys() and all(same(left[name], right[name]) for name in left)
     if isinstance(ours, list | tuple):
         return len(ours) == len(theirs) and all(map(same, ours, theirs))
     if hasattr(ours, "dtype"):
@@ -115,6 +107,16 @@ def same(ours: Any, theirs: Any) -> bool:
         is_alike = (first.dtype, first.shape) == (second.dtype, second.shape)
         return is_alike and first.tobytes() == second.tobytes()
     return bool(ours == theirs)
+
+
+def _fields(layout: object) -> dict[str, Any]:
+    """Without caches, or parameters and metadata that are empty."""
+    fields = {name: value for name, value in vars(layout).items() if name.startswith("_")}
+    return {
+        name: value
+        for name, value in fields.items()
+        if not (value is None or callable(value) or (isinstance(value, dict) and not value))
+    }
 
 
 def _on_host(value: Any) -> Array:

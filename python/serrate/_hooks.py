@@ -123,7 +123,12 @@ HOOKS = (
     ADDRESSES,
     Hook("index:Index.__getitem__", _trying(_shortcuts.index_items), "e20430c16bb0"),
     Hook("contents:NumpyArray._carry", _trying(_shortcuts.carry_numbers), "8a3e71149214"),
-    Hook("contents:RecordArray._carry", _trying(_shortcuts.carry_records), "28e56878966d"),
+    Hook(
+        "contents:RecordArray._carry",
+        _trying(_shortcuts.carry_records),
+        "5c735867b7b3",
+        ("contents:RecordArray._carry", "contents:Content._getitem"),
+    ),
     Hook("contents:IndexedArray.project", _trying(_shortcuts.project), "88fe2eeb6489"),
     Hook(
         "contents:ListOffsetArray._getitem",

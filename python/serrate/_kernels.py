@@ -63,6 +63,7 @@ def bare(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
 def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outcome]:
     """The bare kernel as awkward calls it."""
     roles = [role for _, role, _ in signatures()[key][1]]
+    tables = [place for place, role in enumerate(roles) if role.startswith("table")]
 
     def raising(*arguments: object) -> Outcome:
         outcome = kernel(*arguments)
@@ -70,13 +71,11 @@ def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outco
         return outcome
 
     def with_tables(*arguments: object) -> Outcome:
-        return kernel(
-            *(
-                _tables.rows(value, forget=role == "table_out") if "table" in role else value
-                for value, role in zip(arguments, roles, strict=True)
-            )
-        )
+        values = list(arguments)
+        for place in tables:
+            values[place] = _tables.rows(values[place], forget=roles[place] == "table_out")
+        return kernel(*values)
 
     if key[0] in UNCHECKED:
         return raising
-    return with_tables if "table_in" in roles or "table_out" in roles else kernel
+    return with_tables if tables else kernel

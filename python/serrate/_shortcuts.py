@@ -44,7 +44,10 @@ def carry_records(self: Any, carry: Any, allow_lazy: bool | str) -> Any:
     operations = _operations_of(nplike, index)
     if operations is None or type(length := self.length) is not int:
         return None
-    if (index := operations.checked_index(index, length, copy=allow_lazy != "copied")) is None:
+    # Awkward copies an index lest its user change it later. A user's comes as a view, from
+    # `Content._getitem`; one that owns its memory is the output of a kernel.
+    is_private = allow_lazy == "copied" or index.base is None
+    if (index := operations.checked_index(index, length, copy=not is_private)) is None:
         return None
     return ak.contents.IndexedArray(ak.index.Index64(index, nplike=nplike), self)
 

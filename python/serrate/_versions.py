@@ -44,7 +44,7 @@ def compare() -> Match:
     hooks = tuple(hook for hook in wanted if hook.found_digest() == hook.digest)
     theirs = awkward_cpp.cpu_kernels.kernel
     has_tables = _hooks.ADDRESSES in hooks
-    foreign = frozenset(key for key in theirs if not _serves(key, theirs[key], has_tables))
+    foreign = frozenset(key for key in theirs if not serves(key, theirs[key], has_tables))
     if _hooks.HOST_KERNELS not in hooks:
         foreign = frozenset(theirs)
     refusal = ""
@@ -58,7 +58,8 @@ def compare() -> Match:
     return Match(hooks, tuple(hook for hook in wanted if hook not in hooks), foreign, refusal)
 
 
-def _serves(key: _kernels.Key, function: Any, has_tables: bool) -> bool:
+def serves(key: _kernels.Key, function: Any, has_tables: bool) -> bool:
+    """Whether Serrate has a kernel with the signature of that ctypes function."""
     if key not in _kernels.signatures():
         return False
     ours = [(_POINTER_DEPTHS[role], dtype) for _, role, dtype in _kernels.signatures()[key][1]]

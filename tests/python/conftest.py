@@ -7,7 +7,7 @@ import awkward as ak
 import pytest
 
 import serrate
-from serrate import _extension, _threads
+from serrate import _extension, _hooks, _threads
 
 TUNINGS = {"default": {}, "forced": {"forced": True}, "portable": {"portable": True}}
 
@@ -73,6 +73,12 @@ def tuned(request, backend):
     before = backend.calls()
     yield backend
     assert backend.calls() > before
+
+
+@pytest.fixture
+def hooked_parts():
+    """Gives all that is in the classes and modules that have hooks."""
+    return lambda: [dict(vars(hook.place()[0])) for hook in _hooks.HOOKS]
 
 
 @pytest.fixture

@@ -1,16 +1,21 @@
 """Errors come at once, with the type and the words of awkward's CPU backend."""
 
+import ast
 import re
+from pathlib import Path
 
 import awkward as ak
 import numpy as np
 import pytest
 
 import serrate
+from serrate import _kernels
 
 FAILURES = {
     "an item beyond its list": lambda make: make([[1, 2], [3]])[:, 1],
     "an item beyond the array": lambda make: make([1, 2, 3]).layout[10,],
+    "a flat index": lambda make: make([1, 2, 3])[make([0, 3])],
+    "an index of lists": lambda make: make([[1, 2], [3]])[make([0, -3])],
     "an array index": lambda make: make([[1, 2], [3]])[:, make([0, -2])],
     "a jagged index": lambda make: make([[10, 20], [30]])[make([[2], [0]])],
     "lists of other lengths": lambda make: make([[1, 2], [3]]) + make([[1], [2, 3]]),
@@ -68,6 +73,18 @@ def test_invalid_utf8_raises_although_awkward_drops_the_error(strings, lead):
     serrate.install()
     with pytest.raises(ValueError, match=f"invalid byte in UTF8 string .* index {lead}"):
         ak.to_numpy(ak.enforce_type(ak.Array(strings), "string"))
+
+
+def test_every_kernel_whose_error_awkward_drops_raises_it():
+    dropped = set()
+    for path in Path(ak.__file__).parent.rglob("*.py"):
+        if '"awkward_' not in (source := path.read_text(encoding="utf-8")):
+            continue
+        for statement in ast.walk(ast.parse(source)):
+            match statement:
+                case ast.Expr(ast.Call(ast.Subscript(slice=ast.Tuple([ast.Constant(name), *_])))):
+                    dropped.add(name)
+    assert dropped == _kernels.UNCHECKED
 
 
 def test_running_out_of_memory_is_an_error_that_passes(run_python):

@@ -1,14 +1,13 @@
-import ctypes
+import contextlib
+import re
 
 import awkward as ak
 import awkward_cpp.cpu_kernels
 import numpy as np
 import pytest
-from awkward._backends.cupy import CupyBackend
-from awkward._backends.numpy import NumpyBackend
 
 import serrate
-from serrate import _kernels
+from serrate import _versions
 
 LISTS = ak.Array([[1, 2, 3], [], [4, 5]])
 
@@ -19,17 +18,13 @@ def calls_for_a_sum():
     return serrate.stats()["awkward_reduce_sum"] - before
 
 
-def hooked_parts():
-    return NumpyBackend._new_kernel, CupyBackend._new_kernel, ak.index.Index.ptr
-
-
 def test_install_takes_over_kernels_that_awkward_has_cached():
     assert calls_for_a_sum() == 0
     serrate.install()
     assert calls_for_a_sum() == 1
 
 
-def test_one_uninstall_undoes_two_installs():
+def test_one_uninstall_undoes_two_installs(hooked_parts):
     before = hooked_parts()
     serrate.install()
     serrate.install()
@@ -67,26 +62,10 @@ def test_stats_name_the_kernels_of_upstream():
     assert set(serrate.stats()) == {key[0] for key in awkward_cpp.cpu_kernels.kernel}
 
 
-def describe_ctype(ctype):
-    """How many times it is a pointer, and to what."""
-    if not issubclass(ctype, ctypes._Pointer):
-        return 0, np.dtype(ctype).name
-    depth, name = describe_ctype(ctype._type_)
-    return depth + 1, name
-
-
 def test_the_catalog_has_every_signature_of_upstream():
-    depths = {"scalar": 0, "in": 1, "out": 1, "in_out": 1, "table_in": 2, "table_out": 2}
-    ours = {
-        key: [(depths[role], dtype) for _, role, dtype in parameters]
-        for key, (_, parameters) in _kernels.signatures().items()
-    }
-    theirs = {
-        key: [describe_ctype(ctype) for ctype in function.argtypes]
-        for key, function in awkward_cpp.cpu_kernels.kernel.items()
-    }
+    theirs = awkward_cpp.cpu_kernels.kernel
     assert len(theirs) == 493
-    assert {key: ours.get(key) for key in theirs} == theirs
+    assert [key for key in theirs if not _versions.serves(key, theirs[key], True)] == []
 
 
 def test_an_unknown_kernel_is_a_key_error(backend):
@@ -94,16 +73,40 @@ def test_an_unknown_kernel_is_a_key_error(backend):
         backend.kernel("awkward_reduce_sum", np.int8, np.int8, np.int8)
 
 
-@pytest.mark.parametrize(
-    ("version", "cpp"), [("2.14.0", "59"), ("2.150.1", "59"), ("2.15.1", "60")]
-)
-def test_other_versions_are_refused(monkeypatch, version, cpp):
-    before = hooked_parts()
-    monkeypatch.setattr(ak, "__version__", version)
-    monkeypatch.setattr("importlib.metadata.version", lambda _: cpp)
-    with pytest.raises(RuntimeError, match=f"this is awkward {version} with awkward-cpp {cpp}"):
+def test_install_within_a_block_outlasts_it():
+    with serrate.enabled():
         serrate.install()
-    assert hooked_parts() == before
+    assert calls_for_a_sum() == 1
+
+
+def test_blocks_that_overlap_keep_it_to_the_end_of_the_last():
+    with contextlib.ExitStack() as second:
+        with serrate.enabled():
+            second.enter_context(serrate.enabled())
+        assert calls_for_a_sum() == 1
+    assert calls_for_a_sum() == 0
+
+
+def test_install_before_awkwards_first_use_prints_nothing(run_python):
+    assert not run_python("""
+        import serrate
+        serrate.install()
+        import awkward as ak
+        ak.sum([[1, 2], [3]], axis=1)
+        assert serrate.stats()["awkward_reduce_sum"] == 1
+    """)
+
+
+def test_info_says_what_is_served_and_why_not(backend):
+    serrate.set_num_threads(5)
+    info = serrate.info()
+    assert (info.installed, info.threads, info.awkward) == (True, 5, ak.__version__)
+    assert backend.name in info.backends
+    assert sorted([*info.backends, *info.why_not]) == ["cpu", "cuda"]
+    serrate.uninstall()
+    info = serrate.info()
+    assert (info.installed, info.backends) == (False, ())
+    assert re.search(rf"{backend.name} +not served: serrate.install\(\) has not been", str(info))
 
 
 def test_typetracers_do_not_reach_serrate():

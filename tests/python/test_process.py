@@ -114,7 +114,7 @@ def test_the_number_of_threads_keeps_to_a_cpu_quota(monkeypatch, tmp_path, files
 
 @pytest.mark.parametrize("count", [0, -1, 10**30])
 def test_a_wrong_number_of_threads_is_refused(count):
-    with pytest.raises(ValueError, match="count must be from 1"):
+    with pytest.raises(ValueError, match="must be from 1"):
         serrate.set_num_threads(count)
 
 
@@ -168,7 +168,7 @@ def test_the_cpu_backend_loads_neither_cuda_nor_openmp(run_python):
         PRELUDE
         + """
         work()
-        serrate.stats()
+        serrate.stats(), serrate.info(), serrate.release_scratch()
         serrate.uninstall()
         assert not {"cupy", "serrate._cuda"} & set(sys.modules)
         with open("/proc/self/maps") as maps:

@@ -1,0 +1,455 @@
+"""No structural hook changes a result, a type or an exception of plain awkward on the CPU."""
+
+import collections
+import re
+
+import awkward as ak
+import numpy as np
+import pytest
+from awkward.contents import IndexedArray, ListOffsetArray, NumpyArray
+
+import serrate
+from serrate import _check, _hooks, _operations
+
+SIZE = 5000
+"""Several tiles of a device, and enough for the host's hooks."""
+
+DTYPES = ["?", "i1", "u2", "f2", "i4", "f4", "u8", "f8", "c8", "M8[s]", "m8[ns]"]
+
+
+def numbers(size=SIZE, dtype="f8", seed=0):
+    return np.random.default_rng(seed).integers(2 if dtype == "?" else 100, size=size).astype(dtype)
+
+
+def places(low=0, high=SIZE, dtype="i8", **changes):
+    """`at7=3` sets item 7."""
+    index = np.random.default_rng(1).integers(low, high, SIZE).astype(dtype)
+    for at, value in changes.items():
+        index[int(at[2:])] = value
+    return index
+
+
+def counts(size=SIZE):
+    sizes = np.random.default_rng(2).poisson(3, size)
+    sizes[[0, 7, -1]] = 0, 3000, 0
+    return sizes
+
+
+def lists(dtype="f8", seed=0):
+    return ak.unflatten(numbers(counts().sum(), dtype, seed), counts())
+
+
+def records():
+    return ak.with_name(ak.Array({"x": numbers(), "y": lists()}), "point")
+
+
+def with_offsets(array, offsets):
+    return ak.Array(ListOffsetArray(ak.index.Index(offsets), array.layout.content))
+
+
+def narrow(array, dtype):
+    return with_offsets(array, array.layout.offsets.data.astype(dtype))
+
+
+def on_host(result):
+    if isinstance(result, ak.Array):
+        return ak.to_backend(result, "cpu").layout, result.named_axis
+    if isinstance(result, tuple):
+        return tuple(map(on_host, result))
+    if isinstance(result, ak.index.Index):
+        return type(result), result.metadata, on_host(result.data)
+    return result.get() if hasattr(result, "__cuda_array_interface__") else result
+
+
+Failure = collections.namedtuple("Failure", "type message")
+
+
+def attempt(operation, arguments):
+    try:
+        return on_host(operation(*arguments))
+    except (IndexError, ValueError, TypeError) as error:
+        return Failure(type(error), re.sub(r"\(in compiled code: .*\)", "", str(error)))
+
+
+@pytest.fixture
+def compare(backend):
+    """`served` names the compiled operation that must run, or is None if the hook may decline."""
+
+    def move(argument):
+        if isinstance(argument, np.ndarray):
+            return backend.buffer(argument)
+        return backend.array(argument) if isinstance(argument, ak.Array) else argument
+
+    def run(served, operation, *arguments, raises=None):
+        if backend.name == "cuda" and any(is_time(argument) for argument in arguments):
+            pytest.skip("CuPy has no times")
+        serrate.uninstall()
+        theirs = attempt(operation, arguments)
+        failed = isinstance(theirs, Failure)
+        assert (theirs.type if failed else None) is raises, theirs
+        serrate.install()
+        serrate.set_num_threads(3)
+        for forced in False, True:
+            backend.module.set_tuning(forced=forced)
+            moved, before = list(map(move, arguments)), backend.module.calls()
+            ours = attempt(operation, moved)
+            assert _check.same(ours, theirs), (ours, theirs)
+            assert served is None or backend.module.calls()[served] > before[served]
+            assert all(map(_check.same, map(on_host, moved), map(on_host, arguments)))
+
+    return run
+
+
+def is_time(argument):
+    return isinstance(argument, np.ndarray) and argument.dtype.kind in "mM"
+
+
+def nplike(array):
+    return ak.to_layout(array).backend.nplike
+
+
+def getitem(array, where):
+    return ak.Array(array)[where]
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_numbers_are_gathered(compare, dtype):
+    compare("gather", getitem, numbers(dtype=dtype), places(-SIZE))
+
+
+def test_gathered_numbers_keep_their_parameters_and_their_nans(compare):
+    payloads = (np.arange(SIZE, dtype="u4") | 0x7F800000).view("f4")
+    compare("gather", getitem, ak.with_parameter(payloads, "unit", "GeV"), places())
+
+
+@pytest.mark.parametrize("wrong", [SIZE, -SIZE - 1, 2**63 - 1, -(2**63)])
+def test_a_gather_names_the_first_index_out_of_range(compare, wrong):
+    index = places(at4000=wrong, at4500=2 * SIZE)
+    compare("gather", getitem, numbers(), index, raises=IndexError)
+
+
+def test_a_gather_from_nothing_fails(compare):
+    compare("gather", getitem, numbers(0), places(), raises=IndexError)
+
+
+UNSUITED = {
+    "wide items": lambda x: x.astype("c16")[:SIZE],
+    "strided items": lambda x: x[::2],
+    "rows": lambda x: x.reshape(-1, 2),
+}
+
+
+@pytest.mark.parametrize("shape", UNSUITED.values(), ids=UNSUITED)
+def test_other_numbers_are_left_to_the_library_and_still_checked(compare, shape):
+    def gather(items, index):
+        return ak.Array(NumpyArray(shape(items)))[index]
+
+    compare(None, gather, numbers(2 * SIZE), places(-SIZE))
+    compare(None, gather, numbers(2 * SIZE), places(at9=SIZE), raises=IndexError)
+
+
+def index_items(data, where):
+    return ak.index.Index(data, metadata={"a": 1})[where]
+
+
+@pytest.mark.parametrize("where", ["i8", "i4", "u4", "i2"])
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i4", "u4", "i8"])
+def test_an_index_is_gathered(compare, dtype, where):
+    compare("gather", index_items, numbers(dtype=dtype), places(dtype=where))
+
+
+def test_an_index_takes_other_subscripts_as_before(compare):
+    data = numbers(dtype="i8")
+    compare("gather", lambda x, where: index_items(x, where[::-2]), data, np.tile(places(), 2))
+    compare("gather", index_items, data, places(at3=SIZE), raises=IndexError)
+    compare(None, index_items, data, numbers(dtype="?"))
+    compare(None, index_items, data, slice(3, -3))
+    compare(None, lambda x, at: index_items(x, at.reshape(2, -1)), data, places(), raises=TypeError)
+
+
+def test_an_item_of_an_index_is_numpys_scalar():
+    index = ak.index.Index32([4, 5])
+    serrate.install()
+    assert _check.same((index[1], index[-2]), (np.int32(5), np.int32(4)))
+    with pytest.raises(IndexError, match="index 2 is out of bounds"):
+        index[2]
+
+
+def test_lists_are_carried(compare):
+    compare("gather", getitem, lists(), places(-SIZE))
+    compare("gather", getitem, lists(), places(at1=SIZE), raises=IndexError)
+
+
+def test_records_are_carried_lazily(compare):
+    compare("copy_index", getitem, records(), places())
+    compare("check_index", getitem, records(), places(dtype="i4"))
+    compare("check_index", getitem, records(), numbers(dtype="?") | (places() > 99))
+    compare("copy_index", getitem, records(), places(-SIZE))
+    compare("copy_index", getitem, records(), places(at77=SIZE), raises=IndexError)
+    compare("check_index", ak.combinations, ak.zip({"x": lists()[8:]}), 2)
+
+
+@pytest.mark.parametrize("form", [lambda x: x, ak.Array, ak.to_layout, lambda x: (x,)])
+def test_carried_records_do_not_share_the_callers_index(backend, form):
+    index = backend.buffer(places()).copy()
+    carried = backend.array(records())[form(index)]
+    index[:] = 0
+    assert ak.to_backend(carried.x, "cpu").tolist() == numbers()[places()].tolist()
+
+
+def project(index, content, parameters=None):
+    indexed = IndexedArray(ak.index.Index(index), ak.to_layout(content), parameters=parameters)
+    return ak.Array(indexed.project())
+
+
+@pytest.mark.parametrize("dtype", ["i8", "i4", "u4"])
+def test_an_indexed_array_is_projected(compare, dtype):
+    compare("gather", project, places(dtype=dtype), ak.with_parameter(numbers(), "unit", "GeV"))
+    compare("gather", project, places(dtype=dtype, at8=SIZE), numbers(), raises=ValueError)
+
+
+def test_other_projections_are_as_before(compare):
+    compare("gather", project, places(at8=-1), numbers(), raises=ValueError)
+    compare(None, project, places(), numbers(), {"__array__": "categorical", "a": 1})
+    compare(None, project, places(), records())
+
+
+CONTENTS = {
+    "numbers": lambda x: x,
+    "named axes": lambda x: ak.with_named_axis(x, ("events", "jets")),
+    "parameters": lambda x: ak.with_parameter(x, "a", 1),
+    "records": lambda x: ak.zip({"x": x}, with_name="point"),
+    "missing values": lambda x: ak.mask(x, x > 9),
+    "missing records": lambda x: ak.mask(ak.zip({"x": x}), x > 9),
+    "lists": lambda x: ak.singletons(ak.mask(x, x > 9), axis=1),
+    "regular lists": lambda x: ak.zip({"x": x})[:, :, np.newaxis],
+    "unions": lambda x: ak.where(x > 9, x, ak.zip({"x": x})),
+    "longer content": lambda x: ak.Array(
+        ListOffsetArray(x.layout.offsets, NumpyArray(np.tile(x.layout.content.data, 2)))
+    ),
+}
+
+
+@pytest.mark.parametrize("content", CONTENTS.values(), ids=CONTENTS)
+def test_lists_are_masked(compare, content):
+    serrate.uninstall()
+    compare("mask_lists", getitem, content(lists()), lists("?", seed=1))
+
+
+@pytest.mark.parametrize("dtype", ["i4", "u4"])
+def test_lists_with_narrow_offsets_are_masked(compare, dtype):
+    compare("mask_lists", getitem, narrow(lists(), dtype), narrow(lists("?"), dtype))
+    compare(None, getitem, narrow(lists(), dtype), lists("?"))
+
+
+@pytest.mark.parametrize("threshold", [-1, 1000])
+def test_a_mask_may_keep_all_or_nothing(compare, threshold):
+    compare("mask_lists", lambda x: x[x > threshold], lists())
+
+
+def test_other_masks_take_the_kernel(compare):
+    kernel, mask = "awkward_ListOffsetArray_getitem_boolmask", lists("?")
+    compare(kernel, getitem, lists()[9:], mask[9:])
+    compare(kernel, getitem, lists()[:-9], mask[:-9])
+    compare(kernel, lambda x: x[::-1][x[::-1] > 50], lists())
+    compare(kernel, getitem, lists()[:0], mask[:0])
+    compare(kernel, getitem, lists(), mask[1:], raises=IndexError)
+    compare(kernel, getitem, lists(), mask[::-1], raises=IndexError)
+    compare(None, getitem, lists(), ak.local_index(mask))
+
+
+def test_masked_lists_with_wrong_offsets_fail_as_before(compare):
+    offsets = lists().layout.offsets.data.copy()
+    offsets[20] = 1
+    arrays = with_offsets(lists(), offsets), with_offsets(lists("?"), offsets)
+    compare("mask_lists", getitem, *arrays, raises=ValueError)
+    short = ListOffsetArray(lists().layout.offsets, NumpyArray(numbers()))
+    compare("mask_lists", getitem, ak.Array(short), lists("?"), raises=IndexError)
+
+
+def array_equal(left, right):
+    return bool(nplike(left).array_equal(left, right))
+
+
+@pytest.mark.parametrize("dtype", ["i8", "i4", "u4"])
+@pytest.mark.parametrize("size", [1, SIZE, 300_000])
+def test_offsets_are_compared(compare, dtype, size):
+    left = numbers(size, dtype)
+    compare("equal", array_equal, left, left.copy())
+    compare("equal", lambda x: array_equal(x, x[:]), left)
+    compare("equal", lambda x: array_equal(x[1:], x[:-1]), left)
+    for at in 0, size // 2, size - 1:
+        right = left.copy()
+        right[at] += 1 << 30
+        compare("equal", array_equal, left, right)
+
+
+def test_other_arrays_are_compared_as_before(compare):
+    compare(None, lambda x: array_equal(x, x), np.array([np.nan]))
+    compare(None, lambda x: array_equal(x[:-1], x), numbers(dtype="i8"))
+    compare(None, lambda x: array_equal(x[::2], x[: SIZE // 2]), numbers(dtype="i8"))
+    compare(None, array_equal, numbers(dtype="i8"), numbers(dtype="i4"))
+    compare(None, array_equal, np.array([-1], "i4"), np.array([2**32 - 1], "u4"))
+
+
+MASKS = {
+    "some": numbers(dtype="?"),
+    "none": np.zeros(SIZE, "?"),
+    "all": np.ones(SIZE, "?"),
+    "bytes": numbers(dtype="i1") - 50,
+}
+
+
+@pytest.mark.parametrize("mask", MASKS.values(), ids=MASKS)
+def test_set_items_are_found_and_counted(compare, mask):
+    compare("find_set", lambda x: nplike(x).nonzero(x), mask)
+    compare("find_set", lambda x: nplike(x).nonzero(x[3:]), mask)
+    compare(None, lambda x: int(nplike(x).count_nonzero(x)), mask)
+    compare(None, lambda x: nplike(x).nonzero(x.reshape(2, -1)), mask)
+
+
+def repeat(values, sizes):
+    return nplike(values).repeat(values, sizes)
+
+
+def test_values_are_repeated(compare):
+    compare("repeat", repeat, places(-SIZE), counts())
+    compare("repeat", repeat, places(), 0 * counts())
+    compare("repeat", lambda x, y: x + y, lists(), ak.Array(numbers()))
+    compare(None, repeat, numbers(), counts())
+    compare(None, repeat, places(), 2)
+
+
+@pytest.mark.parametrize("sizes", [places(0, 3, at5=-1), places(0, 3)[1:], np.full(SIZE, 2**62)])
+def test_wrong_repeats_are_left_to_numpy(sizes):
+    assert _operations.host.repeat(places(), sizes) is None
+
+
+@pytest.mark.parametrize("dtype", [dtype for dtype in DTYPES if "8[" not in dtype])
+def test_items_are_chosen(compare, dtype):
+    choices = numbers(dtype=dtype, seed=1), numbers(dtype=dtype, seed=2)
+    compare("choose", lambda x, *rest: nplike(x).where(x, *rest), numbers(dtype="?"), *choices)
+
+
+def test_other_choices_are_as_before(compare):
+    def where(mask, *choices):
+        return nplike(mask).where(mask, *choices)
+
+    mask = numbers(dtype="?")
+    compare("choose", ak.where, lists("?"), lists(seed=1), lists(seed=2))
+    compare(None, where, mask, numbers(dtype="i4"), numbers(dtype="f8"))
+    compare(None, where, mask, numbers(1), numbers())
+    compare(None, where, mask, 0, places())
+    compare(None, where, places(), numbers(), numbers(seed=1))
+
+
+def test_scalar_answers_have_the_types_of_the_backends_own(backend):
+    offsets, mask = backend.buffer(places()), backend.buffer(numbers(dtype="?"))
+
+    def answers():
+        library = nplike(offsets)
+        others = offsets, offsets.copy(), offsets + 1, offsets[1:]
+        return [*(library.array_equal(offsets, x) for x in others), library.count_nonzero(mask)]
+
+    ours = answers()
+    serrate.uninstall()
+    assert _check.same(ours, answers())
+
+
+def test_masked_numpy_arrays_and_other_subclasses_are_left_alone():
+    library, before = nplike(places()), serrate._extension.host.calls()
+    serrate.install()
+    hidden = np.ma.masked_array(np.ones(SIZE, "?"), np.arange(SIZE) > 0)
+    assert library.nonzero(hidden)[0].tolist() == [0]
+    assert serrate._extension.host.calls() == before
+
+
+LAZY = {
+    "a gather": lambda x: x.flat[places()],
+    "a gather of records": lambda x: x[places()],
+    "a mask": lambda x: x.jets[x.jets.a > 50],
+    "a mask and a field": lambda x: x.jets[x.jets.a > 50].b + 1,
+    "a broadcast": lambda x: x.jets.a + x.flat,
+    "a choice": lambda x: ak.where(x.flat > 50, x.flat, -x.flat),
+}
+
+
+def events():
+    return ak.Array({"flat": numbers(), "jets": ak.zip({"a": lists(), "b": lists(seed=1)})})
+
+
+@pytest.mark.parametrize("operation", LAZY.values(), ids=LAZY)
+def test_virtual_arrays_read_the_same_buffers(operation):
+    form, length, buffers = ak.to_buffers(events())
+
+    def run():
+        read = []
+        generators = {key: lambda key=key: read.append(key) or buffers[key] for key in buffers}
+        result = operation(ak.from_buffers(form, length, generators))
+        return sorted(read), result.layout.form, result.tolist()
+
+    theirs = run()
+    assert len(theirs[0]) < len(buffers)
+    serrate.install()
+    assert run() == theirs
+
+
+@pytest.mark.parametrize("operation", LAZY.values(), ids=LAZY)
+def test_typetracers_touch_the_same_buffers(operation):
+    form = ak.to_buffers(events())[0]
+
+    def run():
+        tracer, report = ak.typetracer.typetracer_with_report(form, highlevel=True)
+        result = operation(tracer)
+        return result.layout.form, sorted(report.data_touched), sorted(report.shape_touched)
+
+    theirs, before = run(), serrate._extension.host.calls()
+    serrate.install()
+    assert run() == theirs
+    assert serrate._extension.host.calls() == before
+
+
+def test_jax_keeps_its_arrays_and_its_gradients(run_python):
+    pytest.importorskip("jax")
+    output = run_python(
+        """
+        import awkward as ak, jax, numpy as np, serrate
+
+        ak.jax.register_and_check()
+        lists = ak.to_backend(ak.unflatten(np.arange(6000, dtype="f4"), 3), "jax")
+        lists = ak.from_regular(lists)
+        mask, index = lists > 5997, ak.to_backend(np.arange(2000).repeat(2), "jax")
+        before = serrate._extension.host.calls()
+        serrate.install()
+        gradient = jax.grad(lambda x: ak.sum(x[mask][index] ** 2))(lists)
+        assert serrate._extension.host.calls() == before
+        print(ak.backend(gradient), gradient[-1].tolist())
+        """,
+        JAX_PLATFORMS="cpu",
+        PYTHONWARNINGS="ignore",
+    )
+    assert output == "jax [0.0, 23992.0, 23996.0]\n"
+
+
+@pytest.mark.parametrize("hook", _hooks.HOOKS, ids=lambda hook: hook.name)
+def test_a_hook_knows_the_code_that_it_replaces(hook):
+    assert hook.found_digest() == hook.digest
+
+
+def test_an_operation_stays_within_its_buffers(backend):
+    def run(name, *arguments):
+        arrays = [backend.buffer(x) if isinstance(x, np.ndarray) else x for x in arguments]
+        room = arrays[0]
+        arrays[0] = room[:10]
+        assert backend.module.operation(name, 0)(*arrays) is None
+        assert not room[10:].any()
+
+    room, mask = np.zeros(4 * SIZE, "i8"), np.ones(SIZE, "?")
+    run("gather", room.view("u8"), places(dtype="u8"), places(), 0)
+    run("choose", room.view("u8"), mask, places(dtype="u8"), places(dtype="u8"))
+    run("copy_index", room, places(), SIZE)
+    run("find_set", room, mask)
+    run("mask_lists", room, room[:SIZE].copy(), mask, np.arange(SIZE + 1))
+    run("repeat", room, places(), places(0, 3))
+    with pytest.raises(TypeError, match="gather: index must hold int64"):
+        run("gather", room.view("u8"), places(dtype="u8"), places(dtype="i4"), 0)

@@ -1,0 +1,94 @@
+"""`python -m serrate`."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+SUMS = """
+    import awkward as ak, numpy as np
+    lists = ak.to_backend(ak.unflatten(np.arange(9000.0), np.full(3000, 3)), "{backend}")
+    print(ak.sum(ak.sum(lists[lists < 4], axis=1)))
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a script from another folder than its own."""
+
+    def run(script, *options, arguments=()):
+        path = tmp_path / "analysis" / "script.py"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(textwrap.dedent(script))
+        command = [sys.executable, "-m", "serrate", *options, str(path), *arguments]
+        paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+        absolute = os.pathsep.join(map(os.path.abspath, filter(None, paths)))
+        environment = os.environ | {"PYTHONPATH": absolute}
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
+        )
+        return done.returncode, done.stdout, done.stderr
+
+    return run
+
+
+def test_a_script_runs_as_it_would_alone_and_its_pool_is_served(run, tmp_path):
+    (tmp_path / "analysis").mkdir()
+    (tmp_path / "analysis" / "beside.py").write_text("LISTS = [[1, 2], [3]]")
+    script = """
+        import multiprocessing, sys
+        import awkward as ak, serrate
+        from beside import LISTS
+
+        def work(_):
+            return ak.sum(LISTS, axis=1).tolist(), serrate.stats()["awkward_reduce_sum"]
+
+        if __name__ == "__main__":
+            print(sys.argv[0] == __file__, sys.argv[1:])
+            with multiprocessing.get_context("fork").Pool(1) as pool:
+                print(pool.map(work, [0]))
+            sys.exit(7)
+    """
+    expected = "True ['--check', '-h', 'x']\n[([3, 3], 1)]\n"
+    assert run(script, arguments=["--check", "-h", "x"])[:2] == (7, expected)
+
+
+def test_a_script_that_fails_gives_its_traceback_and_the_report(run):
+    status, _, errors = run("raise KeyError('lost')", "--profile")
+    assert status == 1
+    assert re.search(r"script.py\", line 1.*KeyError: 'lost'.*all of Serrate", errors, re.DOTALL)
+
+
+def test_check_and_profile_report_on_stderr(run, backend):
+    status, output, errors = run(SUMS.format(backend=backend.name), "--check", "--profile")
+    assert (status, output) == (0, "6.0\n")
+    assert re.search(rf"\d+\.\d\d +\d+\.\d% +1  {backend.name} +mask_lists\n", errors)
+    assert re.search(rf"  {backend.name} +awkward_reduce_sum\n", errors)
+    assert re.search(r"^serrate: 0 of [1-9]\d* calls differ", errors, re.MULTILINE)
+
+
+def test_a_difference_fails_a_script_that_succeeds(run):
+    script = """
+        import awkward as ak, awkward_cpp.cpu_kernels, numpy as np, sys
+        kernels, types = awkward_cpp.cpu_kernels.kernel, (np.int64,) * 3
+        kernels["awkward_reduce_sum", *types] = kernels["awkward_reduce_prod", *types]
+        print(ak.sum([[2, 2], [3, 4]], axis=1))
+        sys.exit(0)
+    """
+    status, output, errors = run(script, "--check")
+    assert (status, output) == (1, "[4, 7]\n")
+    assert "script.py:5: sums[1] is 7 in Serrate, and 12 in awkward" in errors
+    assert re.search(r"serrate: 1 of \d+ calls differ", errors)
+
+
+def test_info_is_printed_and_a_missing_script_is_named():
+    def run(*arguments):
+        command = [sys.executable, "-m", "serrate", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+    assert re.search(r"^cpu +served$", run("--info").stdout, re.MULTILINE)
+    missing = run("nowhere.py")
+    assert (missing.returncode, "there is no file nowhere.py" in missing.stderr) == (2, True)

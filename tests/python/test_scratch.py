@@ -1,0 +1,90 @@
+"""Scratch is bounded, and can be released."""
+
+import threading
+
+import awkward as ak
+import numpy as np
+import pytest
+
+import serrate
+
+ITEMS = 100_000
+
+
+def use_scratch(backend):
+    lists = backend.array(ak.unflatten(np.arange(ITEMS), [1, ITEMS - 1]))
+    assert ak.num(lists[lists > 9]).tolist() == [0, ITEMS - 10]
+
+
+def test_scratch_outlives_its_thread_until_it_is_released(backend):
+    serrate.release_scratch()
+    assert serrate.info().scratch_bytes == 0
+    use_scratch(backend)
+    kept = serrate.info().scratch_bytes
+    assert kept >= ITEMS // 8
+    for _ in range(3):
+        thread = threading.Thread(target=use_scratch, args=[backend])
+        thread.start()
+        thread.join()
+    assert serrate.info().scratch_bytes == kept
+    serrate.release_scratch()
+    assert serrate.info().scratch_bytes == 0
+    use_scratch(backend)
+
+
+def test_scratch_beyond_the_bound_is_not_kept():
+    count, bound = 70 << 20, 512 << 20
+    zeros = np.zeros(count, np.int64)  # Never written, so it takes no memory.
+    serrate.release_scratch()
+    repeat = serrate._extension.host.operation("repeat", 0)
+    assert repeat(zeros[:0], zeros[:1000], zeros[:1000]) == 0
+    assert serrate.info().scratch_bytes > 8 * 1000
+    assert 8 * count > bound
+    assert repeat(zeros[:0], zeros, zeros) == 0
+    assert serrate.info().scratch_bytes == 0
+
+
+def test_many_streams_keep_a_bounded_amount(cuda):
+    import cupy
+
+    serrate.release_scratch()
+    kept = []
+    for _ in range(40):
+        with cupy.cuda.Stream():
+            use_scratch(cuda)
+        kept.append(serrate.info().scratch_bytes)
+    assert 0 < kept[-1] == kept[-5]
+    serrate.release_scratch()
+    use_scratch(cuda)
+
+
+@pytest.mark.filterwarnings("ignore:.*ExternalStream")
+def test_nothing_is_kept_on_a_stream_that_another_may_close(cuda):
+    import cupy
+
+    serrate.release_scratch()
+    handle = cupy.cuda.runtime.streamCreate()
+    with cupy.cuda.ExternalStream(handle):
+        use_scratch(cuda)
+    cupy.cuda.runtime.streamDestroy(handle)
+    assert serrate.info().scratch_bytes == 0
+    use_scratch(cuda)
+
+
+def test_running_out_of_gpu_memory_is_an_error_that_passes(cuda, run_python):
+    # A mask that only claims to be so long: its scratch is refused before anything reads it.
+    output = run_python("""
+        import awkward as ak, cupy, serrate
+
+        serrate.install()
+        small, size = cupy.zeros(1, "?"), 1 << 46
+        memory = cupy.cuda.UnownedMemory(small.data.ptr, size, small, small.device.id)
+        mask = cupy.ndarray(size, "?", cupy.cuda.MemoryPointer(memory, 0))
+        try:
+            serrate._extension.cuda().operation("count_set", 0)(mask)
+        except MemoryError as error:
+            print(error)
+        lists = ak.to_backend([[3, 1, 2], [], [5, 4]], "cuda")
+        print(ak.sort(lists[lists > 1]).tolist())
+    """)
+    assert output.endswith("not enough memory for scratch space\n[[2, 3], [], [4, 5]]\n")
