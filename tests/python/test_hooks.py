@@ -413,8 +413,10 @@ def test_jax_keeps_its_arrays_and_its_gradients(run_python):
     pytest.importorskip("jax")
     output = run_python(
         """
+        import warnings
         import awkward as ak, jax, numpy as np, serrate
 
+        warnings.filterwarnings("ignore", "The JAX backend is deprecated")
         ak.jax.register_and_check()
         lists = ak.to_backend(ak.unflatten(np.arange(6000, dtype="f4"), 3), "jax")
         lists = ak.from_regular(lists)
@@ -426,7 +428,6 @@ def test_jax_keeps_its_arrays_and_its_gradients(run_python):
         print(ak.backend(gradient), gradient[-1].tolist())
         """,
         JAX_PLATFORMS="cpu",
-        PYTHONWARNINGS="ignore",
     )
     assert output == "jax [0.0, 23992.0, 23996.0]\n"
 
