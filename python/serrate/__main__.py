@@ -5,9 +5,9 @@ import atexit
 import contextlib
 import importlib
 import os
-import runpy
 import sys
 import time
+import types
 from pathlib import Path
 
 import serrate
@@ -49,12 +49,16 @@ def _report_at_exit(checker: _check.Checker | None, profile: bool) -> None:
     atexit.register(report)
 
 
-def _run(script: Path, arguments: list[str]) -> None:
+def _run(arguments: list[str]) -> None:
+    script = Path(arguments[0]).absolute()
     sys.argv = arguments
     if not sys.flags.safe_path:
         sys.path[0] = str(script.resolve().parent)
+    # Under runpy it would cease to be `__main__` at its last line, while its pools still work.
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    module.__file__ = str(script)
     try:
-        runpy.run_path(arguments[0], run_name="__main__")
+        exec(compile(script.read_bytes(), script, "exec"), vars(module))
     except SystemExit as stop:
         if stop.code not in (None, 0):
             raise
@@ -78,7 +82,7 @@ def main() -> int:
         print(serrate.info())
         return 0
     _report_at_exit(checker, options.profile)
-    _run(Path(options.script[0]), options.script)
+    _run(options.script)
     return 1 if checker and checker.differences else 0
 
 

@@ -65,9 +65,8 @@ def _resolve(part: str) -> Any:
 
 def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Any, Setup], object]:
     def replace(original: Function, setup: Setup) -> Function:
-        kernels: dict[_kernels.Key, Function] = {}
-
         def __getitem__(backend: object, key: _kernels.Key) -> Any:
+            kernels = vars(backend).setdefault("_kernels", {})  # Awkward's cache, from 2.15 on.
             if (kernel := kernels.get(key)) is not None:
                 return kernel
             if key in setup.foreign_kernels:
@@ -80,6 +79,14 @@ def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Any, Se
         return __getitem__
 
     return replace
+
+
+def drop_cached_kernels(owner: object) -> None:
+    """Must follow a change to a class or module, in case it is that of a backend."""
+    # A backend's instance() would make one, and the CUDA backend's would import CuPy.
+    backend = vars(owner).get("_instance")
+    if hasattr(backend, "_kernels"):
+        vars(backend)["_kernels"] = {}
 
 
 def _trying(shortcut: Function) -> Callable[[Any, Setup], object]:

@@ -68,6 +68,7 @@ def _install(match: _versions.Match, checker: _hooks.Checker | None) -> _Install
     for owner, name, replacement in changes:
         installation.originals.append((owner, name, vars(owner).get(name, _INHERITED)))
         setattr(owner, name, replacement)
+        _hooks.drop_cached_kernels(owner)
     return installation
 
 
@@ -78,4 +79,5 @@ def _uninstall(installation: _Installation) -> None:
             delattr(owner, name)
         else:
             setattr(owner, name, original)
+        _hooks.drop_cached_kernels(owner)
     _current = None

@@ -56,6 +56,18 @@ def test_a_script_runs_as_it_would_alone_and_its_pool_is_served(run, tmp_path):
     assert run(script, arguments=["--check", "-h", "x"])[:2] == (7, expected)
 
 
+def test_a_script_is_still_main_at_exit(run):
+    script = """
+        import atexit, pickle
+
+        def work():
+            print("done")
+
+        atexit.register(lambda: pickle.loads(pickle.dumps(work))())
+    """
+    assert run(script) == (0, "done\n", "")
+
+
 def test_a_script_that_fails_gives_its_traceback_and_the_report(run):
     status, _, errors = run("raise KeyError('lost')", "--profile")
     assert status == 1

@@ -1,8 +1,5 @@
 """Other versions of awkward are refused, or served where they match."""
 
-import ctypes
-import types
-
 import awkward as ak
 import awkward_cpp.cpu_kernels
 import numpy as np
@@ -10,7 +7,7 @@ import pytest
 from awkward._backends.backend import Backend
 
 import serrate
-from serrate import _extension, _hooks, _versions
+from serrate import _extension, _hooks, _kernels, _versions
 
 LISTS = ak.Array([[1, 2, 3], [], [4, 5]])
 SUM = "awkward_reduce_sum", np.int64, np.int64, np.int64
@@ -42,11 +39,11 @@ def test_other_versions_are_refused_unless_asked_for(pretend, hooked_parts, vers
 
 def test_a_kernel_with_another_signature_is_left_to_awkward(pretend, monkeypatch):
     pretend("2.16.0", "60")
-    LISTS.layout.backend[SUM]  # Awkward keeps its own.
-    types_now = [*awkward_cpp.cpu_kernels.kernel[SUM].argtypes[:-1], ctypes.c_int32]
-    changed = types.SimpleNamespace(argtypes=types_now)
-    monkeypatch.setitem(awkward_cpp.cpu_kernels.kernel, SUM, changed)
-    monkeypatch.setitem(awkward_cpp.cpu_kernels.kernel, ("awkward_new", np.int64), changed)
+    place, parameters = _kernels.signatures()[SUM]
+    narrower = [*parameters[:-1], ("lists", "scalar", "int32")]
+    monkeypatch.setitem(_kernels.signatures(), SUM, (place, narrower))
+    theirs = awkward_cpp.cpu_kernels.kernel
+    monkeypatch.setitem(theirs, ("awkward_new", *SUM[1:]), theirs[SUM])
     serrate.install(any_version=True)
     assert not served_by(lambda: ak.sum(LISTS, axis=1))
     assert ak.sum(LISTS, axis=1).tolist() == [6, 0, 9]
