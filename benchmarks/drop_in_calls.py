@@ -20,6 +20,8 @@ def use_kernels(lists: ak.Array) -> None:
     ak.combinations(lists, 2)
     ak.concatenate([lists[lists > 4], lists[:, 1:]], axis=1)
     ak.drop_none(ak.pad_none(lists, 3))
+    ak.combinations(ak.to_regular(ak.pad_none(lists, 2, clip=True)), 2)
+    ak.flatten(ak.concatenate([lists[:2], ak.singletons(lists[2:], axis=1)]))
 
 
 def note_best(best: dict[str, float], lists: ak.Array) -> None:

@@ -63,7 +63,7 @@ def bare(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
 def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outcome]:
     """The bare kernel as awkward calls it."""
     roles = [role for _, role, _ in signatures()[key][1]]
-    tables = [place for place, role in enumerate(roles) if role.startswith("table")]
+    tables = [(place, role == "table_out") for place, role in enumerate(roles) if "table" in role]
 
     def raising(*arguments: object) -> Outcome:
         outcome = kernel(*arguments)
@@ -72,8 +72,8 @@ def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outco
 
     def with_tables(*arguments: object) -> Outcome:
         values = list(arguments)
-        for place in tables:
-            values[place] = _tables.rows(values[place], forget=roles[place] == "table_out")
+        for place, is_output in tables:
+            values[place] = _tables.rows(values[place], is_output)
         return kernel(*values)
 
     if key[0] in UNCHECKED:
