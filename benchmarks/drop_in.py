@@ -7,6 +7,7 @@ import argparse
 import dataclasses
 import functools
 import multiprocessing
+import os
 import runpy
 import statistics
 import sys
@@ -52,6 +53,7 @@ class Analysis:
     backend: str
     size: int
     clock: Callable[[], float] = time.perf_counter
+    changed: set[str] = dataclasses.field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.adl = runpy.run_path(str(self.path))
@@ -61,7 +63,7 @@ class Analysis:
         self.answers: dict[int, tuple[int, float]] = {}
 
     def time(self, number: int, threads: int) -> float:
-        """One call. Its answer must be that of the calls before."""
+        """One call. An answer that is not that of the calls before is noted in `changed`."""
         if threads != PLAIN:
             serrate.install()
             serrate.set_num_threads(threads)
@@ -76,7 +78,7 @@ class Analysis:
         answer = len(values), float(values.sum(dtype=np.float64))
         expected = self.answers.setdefault(number, answer)
         if answer[0] != expected[0] or not np.isclose(answer[1], expected[1], rtol=1e-6):
-            raise SystemExit(f"Q{number} gave the count and sum {expected}, and then {answer}")
+            self.changed.add(f"Q{number} gave the count and sum {expected}, and then {answer}")
         return seconds
 
     def best(self, sides: Sequence[int], rounds: int) -> dict[int, Times]:
@@ -102,6 +104,7 @@ class Table:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self.clock = time.process_time if options.cpu_time else time.perf_counter
+        self.changed: set[str] = set()
 
     def measure(self, row: str) -> tuple[Times, Times]:
         """Plain awkward's times, and Serrate's."""
@@ -115,19 +118,22 @@ class Table:
         if row == "cuda":
             times = self._on_cuda.best([PLAIN, threads], 3 + self.options.repeat)
         else:
-            analysis = Analysis(self.options.adl, row.removesuffix("-200"), STORED, self.clock)
+            analysis = self._analysis(row.removesuffix("-200"), STORED)
             times = analysis.best([PLAIN, threads], SMALL_ROUNDS)
         return times[PLAIN], times[threads]
+
+    def _analysis(self, backend: str, size: int) -> Analysis:
+        return Analysis(self.options.adl, backend, size, self.clock, self.changed)
 
     @functools.cached_property
     def _on_cpu(self) -> dict[int, Times]:
         sides = [PLAIN, *(CPU_THREADS[row] for row in CPU_THREADS if row in self.options.rows)]
-        analysis = Analysis(self.options.adl, "cpu", self.options.events, self.clock)
+        analysis = self._analysis("cpu", self.options.events)
         return analysis.best(sides, self.options.repeat)
 
     @functools.cached_property
     def _on_cuda(self) -> Analysis:
-        return Analysis(self.options.adl, "cuda", self.options.events)
+        return self._analysis("cuda", self.options.events)
 
     def _first_calls(self) -> tuple[Times, Times]:
         path, size = self.options.adl, self.options.events
@@ -188,10 +194,12 @@ def main() -> int:
     if options.cpu_time and not set(options.rows) <= {"cpu-1", "cpu-200", "call"}:
         parser.error("--cpu-time suits only the rows cpu-1, cpu-200 and call")
 
-    print(f"awkward {ak.__version__}, {options.events} events, real muon pairs")
+    print(f"awkward {ak.__version__}, {options.events} events, {os.cpu_count()} processors")
     table = Table(options)
     verdicts = [report(row, *table.measure(row)) for row in ROWS if row in options.rows]
-    return 0 if all(verdicts) else 1
+    for change in sorted(table.changed):
+        print(f"WRONG: {change}")
+    return 0 if all(verdicts) and not table.changed else 1
 
 
 if __name__ == "__main__":
