@@ -23,12 +23,11 @@ void rpad_and_clip_axis1(Engine& engine, Out<Index> starts, Out<Index> stops, In
   lists = within(lists, starts, stops);
   const Window<Index> all_starts = starts.subspan(0, lists);
   const Window<Index> all_stops = stops.subspan(0, lists);
-  const auto visit = SERRATE_LAMBDA(Index i) {
+  const auto bounds = SERRATE_LAMBDA(Index i) {
     const Index start = wrapping_multiply(i, target);
-    all_starts.store(i, start);
-    all_stops.store(i, wrapping_add(start, target));
+    return together(start, wrapping_add(start, target));
   };
-  map(engine, lists, visit);
+  map(engine, lists, storing(bounds, all_starts, all_stops));
 }
 SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_NO_TYPES)
 
@@ -78,6 +77,10 @@ template <class Engine>
 void reduce_next_fix_offsets(Engine& engine, Out<Index> offsets, In<Index> starts, Index lists,
                              Index last_stop) {
   const Window<const Index> all = first_items(starts, lists);
+  if constexpr (is_host<Engine>) {
+    tabulate(engine, offsets, all.size(), [=](Index i) { return all[i]; });
+    return offsets.store(all.size(), last_stop);
+  }
   const auto value = SERRATE_LAMBDA(Index i) { return i < all.size() ? all[i] : last_stop; };
   tabulate(engine, offsets, all.size() + 1, value);
 }

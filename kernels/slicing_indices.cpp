@@ -14,7 +14,7 @@ class List {
       : number_(i), start_(bounds.start(i)), stop_(bounds.stop(i)), size_(bounds.size(i)) {}
 
   [[nodiscard]] SERRATE_FUNCTION Index position_of(Index at) const {
-    return wrapping_add(start_, from_end_if_negative(at, size_));
+    return wrapping_add(start_, rank_of(at));
   }
 
   [[nodiscard]] SERRATE_FUNCTION Check check_item(Index at) const {
@@ -31,11 +31,29 @@ class List {
 
   [[nodiscard]] SERRATE_FUNCTION Check check(Index at, Index content_size) const {
     const Check bounds = check_bounds(content_size);
+#ifdef SERRATE_ON_DEVICE
     const Check item = check_item(at);
     return bounds.failed() ? bounds : item;
+#else
+    // One test of sign bits, since the host would branch on each comparison.
+    const Index rank = rank_of(at);
+    const Index failed = rank | ~wrapping_subtract(rank, size_) | size_ | -Index{stop_ < start_} |
+                         -Index{stop_ > content_size};
+    if (failed >= 0) return pass;
+    const Error error = stop_ < start_ ? Error::stops_before_starts : Error::stops_beyond_content;
+    return bounds.failed() ? fail(error, number_) : fail(Error::index_out_of_range, number_, at);
+#endif
   }
 
  private:
+  [[nodiscard]] SERRATE_FUNCTION Index rank_of(Index at) const {
+#ifdef SERRATE_ON_DEVICE
+    return from_end_if_negative(at, size_);
+#else
+    return wrapping_add(at, size_ & (at >> 63));
+#endif
+  }
+
   Index number_;
   Index start_;
   Index stop_;
@@ -50,11 +68,9 @@ void getitem_next_at(Engine& engine, Out<Index> carry, In<Offset> starts, In<Off
   const Bounds bounds(starts, stops, lists);
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
-    const Check check = list.check_item(at);
-    carry.store_when(!check.failed(), i, list.position_of(at));
-    return check;
+    return checked(list.position_of(at), list.check_item(at));
   };
-  checked_map(engine, bounds.count(), pick);
+  checked_map(engine, bounds.count(), storing(pick, carry));
 }
 SERRATE_COMPILE(getitem_next_at, SERRATE_OFFSET_TYPES)
 
@@ -77,15 +93,13 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
     };
     return checked_map(engine, bounds.count(), check);
   }
-  const auto pick = SERRATE_LAMBDA(Index cell, Index i, Index column) {
+  const auto pick = SERRATE_LAMBDA(Index /*cell*/, Index i, Index column) {
     const List list(bounds, i);
     const Index at = picks[column];
-    const Check check = list.check(at, content_size);
-    carry.store_when(!check.failed(), cell, list.position_of(at));
-    new_advanced.store_when(!check.failed(), cell, column);
-    return check;
+    return checked(together(list.position_of(at), column), list.check(at, content_size));
   };
-  checked_grid_map(engine, bounds.count() * picks.size(), picks.size(), pick);
+  checked_grid_map(engine, bounds.count() * picks.size(), picks.size(),
+                   storing(pick, carry, new_advanced));
 }
 SERRATE_COMPILE(getitem_next_array, SERRATE_OFFSET_TYPES)
 
@@ -97,12 +111,9 @@ void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> ne
   const auto pick = SERRATE_LAMBDA(Index i) {
     const List list(bounds, i);
     const Index at = index[advanced[i]];
-    const Check check = list.check(at, content_size);
-    carry.store_when(!check.failed(), i, list.position_of(at));
-    new_advanced.store_when(!check.failed(), i, i);
-    return check;
+    return checked(together(list.position_of(at), i), list.check(at, content_size));
   };
-  checked_map(engine, bounds.count(), pick);
+  checked_map(engine, bounds.count(), storing(pick, carry, new_advanced));
 }
 SERRATE_COMPILE(getitem_next_array_advanced, SERRATE_OFFSET_TYPES)
 
