@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <serrate/harness/draws.hpp>
+#include <serrate/harness/edges.hpp>
 #include <serrate/harness/parallel.hpp>
 
 namespace serrate::detail::harness {

@@ -3,9 +3,9 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <set>
 
 #include <serrate/harness/draws.hpp>
+#include <serrate/harness/edges.hpp>
 #include <serrate/harness/parallel.hpp>
 
 namespace serrate::detail::harness {
@@ -164,44 +164,6 @@ Index draw_origin(Draft& draft, Index extent, const Layout& layout) {
 }
 
 }  // namespace
-
-const Integers& edge_lengths() {
-  static const Integers all = [] {
-    std::set<Index> lengths = {0, 1};
-    for (const Index threshold :
-         std::initializer_list<Index>{fill_width,
-                                      Tuning::forced().tile_limit,
-                                      host_fold_width,
-                                      quick_list_limit,
-                                      quick_tile_lists,
-                                      host_length_classes,
-                                      warp_lanes,
-                                      short_list_limit,
-                                      team_threads,
-                                      host_chunk_lists,
-                                      1024,
-                                      tile_items,
-                                      device_fold_block,
-                                      2 * tile_items,
-                                      team_threads * (scan_lane_bytes / 8 - 1),
-                                      team_threads * (scan_lane_bytes / 16 - 1),
-                                      host_tuple_block,
-                                      host_strip_columns,
-                                      device_piece_bytes,
-                                      host_short_bytes,
-                                      first_band_columns,
-                                      first_band_columns * band_growth,
-                                      counting_sort_limit,
-                                      sort_run,
-                                      sort_chunk,
-                                      host_fold_block,
-                                      2 * Tuning().host_grain}) {
-      lengths.insert({threshold - 1, threshold, threshold + 1});
-    }
-    return Integers(lengths.begin(), lengths.end());
-  }();
-  return all;
-}
 
 Integers draw_lengths(Draft& draft, const Lengths& options) {
   // Benchmarks of different kernels get the same lists, whatever each drew before.

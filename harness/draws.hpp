@@ -23,9 +23,6 @@ struct Lengths {
 /// adds runs of empty lists, lists of equal length, and lengths around the primitives' thresholds.
 Integers draw_lengths(Draft& draft, const Lengths& options = {});
 
-/// Each threshold of the primitives and its two neighbours, with 0 and 1, in ascending order.
-const Integers& edge_lengths();
-
 struct Layout {
   /// The highest position, such as `draft.highest("starts")`, where no buffer holds the lists'
   /// items. Fuzzing then moves lists close to it. Otherwise they stay near 0.

@@ -6,6 +6,7 @@
 #include <serrate/harness/cases.hpp>
 #include <serrate/harness/comparison.hpp>
 #include <serrate/harness/draws.hpp>
+#include <serrate/harness/edges.hpp>
 #include <serrate/harness/trials.hpp>
 
 namespace serrate::detail::harness {

@@ -1,0 +1,56 @@
+// The lengths at which the primitives change their ways, for all tests that aim at them.
+#pragma once
+
+#include <initializer_list>
+#include <set>
+#include <vector>
+
+#include <serrate/kernels/primitives/ranks.hpp>
+#include <serrate/kernels/primitives/tuning.hpp>
+
+namespace serrate::detail::harness {
+
+/// Each threshold of the primitives and its two neighbours, from 0 on, in ascending order.
+inline const std::vector<Index>& edge_lengths() {
+  static const std::vector<Index> all = [] {
+    const std::initializer_list<Index> thresholds = {
+        1,
+        Tuning::forced().tile_limit,
+        2 * Tuning().host_grain,
+        Ranks::word_bits,
+        host_chunk_lists,
+        host_length_classes,
+        fill_width,
+        host_fold_width,
+        host_tuple_block,
+        team_threads,
+        warp_lanes,
+        thread_items,
+        tile_items,
+        2 * tile_items,
+        4 * tile_items,
+        team_threads * (scan_lane_bytes / 8 - 1),
+        team_threads * (scan_lane_bytes / 16 - 1),
+        quick_list_limit,
+        quick_tile_lists,
+        counting_sort_limit,
+        tiny_sort_limit,
+        sort_chunk,
+        sort_run,
+        host_strip_columns,
+        device_piece_bytes,
+        host_short_bytes,
+        first_band_columns,
+        first_band_columns * band_growth,
+        short_list_limit,
+        host_fold_block,
+        device_fold_block,
+    };
+    std::set<Index> lengths;
+    for (const Index edge : thresholds) lengths.insert({edge - 1, edge, edge + 1});
+    return std::vector<Index>(lengths.begin(), lengths.end());
+  }();
+  return all;
+}
+
+}  // namespace serrate::detail::harness
