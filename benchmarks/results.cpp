@@ -7,9 +7,13 @@
 #include <stdexcept>
 #include <string_view>
 
+#include <serrate/harness/input_file.hpp>
+#include <serrate/harness/json_field.hpp>
+
 namespace serrate::detail::benchmarks {
 namespace {
 
+using harness::Field;
 using Json = nlohmann::ordered_json;
 
 constexpr int version = 1;
@@ -41,60 +45,54 @@ Json encode(const Measurement& row) {
   return json;
 }
 
-template <class T>
-void read_field(const Json& json, const std::string& name, T& value) {
-  if (!json.contains(name)) throw std::runtime_error('"' + name + "\" is missing");
-  try {
-    json[name].get_to(value);
-  } catch (const Json::type_error&) {
-    throw std::runtime_error('"' + name + "\" has the wrong type");
-  }
+Index count_in(const Field& field) {
+  if (field.integer() < 0) field.reject("cannot be negative");
+  return field.integer();
 }
 
-Rival decode_rival(const Json& json) {
-  Rival rival;
-  read_field(json, "name", rival.name);
-  if (json.contains("error")) {
-    read_field(json, "error", rival.error);
-  } else {
-    read_field(json, "seconds", rival.seconds);
-    read_field(json, "capped", rival.capped);
-  }
+double positive_in(const Field& field) {
+  if (field.real() <= 0) field.reject("must be positive");
+  return field.real();
+}
+
+/// Empty if there is none.
+std::string error_of(const Field& field) {
+  if (!field.has("error")) return "";
+  if (field.member("error").string().empty()) field.member("error").reject("cannot be empty");
+  return field.member("error").string();
+}
+
+Rival decode_rival(const Field& field) {
+  Rival rival{.name = field.member("name").string(), .error = error_of(field)};
+  if (!rival.error.empty()) return rival;
+  rival.seconds = field.member("seconds").real();
+  if (rival.seconds < 0) field.member("seconds").reject("cannot be negative");
+  rival.capped = field.member("capped").boolean();
   return rival;
 }
 
-Measurement decode_measurement(const Json& json) {
+Measurement decode_measurement(const Field& field) {
   Measurement row;
-  read_field(json, "kernel", row.kernel);
-  read_field(json, "types", row.types);
-  read_field(json, "shape", row.shape);
-  read_field(json, "variant", row.variant);
-  read_field(json, "space", row.space);
-  read_field(json, "form", row.form);
-  read_field(json, "size", row.size);
-  std::string yardstick;
-  read_field(json, "judged_against", yardstick);
-  const auto* const known = std::ranges::find(yardstick_names, yardstick);
-  if (known == yardstick_names.end()) {
-    throw std::runtime_error("\"judged_against\" must be copy, rivals or nothing");
-  }
+  row.kernel = field.member("kernel").string();
+  row.types = field.member("types").string();
+  row.shape = field.member("shape").string();
+  row.variant = field.member("variant").string();
+  row.space = field.member("space").string();
+  row.form = field.member("form").string();
+  row.size = count_in(field.member("size"));
+  const Field yardstick = field.member("judged_against");
+  const auto* const known = std::ranges::find(yardstick_names, yardstick.string());
+  if (known == yardstick_names.end()) yardstick.reject("must be copy, rivals or nothing");
   row.yardstick = static_cast<Yardstick>(known - yardstick_names.begin());
-  if (json.contains("error")) {
-    read_field(json, "error", row.error);
-    return row;
-  }
-  read_field(json, "seconds", row.seconds);
-  read_field(json, "bytes", row.bytes);
-  read_field(json, "copy_bytes_per_second", row.copy_bytes_per_second);
-  read_field(json, "buffer_bytes", row.buffer_bytes);
-  row.scratch_bytes = none;
-  if (json.contains("scratch_bytes")) read_field(json, "scratch_bytes", row.scratch_bytes);
-  if (row.seconds <= 0 || row.copy_bytes_per_second <= 0) {
-    throw std::runtime_error(R"("seconds" and "copy_bytes_per_second" must be positive)");
-  }
-  std::vector<Json> rivals;
-  read_field(json, "rivals", rivals);
-  for (const Json& rival : rivals) row.rivals.push_back(decode_rival(rival));
+  row.error = error_of(field);
+  if (!row.error.empty()) return row;
+  row.seconds = positive_in(field.member("seconds"));
+  row.bytes = count_in(field.member("bytes"));
+  row.copy_bytes_per_second = positive_in(field.member("copy_bytes_per_second"));
+  row.buffer_bytes = count_in(field.member("buffer_bytes"));
+  row.scratch_bytes = field.has("scratch_bytes") ? count_in(field.member("scratch_bytes")) : none;
+  const Field rivals = field.member("rivals");
+  for (Index i = 0; i < rivals.size(); ++i) row.rivals.push_back(decode_rival(rivals.item(i)));
   return row;
 }
 
@@ -127,27 +125,22 @@ void write_results(const Results& results, const std::filesystem::path& path) {
   if (replace) std::filesystem::rename(draft, path);
 }
 
-Results read_results(const std::filesystem::path& path) {
-  std::ifstream file(path);
-  if (!file) throw std::runtime_error(path.string() + ": cannot be read");
-  std::string place;
-  try {
-    const Json json = Json::parse(file);
-    int found = 0;
-    read_field(json, "version", found);
-    if (found != version) throw std::runtime_error("\"version\" must be 1");
-    Results results;
-    read_field(json, "setting", results.setting);
-    std::vector<Json> rows;
-    read_field(json, "measurements", rows);
-    for (const Json& row : rows) {
-      place = "measurements[" + std::to_string(results.measurements.size()) + "]: ";
-      results.measurements.push_back(decode_measurement(row));
-    }
-    return results;
-  } catch (const std::exception& error) {
-    throw std::runtime_error(path.string() + ": " + place + error.what());
+Results parse_results(std::string_view text, const std::string& source) {
+  const nlohmann::json document = harness::parse_json(text, source);
+  const Field root(document, source);
+  if (root.member("version").integer() != version) root.member("version").reject("must be 1");
+  Results results;
+  const Field setting = root.member("setting");
+  for (const std::string& key : setting.keys()) results.setting[key] = setting.member(key).string();
+  const Field rows = root.member("measurements");
+  for (Index i = 0; i < rows.size(); ++i) {
+    results.measurements.push_back(decode_measurement(rows.item(i)));
   }
+  return results;
+}
+
+Results read_results(const std::filesystem::path& path) {
+  return parse_results(harness::read_file(path), path.string());
 }
 
 }  // namespace serrate::detail::benchmarks

@@ -68,6 +68,7 @@ void write_results(const Results& results, std::ostream& out);
 void write_results(const Results& results, const std::filesystem::path& path);
 
 /// Throws std::runtime_error, with the file and the field at fault.
+Results parse_results(std::string_view text, const std::string& source);
 Results read_results(const std::filesystem::path& path);
 
 }  // namespace serrate::detail::benchmarks

@@ -3,21 +3,15 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <serrate/harness/input_file.hpp>
 #include <serrate/harness/space.hpp>
 #include <serrate/harness/values.hpp>
 
 namespace serrate::detail::harness {
-
-/// A case file that cannot be used. The message names the file, the case and the field.
-class CaseError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// A case in one specialisation.
 struct TypedCase {
@@ -42,7 +36,7 @@ struct CaseFile {
   std::vector<Case> cases;
 };
 
-/// Throws `CaseError`. `source` names the text in messages.
+/// Throws `FileError`. `source` names the text in messages.
 CaseFile parse_cases(std::string_view text, const std::string& source);
 CaseFile read_cases(const std::filesystem::path& path);
 

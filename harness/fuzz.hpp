@@ -27,6 +27,10 @@ struct FuzzOptions {
 
   /// Called after each case, with the number run so far. Shrinking does not count.
   std::function<void(Index)> progress{};
+
+  /// In hostile fuzzing, also let outputs overlap other buffers. No kernel promises to survive
+  /// that.
+  bool shared_outputs = false;
 };
 
 struct FuzzReport {
@@ -44,10 +48,10 @@ struct FuzzReport {
 /// A generator that breaks the rules of generator.hpp is a failure too. Stops at the first.
 FuzzReport fuzz(const Kernel& kernel, Space& space, const FuzzOptions& options = {});
 
-/// Spoils generated calls with short buffers and wild offsets, indices and lengths, and runs them
-/// on the reference and on `space`. Short buffers may not change a success; an error of the
-/// contract wins over short outputs; and the next call must be right. Accesses outside a span are
-/// left for a memory checker to find. Ignores `edges`, saves nothing, and leaves `unreached` empty.
+/// Spoils each generated call in every way of spoilt_call.hpp, and runs the results on the
+/// reference and on `space`: singly, and as one deferred chain behind a failure. The next call must
+/// be right. Accesses outside a span are left for a memory checker to find. Ignores `edges`, saves
+/// nothing, and leaves `unreached` empty.
 FuzzReport fuzz_hostile(const Kernel& kernel, Space& space, const FuzzOptions& options = {});
 
 }  // namespace serrate::detail::harness

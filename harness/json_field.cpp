@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <serrate/harness/cases.hpp>
+#include <serrate/harness/input_file.hpp>
 #include <serrate/harness/names.hpp>
 
 namespace serrate::detail::harness {
@@ -25,39 +25,102 @@ std::optional<Literal> literal_of(const Json& value, bool nullable) {
   return std::nullopt;
 }
 
+std::string item_path(const std::string& path, Index i) {
+  return path + "[" + std::to_string(i) + "]";
+}
+
+std::string member_path(const std::string& path, const std::string& key) {
+  const std::string quoted = in_quotes(key);
+  const bool plain = !key.empty() && quoted.size() == key.size() + 2;
+  return (path.empty() ? "" : path + ".") + (plain ? key : quoted);
+}
+
+/// Reads JSON without keeping it, to refuse what is malformed or beyond the limits and say where.
+class Inspector final : public Json::json_sax_t {
+ public:
+  explicit Inspector(std::string source) : source_(std::move(source)) {}
+
+  bool null() override { return next_item(); }
+  bool boolean(bool /*value*/) override { return next_item(); }
+  bool number_integer(number_integer_t /*value*/) override { return next_item(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return next_item(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
+    return next_item();
+  }
+  bool string(string_t& /*value*/) override { return next_item(); }
+  bool binary(binary_t& /*value*/) override { return next_item(); }
+  bool start_object(std::size_t /*size*/) override { return enter(false); }
+  bool start_array(std::size_t /*size*/) override { return enter(true); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+
+  bool key(string_t& name) override {
+    levels_.back().key = name;
+    if (!levels_.back().keys.insert(name).second) reject("this key appears twice");
+    return true;
+  }
+
+  bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    constexpr std::size_t longest_message = 300;
+    const std::string message = error.what();  // "[json.exception.kind.id] cause"
+    const std::string cause = message.substr(message.find(' ') + 1, longest_message);
+    // All but a number that is too great come with their line and column.
+    if (dynamic_cast<const Json::parse_error*>(&error) == nullptr) reject(cause);
+    throw FileError(source_ + ": not valid JSON in UTF-8: " + cause);
+  }
+
+ private:
+  static constexpr std::size_t deepest = 8;
+  static constexpr Index most_containers = 1'000'000;
+
+  struct Level {
+    bool is_array;
+    Index item = 0;
+    std::string key{};
+    std::set<std::string> keys{};
+  };
+
+  bool next_item() {
+    if (!levels_.empty()) ++levels_.back().item;
+    return true;
+  }
+
+  bool enter(bool is_array) {
+    if (levels_.size() == deepest) reject("nested more than 8 levels deep");
+    if (++containers_ > most_containers) reject("more than a million arrays and objects");
+    levels_.push_back({is_array});
+    return true;
+  }
+
+  bool leave() {
+    levels_.pop_back();
+    return next_item();
+  }
+
+  [[noreturn]] void reject(const std::string& problem) const {
+    std::string path;
+    for (const Level& level : levels_) {
+      path = level.is_array ? item_path(path, level.item) : member_path(path, level.key);
+    }
+    Field(Json(), source_, path).reject(problem);
+  }
+
+  std::string source_;
+  std::vector<Level> levels_;
+  Index containers_ = 0;
+};
+
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& source) {
-  constexpr int deepest = 8;
-  constexpr int most_objects = 20'000;  // With a callback, the parser is quadratic in them.
-  constexpr std::size_t longest_message = 300;
-  int objects = 0;
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > deepest) throw CaseError(source + ": nested more than 8 levels deep");
-    if (event == Json::parse_event_t::object_start) {
-      if (++objects > most_objects) throw CaseError(source + ": more than 20,000 objects");
-      keys.emplace_back();
-    } else if (event == Json::parse_event_t::object_end) {
-      keys.pop_back();
-    } else if (event == Json::parse_event_t::key) {
-      const auto& key = value.get_ref<const std::string&>();
-      if (keys.back().insert(key).second) return true;
-      throw CaseError(source + ": an object has the key " + in_quotes(key) + " twice");
-    }
-    return true;
-  };
-  try {
-    return Json::parse(text, watch);
-  } catch (const Json::exception& error) {
-    const std::string message = error.what();  // "[json.exception.kind.id] cause"
-    throw CaseError(source + ": not valid JSON in UTF-8: " +
-                    message.substr(message.find(' ') + 1, longest_message));
-  }
+  Inspector inspector(source);
+  Json::sax_parse(text, &inspector);
+  return Json::parse(text);
 }
 
 void Field::reject(const std::string& problem) const {
-  throw CaseError(context_ + ": " + (path_.empty() ? "" : path_ + ": ") + problem);
+  throw FileError(context_ + ": " + (path_.empty() ? "" : path_ + ": ") + problem);
 }
 
 void Field::expected(const std::string& what) const {
@@ -67,11 +130,16 @@ void Field::expected(const std::string& what) const {
 }
 
 void Field::allow_keys(std::string_view what, const std::vector<std::string>& allowed) const {
-  if (!value_->is_object()) expected("an object");
-  for (auto entry = value_->begin(); entry != value_->end(); ++entry) {
-    if (std::find(allowed.begin(), allowed.end(), entry.key()) != allowed.end()) continue;
-    reject(unknown(what, entry.key(), allowed));
+  for (const std::string& key : keys()) {
+    if (std::ranges::count(allowed, key) == 0) reject(unknown(what, key, allowed));
   }
+}
+
+std::vector<std::string> Field::keys() const {
+  if (!value_->is_object()) expected("an object");
+  std::vector<std::string> all;
+  for (const auto& entry : value_->items()) all.push_back(entry.key());
+  return all;
 }
 
 bool Field::has(const std::string& key) const {
@@ -81,7 +149,7 @@ bool Field::has(const std::string& key) const {
 
 Field Field::member(const std::string& key) const {
   if (!has(key)) reject(in_quotes(key) + " is missing");
-  return {value_->at(key), context_, path_.empty() ? key : path_ + "." + key};
+  return {value_->at(key), context_, member_path(path_, key)};
 }
 
 Index Field::size() const {
@@ -90,7 +158,7 @@ Index Field::size() const {
 }
 
 Field Field::item(Index i) const {
-  return {value_->at(static_cast<std::size_t>(i)), context_, path_ + "[" + std::to_string(i) + "]"};
+  return {value_->at(static_cast<std::size_t>(i)), context_, item_path(path_, i)};
 }
 
 std::string Field::string() const {
@@ -104,6 +172,16 @@ Index Field::integer() const {
   Buffer item(Type::int64, 1);
   value->store(item, 0);
   return item.integer(0);
+}
+
+double Field::real() const {
+  if (!value_->is_number()) expected("a number");
+  return value_->get<double>();
+}
+
+bool Field::boolean() const {
+  if (!value_->is_boolean()) expected("true or false");
+  return value_->get<bool>();
 }
 
 Literal Field::literal(bool nullable) const {

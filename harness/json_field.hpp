@@ -9,10 +9,10 @@
 
 namespace serrate::detail::harness {
 
-/// Parses JSON that is shallow and has no key twice. Throws `CaseError`, naming `source`.
+/// Parses JSON that is shallow and has no key twice. Throws `FileError`, naming `source`.
 nlohmann::json parse_json(std::string_view text, const std::string& source);
 
-/// A value in a case file that knows where it is. Accessors throw a `CaseError` that names the
+/// A value in a JSON file that knows where it is. Accessors throw a `FileError` that names the
 /// place if the value is not what they expect.
 class Field {
  public:
@@ -25,6 +25,7 @@ class Field {
 
   /// Requires an object whose keys are among `allowed`; `what` says what they are, for the message.
   void allow_keys(std::string_view what, const std::vector<std::string>& allowed) const;
+  [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] bool has(const std::string& key) const;
   [[nodiscard]] Field member(const std::string& key) const;
 
@@ -34,6 +35,8 @@ class Field {
 
   [[nodiscard]] std::string string() const;
   [[nodiscard]] Index integer() const;
+  [[nodiscard]] double real() const;
+  [[nodiscard]] bool boolean() const;
 
   /// A number, a bool or a word; or, if `nullable`, null for an untouched slot.
   [[nodiscard]] Literal literal(bool nullable = false) const;

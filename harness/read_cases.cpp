@@ -1,9 +1,5 @@
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
 #include <set>
-#include <system_error>
 
 #include <serrate/harness/cases.hpp>
 #include <serrate/harness/json_field.hpp>
@@ -13,7 +9,6 @@ namespace serrate::detail::harness {
 namespace {
 
 constexpr Index format_version = 1;
-constexpr std::size_t largest_file = std::size_t{128} << 20;
 
 /// Of all the cases of a file in all their specialisations, counting each row as so many more.
 constexpr Index most_items = Index{1} << 26;
@@ -270,7 +265,6 @@ class CaseReader {
 }  // namespace
 
 CaseFile parse_cases(std::string_view text, const std::string& source) {
-  if (text.size() > largest_file) throw CaseError(source + ": larger than 128 MiB");
   const nlohmann::json document = parse_json(text, source);
   const Field root(document, source);
   const Field version = root.member("version");
@@ -301,17 +295,7 @@ CaseFile parse_cases(std::string_view text, const std::string& source) {
 }
 
 CaseFile read_cases(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file && text.size() <= largest_file) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (file.fail() && !file.eof()) {
-    throw CaseError(path.string() + ": cannot be read: " + std::generic_category().message(errno));
-  }
-  return parse_cases(text, path.string());
+  return parse_cases(read_file(path), path.string());
 }
 
 }  // namespace serrate::detail::harness

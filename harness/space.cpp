@@ -35,8 +35,8 @@ std::string cpu_name() {
 /// Kokkos' host threads, or some of them.
 class ThreadLimit final : public Threads {
  public:
-  explicit ThreadLimit(int most)
-      : all_(backend::make_threads()),
+  ThreadLimit(int most, bool own_instance)
+      : all_(backend::make_threads(own_instance)),
         count_(most > 0 ? std::min(most, all_->count()) : all_->count()) {}
 
   [[nodiscard]] int count() const override { return count_; }
@@ -92,9 +92,9 @@ Space::Space(std::string_view name, const SpaceOptions& options) : name_(name) {
   }
   const bool on_device = name == backend::device_space_name();
   if (name == backend::threaded_space_name())
-    threads_ = std::make_unique<ThreadLimit>(options.threads);
+    threads_ = std::make_unique<ThreadLimit>(options.threads, options.own_instance);
   if (on_device) {
-    engine_ = backend::make_device_engine();
+    engine_ = backend::make_device_engine(options.own_instance);
   } else if (name != "reference") {
     engine_ = std::make_unique<HostEngine>(threads_.get());
   }
@@ -111,8 +111,8 @@ bool Space::exact_buffers() const { return memory_->exact(); }
 
 int Space::threads() const { return threads_ == nullptr ? 1 : threads_->count(); }
 
-Result Space::run(const Call& call, const Mode& mode) {
-  StagedCall staged(*this, call, mode);
+Result Space::run(const Call& call, const Mode& mode, const std::optional<Overlap>& overlap) {
+  StagedCall staged(*this, call, mode, overlap);
   Status status = staged.run();
   if (mode.deferred && status.ok()) status = wait();
   return {status, staged.download(), mode.poison};

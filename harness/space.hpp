@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,6 +45,18 @@ struct Mode {
 /// For example "portable, forced thresholds, deferred".
 std::string to_string(const Mode& mode);
 
+/// Two buffers of a call in the same memory. Where both are read, the second's items stand.
+struct Overlap {
+  struct Row {
+    std::size_t parameter;
+    std::size_t row;
+  };
+
+  Row first;
+  Row second;         ///< Its items are no wider than the first's.
+  std::size_t shift;  ///< The bytes from the first's start to the second's: whole items of that.
+};
+
 struct SpaceOptions {
   /// Use no more than this many of the runtime's threads on "openmp"; 0 for all.
   int threads = 0;
@@ -51,6 +64,9 @@ struct SpaceOptions {
   /// Give each buffer and each piece of scratch an allocation of its exact size, for a memory
   /// checker. Always so under AddressSanitizer, or if SERRATE_EXACT_BUFFERS is in the environment.
   bool exact_buffers = false;
+
+  /// Launch on a new Kokkos instance, which on a GPU is a new stream, and not on the default one.
+  bool own_instance = false;
 };
 
 class Memory;
@@ -75,7 +91,7 @@ class Space {
 
   /// Uploads the call, runs it on poisoned outputs, waits, and downloads the outputs. Throws
   /// std::runtime_error if a small call changed an input or the bytes between its buffers.
-  Result run(const Call& call, const Mode& mode = {});
+  Result run(const Call& call, const Mode& mode = {}, const std::optional<Overlap>& overlap = {});
 
   /// Waits for deferred calls, and returns their first failure.
   Status wait();
@@ -84,8 +100,11 @@ class Space {
   [[nodiscard]] std::size_t scratch_peak() const;
   void release_scratch();
 
+  /// For calls that are not staged. The reference has no engine.
+  [[nodiscard]] EngineBase& engine() { return *engine_; }
+  [[nodiscard]] Memory& memory() { return *memory_; }
+
  private:
-  friend class StagedCall;
   friend class StagedCopy;
 
   std::string name_;
@@ -98,7 +117,8 @@ class Space {
 /// to `call` once made.
 class StagedCall {
  public:
-  StagedCall(Space& space, const Call& call, const Mode& mode = {});
+  StagedCall(Space& space, const Call& call, const Mode& mode = {},
+             const std::optional<Overlap>& overlap = {});
   ~StagedCall();
   StagedCall(const StagedCall&) = delete;
   StagedCall& operator=(const StagedCall&) = delete;

@@ -15,6 +15,7 @@ constexpr std::size_t largest_small_call = std::size_t{1} << 20;
 /// One row of one argument.
 struct Placement {
   std::size_t parameter;
+  std::size_t row;
   Role role;
   Type type;
   Index size;
@@ -32,11 +33,12 @@ std::vector<Placement> placements_of(const Call& call, const Mode& mode) {
   for (std::size_t k = 0; k < call.values.size(); ++k) {
     const auto [role, type] = call.specialisation->parameters[k];
     if (role == Role::scalar) continue;
-    for (const Buffer& row : call.values[k].rows) {
+    for (std::size_t number = 0; number < call.values[k].rows.size(); ++number) {
+      const Buffer& row = call.values[k].rows[number];
       const Index size = row.size();
       const Index items = mode.misaligned ? 1 + (size + count_of(all) * (size / 7)) % 7 : 0;
-      all.push_back({k, role, type, size, &row, catalog::size_of(type) * items});
-      if (role == Role::in_out) all.push_back({k, Role::in, type, size, &row, 0});
+      all.push_back({k, number, role, type, size, &row, catalog::size_of(type) * items});
+      if (role == Role::in_out) all.push_back({k, number, Role::in, type, size, &row, 0});
     }
   }
   return all;
@@ -51,18 +53,38 @@ struct StagedCall::State {
   const Specialisation& specialisation;
   Mode mode;
   std::vector<Placement> placements;
+  Placement* owner = nullptr;  ///< The first of two that overlap.
+  Placement* guest = nullptr;  ///< The second, which has no memory of its own.
   Memory::Block shared{};
   std::vector<Memory::Block> separate{};
   std::vector<std::byte> image{};  ///< The shared block as it was uploaded, if the call is small.
   std::vector<std::vector<Extent>> extents{};
   std::vector<catalog::Argument> arguments{};
 
-  /// Gives each placement its address, and returns the bytes of the shared block that they use.
+  Placement* placement_of(const Overlap::Row& wanted) {
+    return &*std::ranges::find_if(placements, [&](const Placement& place) {
+      return place.parameter == wanted.parameter && place.row == wanted.row;
+    });
+  }
+
+  void share(const Overlap& overlap) {
+    owner = placement_of(overlap.first);
+    guest = placement_of(overlap.second);
+    guest->shift = overlap.shift;
+  }
+
+  /// The bytes that a placement needs, with those of its guest.
+  [[nodiscard]] std::size_t room(const Placement& place) const {
+    if (&place == guest) return 0;
+    return &place == owner ? std::max(place.bytes(), guest->shift + guest->bytes()) : place.bytes();
+  }
+
+  /// Gives each placement but a guest its address, and returns the bytes of the shared block used.
   std::size_t allocate() {
     if (memory.exact()) {
       for (Placement& place : placements) {
-        if (place.size == 0) continue;
-        separate.push_back(memory.allocate(place.shift + place.bytes()));
+        if (room(place) == 0) continue;
+        separate.push_back(memory.allocate(place.shift + room(place)));
         place.address = separate.back().data.get() + place.shift;
       }
       return 0;
@@ -70,27 +92,34 @@ struct StagedCall::State {
     std::size_t end = Memory::alignment;
     for (Placement& place : placements) {
       place.offset = end + place.shift;
-      end = ((place.offset + place.bytes()) / Memory::alignment + 2) * Memory::alignment;
+      end = ((place.offset + room(place)) / Memory::alignment + 2) * Memory::alignment;
     }
     shared = memory.borrow(end);
     for (Placement& place : placements) {
-      if (place.size > 0) place.address = shared.data.get() + place.offset;
+      if (room(place) > 0) place.address = shared.data.get() + place.offset;
     }
     return end;
   }
 
+  void write(const Placement& place) {
+    if (image.empty()) return memory.upload(place.address, place.source->data(), place.bytes());
+    std::copy_n(place.source->data(), place.bytes(), image.data() + place.offset);
+  }
+
   void upload(std::size_t used) {
+    if (guest != nullptr) {
+      guest->offset = owner->offset + guest->shift;
+      guest->address = owner->address + guest->shift;
+    }
     if (used <= largest_small_call) image.assign(used, std::byte{mode.poison});
     for (const Placement& place : placements) {
-      if (!image.empty()) {
-        if (!is_read(place.role)) continue;
-        std::copy_n(place.source->data(), place.bytes(), image.data() + place.offset);
-      } else if (is_read(place.role)) {
-        memory.upload(place.address, place.source->data(), place.bytes());
-      } else {
+      if (image.empty() && !is_read(place.role))
         memory.fill(place.address, mode.poison, place.bytes());
-      }
     }
+    for (const Placement& place : placements) {
+      if (is_read(place.role) && &place != guest) write(place);
+    }
+    if (guest != nullptr && is_read(guest->role)) write(*guest);
     memory.upload(shared.data.get(), image.data(), image.size());
   }
 
@@ -129,9 +158,11 @@ struct StagedCall::State {
   }
 };
 
-StagedCall::StagedCall(Space& space, const Call& call, const Mode& mode)
-    : state_(new State{space, *space.memory_, *call.kernel, *call.specialisation, mode,
+StagedCall::StagedCall(Space& space, const Call& call, const Mode& mode,
+                       const std::optional<Overlap>& overlap)
+    : state_(new State{space, space.memory(), *call.kernel, *call.specialisation, mode,
                        placements_of(call, mode)}) {
+  if (overlap) state_->share(*overlap);
   state_->upload(state_->allocate());
   state_->make_arguments(call);
 }
@@ -141,7 +172,7 @@ StagedCall::~StagedCall() { state_->memory.give_back(std::move(state_->shared));
 Status StagedCall::run() {
   const State& state = *state_;
   if (state.space.is_reference()) return state.specialisation.run_reference(state.arguments);
-  EngineBase& engine = *state.space.engine_;
+  EngineBase& engine = state.space.engine();
   engine.tuning() = state.mode.forced ? Tuning::forced() : Tuning();
   engine.tuning().portable = state.mode.portable;
   engine.tuning().separate_scratch = state.memory.exact();

@@ -29,8 +29,21 @@ enum class Form : std::uint8_t {
   portable,  ///< Plain Kokkos and plain C++.
 };
 
+namespace detail {
+
+inline void require_kokkos() {
+  if (Kokkos::is_initialized()) return;
+  throw std::logic_error(
+      Kokkos::is_finalized()
+          ? "serrate::Context: Kokkos is finalised; use contexts only before Kokkos::finalize"
+          : "serrate::Context: call Kokkos::initialize before making a context");
+}
+
+}  // namespace detail
+
 /// Where kernels run: an execution space instance, with scratch memory that calls reuse. One
-/// thread uses a context at a time. Destroy it before Kokkos is finalised.
+/// thread uses a context at a time. Making or using one throws std::logic_error unless Kokkos is
+/// initialised. One that is destroyed after Kokkos is finalised does not free its GPU memory.
 template <class Space = Kokkos::DefaultExecutionSpace>
 class Context {
   static_assert(Kokkos::is_execution_space_v<Space>, "a Context takes a Kokkos execution space");
@@ -38,13 +51,14 @@ class Context {
   using Engine = std::conditional_t<on_host, detail::HostEngine, detail::DeviceEngine>;
 
  public:
-  /// Uses the default instance. Throws std::logic_error unless Kokkos is initialised.
+  /// Uses the default instance.
   explicit Context(Errors errors = Errors::immediate, Form form = Form::tuned)
       : Context(default_instance(), errors, form) {}
 
   explicit Context(const Space& instance, Errors errors = Errors::immediate,
                    Form form = Form::tuned)
       : instance_(instance) {
+    detail::require_kokkos();
     if constexpr (on_host) {
       threads_ = std::make_unique<detail::KokkosThreads<Space>>(instance);
       engine_ = std::make_unique<Engine>(threads_.get());
@@ -62,7 +76,10 @@ class Context {
   void set_form(Form form) { engine_->tuning().portable = form == Form::portable; }
 
   /// Waits for all calls, and returns the first failure since the last wait.
-  Status wait() { return engine_->wait(); }
+  Status wait() {
+    detail::require_kokkos();
+    return engine_->wait();
+  }
 
   /// Frees the scratch memory; later calls allocate it again. Blocks.
   void release_scratch() { engine_->arena().release(); }
@@ -71,9 +88,7 @@ class Context {
   friend struct detail::Forward<Space>;
 
   static Space default_instance() {
-    if (!Kokkos::is_initialized()) {
-      throw std::logic_error("serrate::Context: call Kokkos::initialize before making a context");
-    }
+    detail::require_kokkos();
     return Space();
   }
 
@@ -86,7 +101,10 @@ namespace detail {
 
 template <class Space>
 struct Forward {
-  static auto& engine(Context<Space>& context) { return *context.engine_; }
+  static auto& engine(Context<Space>& context) {
+    require_kokkos();
+    return *context.engine_;
+  }
 
   /// What a kernel takes for a scalar, a View or a container of Views.
   template <class Argument>

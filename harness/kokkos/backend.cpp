@@ -4,6 +4,7 @@
 #include <cctype>
 #include <exception>
 #include <new>
+#include <string_view>
 #include <type_traits>
 
 #include <serrate/kernels/primitives/device/engine.hpp>
@@ -21,6 +22,36 @@ using Bytes = Kokkos::View<Byte*, DeviceMemory, Kokkos::MemoryUnmanaged>;
 std::string lower_case(std::string name) {
   for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
   return name;
+}
+
+template <class Space>
+Space instance_of(bool own) {
+  return own ? Kokkos::Experimental::partition_space(Space(), std::vector{1}).front() : Space();
+}
+
+Activity activity;
+
+void note_launch(const char* label, std::uint32_t instance, std::uint64_t* /*handle*/) {
+  activity.launches.push_back({label, instance});
+}
+
+void note_fence(const char* label, std::uint32_t instance, std::uint64_t* /*handle*/) {
+  const bool for_the_tool = std::string_view(label).starts_with("Kokkos::Tools::");
+  if (!for_the_tool) activity.fences.push_back({label, instance});
+}
+
+void note_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label,
+                     const void* /*address*/, std::uint64_t /*bytes*/) {
+  activity.allocations.emplace_back(label);
+}
+
+void set_callbacks(bool on) {
+  namespace tools = Kokkos::Tools::Experimental;
+  tools::set_begin_parallel_for_callback(on ? note_launch : nullptr);
+  tools::set_begin_parallel_reduce_callback(on ? note_launch : nullptr);
+  tools::set_begin_parallel_scan_callback(on ? note_launch : nullptr);
+  tools::set_begin_fence_callback(on ? note_fence : nullptr);
+  tools::set_allocate_data_callback(on ? note_allocation : nullptr);
 }
 
 }  // namespace
@@ -52,12 +83,12 @@ std::string device_space_name() {
 #endif
 }
 
-std::unique_ptr<Threads> make_threads() {
-  return std::make_unique<KokkosThreads<HostSpace>>(HostSpace());
+std::unique_ptr<Threads> make_threads(bool own_instance) {
+  return std::make_unique<KokkosThreads<HostSpace>>(instance_of<HostSpace>(own_instance));
 }
 
-std::unique_ptr<EngineBase> make_device_engine() {
-  return std::make_unique<DeviceEngine>(DeviceSpace());
+std::unique_ptr<EngineBase> make_device_engine(bool own_instance) {
+  return std::make_unique<DeviceEngine>(instance_of<DeviceSpace>(own_instance));
 }
 
 void* device_allocate(std::size_t bytes) {
@@ -87,6 +118,18 @@ void device_copy(EngineBase& engine, void* to, const void* from, std::size_t byt
   Kokkos::deep_copy(space, Bytes<char>(static_cast<char*>(to), bytes),
                     Bytes<const char>(static_cast<const char*>(from), bytes));
   space.fence("serrate::harness/copy");
+}
+
+Activity observe(const std::function<void()>& work) {
+  set_callbacks(true);
+  work();
+  set_callbacks(false);
+  return std::exchange(activity, {});
+}
+
+std::uint32_t instance_number(EngineBase& engine) {
+  using Kokkos::Tools::Experimental::device_id;
+  return engine.on_device() ? device_id(as_device(engine).space()) : device_id(HostSpace());
 }
 
 std::vector<std::pair<std::string, std::string>> describe() {

@@ -25,6 +25,13 @@ class KernelTest : public testing::TestWithParam<Subject> {
   static const Kernel& kernel() { return *GetParam().kernel; }
 };
 
+/// All but the reference.
+inline std::vector<std::string> parallel_spaces() {
+  std::vector<std::string> names = space_names();
+  std::erase(names, "reference");
+  return names;
+}
+
 inline std::vector<Subject> each_kernel(const std::vector<std::string>& spaces = {""}) {
   std::vector<Subject> all;
   for (const Kernel& kernel : catalog::kernels()) {

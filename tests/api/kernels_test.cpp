@@ -2,7 +2,10 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdlib>
+#include <iostream>
 #include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -44,7 +47,38 @@ class Kernels : public testing::Test {
   static void TearDownTestSuite() { Kokkos::finalize(); }
 };
 
-TEST(WithoutKokkos, AContextThrows) { EXPECT_THROW(Context<>{}, std::logic_error); }
+template <class Action>
+std::string refusal_of(const Action& action) {
+  try {
+    static_cast<void>(action());
+  } catch (const std::logic_error& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+/// Prints what each use of a context says, in a process of its own.
+void outlive_kokkos() {
+  std::cerr << refusal_of([] { const Context<> early; }) << '\n';
+  Kokkos::initialize();
+  {
+    Context<> context;
+    test_offsets(context);
+    Kokkos::finalize();
+    const Kokkos::View<Index*, Kokkos::MemoryUnmanaged> empty;
+    std::cerr << refusal_of([] { const Context<> late; }) << '\n'
+              << refusal_of([&] { return context.wait(); }) << '\n'
+              << refusal_of([&] { return list_array::validity(context, empty, empty, 0, 0); })
+              << '\n';
+  }
+  std::exit(0);
+}
+
+TEST(KokkosDeathTest, AContextSaysWhatToDoWithoutIt) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(outlive_kokkos(), testing::ExitedWithCode(0),
+              "call Kokkos::initialize before(.*only before Kokkos::finalize){3}");
+}
 
 TEST_F(Kernels, RunOnTheDefaultAndTheHostSpaceInBothForms) {
   for (const Form form : {Form::tuned, Form::portable}) {

@@ -7,7 +7,7 @@ add_library(serrate_mock_peer MODULE mock_peer.cpp)
 serrate_configure(serrate_mock_peer)
 
 add_executable(serrate_benchmarks_test
-  merge_test.cpp peer_test.cpp plan_test.cpp timer_test.cpp upload_test.cpp)
+  merge_test.cpp peer_test.cpp plan_test.cpp results_test.cpp timer_test.cpp upload_test.cpp)
 serrate_configure(serrate_benchmarks_test)
 target_link_libraries(serrate_benchmarks_test PRIVATE
   serrate_benchmarks serrate_harness GTest::gtest_main)

@@ -1,47 +1,26 @@
 // Fuzzes every kernel on every space. docs/testing.md lists the environment variables.
-#include <charconv>
-#include <cstdlib>
-#include <stdexcept>
-#include <string_view>
-
 #include <serrate/harness/fuzz.hpp>
 #include <serrate/harness/generator.hpp>
 #include <serrate/harness/names.hpp>
 #include <serrate/harness/testing/each_kernel.hpp>
+#include <serrate/harness/testing/setting.hpp>
 
 namespace serrate::detail::harness {
 namespace {
 
-template <class Integer>
-Integer setting(const char* name, Integer usual) {
-  const char* const variable = std::getenv(name);
-  if (variable == nullptr) return usual;
-  const std::string_view text = variable;
-  Integer value = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc() && stop == text.end()) return value;
-  throw std::invalid_argument(std::string(name) + " must be a whole number, not " +
-                              in_quotes(text));
-}
-
-FuzzOptions options_for(const Kernel& kernel) {
-  const auto usual = static_cast<std::uint32_t>(300 + 10 * kernel.specialisations.size());
+FuzzOptions options_for(const Kernel& kernel, std::uint32_t least, std::uint32_t each) {
+  const auto usual = static_cast<std::uint32_t>(least + each * kernel.specialisations.size());
   return {.seed = setting<std::uint64_t>("SERRATE_FUZZ_SEED", 1),
           .cases = setting("SERRATE_FUZZ_CASES", usual),
-          .save_to = SERRATE_FAILURES_FOLDER};
-}
-
-std::vector<std::string> parallel_spaces() {
-  std::vector<std::string> names = space_names();
-  std::erase(names, "reference");
-  return names;
+          .save_to = SERRATE_FAILURES_FOLDER,
+          .shared_outputs = setting("SERRATE_FUZZ_SHARED_OUTPUTS", 0) != 0};
 }
 
 using Fuzz = KernelTest;
 
 TEST_P(Fuzz, AgreesWithTheReference) {
   Space space(GetParam().space);
-  const FuzzReport report = fuzz(kernel(), space, options_for(kernel()));
+  const FuzzReport report = fuzz(kernel(), space, options_for(kernel(), 300, 10));
   RecordProperty("cases", std::to_string(report.cases));
   if (!report.failure.empty()) {
     FAIL() << report.failure << (report.saved.empty() ? "" : "\nSaved as ")
@@ -59,7 +38,7 @@ using Hostile = KernelTest;
 
 TEST_P(Hostile, StaysInsideItsBuffers) {
   Space space(GetParam().space);
-  const FuzzReport report = fuzz_hostile(kernel(), space, options_for(kernel()));
+  const FuzzReport report = fuzz_hostile(kernel(), space, options_for(kernel(), 80, 3));
   if (!report.failure.empty()) FAIL() << report.failure;
 }
 

@@ -42,6 +42,7 @@ void reserve_team_scratch(const DeviceSpace& space) {
 
 template <class Memory>
 void DeviceEngine::Free<Memory>::operator()(void* block) const {
+  if (Kokkos::is_finalized()) return;  // Kokkos would abort.
   space.fence("serrate::free");
   Kokkos::kokkos_free<Memory>(block);
 }
@@ -61,6 +62,11 @@ DeviceEngine::DeviceEngine(const DeviceSpace& space)
 DeviceEngine::~DeviceEngine() = default;
 
 void DeviceEngine::fail(Error error, Index identity, Index attempt) {
+  if (error == Error::out_of_memory) {
+    // The call may have ended between `take_counters` and the launch that clears the next ones.
+    const State initial;
+    copy_from_host(state_->counters, initial.counters, sizeof initial.counters);
+  }
   PendingCall& call = pending_.back();
   if (call.host_failure.failed()) return;
   call.host_failure = detail::fail(error, identity, attempt);

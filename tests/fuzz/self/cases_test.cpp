@@ -1,6 +1,8 @@
 // The reader of case files, the comparison and the staging of calls.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include <serrate/harness/cases.hpp>
 #include <serrate/harness/generator.hpp>
 #include <serrate/harness/literal.hpp>
@@ -27,7 +29,7 @@ Case case_with(const Edits& edits) { return parse_cases(edited(edits), "f.json")
 std::string refusal_of(const std::string& text) {
   try {
     parse_cases(text, "f.json");
-  } catch (const CaseError& error) {
+  } catch (const FileError& error) {
     return error.what();
   }
   return "accepted";
@@ -91,7 +93,7 @@ TEST(Cases, RefusalsNameTheFileTheCaseAndTheField) {
        in_case + R"(inputs: unknown input "ofsets"; the nearest is "offsets")"},
       {{{R"("lists": 2,)", ""}}, in_case + R"(inputs: "lists" is missing)"},
       {{{R"("lists": 2,)", R"("lists": 2, "lists": 1,)"}},
-       R"(f.json: an object has the key "lists" twice)"},
+       R"(f.json: cases[0].inputs.lists: this key appears twice)"},
       {{{R"("lists": 2)", R"("lists": [2])"}}, in_case + "inputs.lists: expected a number"},
       {{{"2.5", "null"}}, in_case + "inputs.items[1]: expected a number"},
       {{{"2.5", R"("NaN")"}}, in_case + "inputs.items[1]: expected a number"},
@@ -112,15 +114,33 @@ TEST(Cases, RefusalsNameTheFileTheCaseAndTheField) {
       {{{outputs, R"("error": {"message": "offsets must be monotonically increasing"}, "outputs")"},
         {"[3.5, 4, null]", "1000000000000"}},
        in_case + "outputs.sums: the file's cases have more than"},
-      {{{"2.5", std::string(100'000, '[')}}, "f.json: nested more than 8 levels deep"},
+      {{{"2.5", std::string(100'000, '[')}},
+       "f.json: cases[0].inputs.items[1][0][0][0]: nested more than 8 levels deep"},
+      {{{"2.5", "1e999"}}, "f.json: cases[0].inputs.items[1]: number overflow"},
+      {{{"two", "tw\xf6"}}, "f.json: not valid JSON in UTF-8: parse error at line 1, column"},
       {{{"2.5,", "2.5"}}, "f.json: not valid JSON in UTF-8: parse error at line 2"},
   };
   for (const auto& [edits, start] : refusals) {
     EXPECT_EQ(refusal_of(edited(edits)).substr(0, start.size()), start);
   }
   EXPECT_EQ(refusal_of("[]"), "f.json: expected an object, found an array");
-  EXPECT_THROW(read_cases("no such file.json"), CaseError);
-  EXPECT_THROW(read_cases("."), CaseError);
+  EXPECT_THROW(read_cases("no such file.json"), FileError);
+  EXPECT_THROW(read_cases("."), FileError);
+}
+
+TEST(Cases, AFileThatIsCutShortIsRefusedAtItsEnd) {
+  for (std::size_t size = 0; size < sample.size(); ++size) {
+    const std::string text = sample.substr(0, size);
+    const std::string line = std::to_string(1 + std::ranges::count(text, '\n'));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "parse error at line " + line, refusal_of(text));
+  }
+}
+
+TEST(Cases, AFileHasLimits) {
+  std::string rows;
+  for (int k = 0; k < 1'000'000; ++k) rows += "[],";
+  EXPECT_EQ(refusal_of("[" + rows), "f.json: [999999]: more than a million arrays and objects");
+  EXPECT_THROW(read_cases("/dev/zero"), FileError);
 }
 
 TEST(Cases, WindowsLineEndsAndAByteOrderMarkChangeNothing) {

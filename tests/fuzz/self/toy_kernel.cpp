@@ -11,7 +11,7 @@ namespace serrate::detail::harness::toy {
 namespace {
 
 Bug bug = Bug::none;
-bool faulted_before = false;
+bool upset = false;
 
 template <class Item>
 Check reference_sums(Out<Item> sums, In<Item> items, In<Index> offsets, Index lists,
@@ -41,13 +41,30 @@ Item parallel_sum(HostEngine& engine, Window<const Item> list) {
   return wrong ? Item{1e30F} : sum;
 }
 
+bool same_start(const auto& one, const auto& other) {
+  return static_cast<const void*>(one.data()) == other.data();
+}
+
+/// Whether the bug makes the call after this one fail.
+template <class Item>
+bool upsets(Out<Item> sums, In<Index> offsets, Index lists, InOut<Index> calls) {
+  if (bug == Bug::remembers_a_shared_output) return sums.size() > 0 && same_start(sums, offsets);
+  if (bug == Bug::remembers_a_huge_product) {
+    return calls.size() > 0 && lists == Index{1} << 32 && calls[0] == lists;
+  }
+  return bug == Bug::remembers_a_fault && lists > offsets.size();
+}
+
 template <class Item>
 void parallel_sums(HostEngine& engine, Out<Item> sums, In<Item> items, In<Index> offsets,
                    Index lists, InOut<Index> calls) {
   if (bug == Bug::scratch_from_a_length) engine.scratch<Index>(lesser(lists, Index{1} << 24));
   if (bug == Bug::hides_short_input) lists = lesser(lists, offsets.size() - 1);
-  const bool stale = std::exchange(faulted_before, lists > offsets.size());
-  if (bug == Bug::remembers_a_fault && stale) engine.fault().raise();
+  if (std::exchange(upset, upsets(sums, offsets, lists, calls))) engine.fault().raise();
+  if (bug == Bug::fails_on_shared_inputs && offsets.size() > 0 && same_start(offsets, items)) {
+    engine.fault().raise();
+  }
+  if (bug == Bug::forgets_a_deferred_failure) static_cast<void>(engine.wait());
   lists = lists_within(lists, offsets);
   if (bug == Bug::checks_only_what_it_stores) lists = within(lists, sums);
   for (Index k = 0; k < lists; ++k) {
@@ -102,7 +119,10 @@ const Generators entered = {{"toy_sums", write, Work::items, carry_orders}};
 }  // namespace
 
 WithBug::WithBug(Bug chosen) { bug = chosen; }
-WithBug::~WithBug() { bug = Bug::none; }
+WithBug::~WithBug() {
+  bug = Bug::none;
+  upset = false;
+}
 
 const Kernel& kernel() { return kernel_named("toy_sums"); }
 
