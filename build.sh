@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Gets what is missing, builds for this machine, and runs the demo or the tests.
 set -euo pipefail
+start="$PWD"
 cd "$(dirname "$0")"
 
 usage() {
   cat <<END
-Usage: ./build.sh demo [EVENTS]        analyse seeded events, and compare with the reference
-       ./build.sh test [CTEST OPTIONS] build everything and run the tests
+Usage: ./build.sh demo [EVENTS] [ADL OPTIONS]  run the eight ADL queries; see demo --help
+       ./build.sh test [CTEST OPTIONS]         build everything and run the tests
 
 The preset is cuda if there are a GPU and nvcc, else openmp; SERRATE_PRESET chooses another.
 END
@@ -21,8 +22,8 @@ get_packages() {
   command -v ninja > /dev/null || tools+=(ninja-build)
   if ((EUID == 0)) && command -v apt-get > /dev/null; then
     python3 -m pip --version &> /dev/null || tools+=(python3-pip)
-    for package in libbenchmark-dev libcli11-dev libgtest-dev librapidcheck-dev \
-      nlohmann-json3-dev; do
+    for package in libbenchmark-dev libcli11-dev libgtest-dev liblz4-dev librapidcheck-dev \
+      libzstd-dev nlohmann-json3-dev; do
       dpkg -s "$package" &> /dev/null || libraries+=("$package")
     done
     ((${#tools[@]} + ${#libraries[@]} > 0)) || return 0
@@ -51,8 +52,12 @@ preset="${SERRATE_PRESET:-$preset}"
 get_packages
 cmake --preset "$preset"
 if [[ $1 == demo ]]; then
-  cmake --build --preset "$preset" --target serrate_demo
-  "build/$preset/bin/serrate-demo" "${@:2}"
+  cmake --build --preset "$preset" --target adl
+  shift
+  [[ ${1:-} =~ ^[0-9]+$ ]] && set -- --events "$@"
+  adl="$PWD/build/$preset/bin/adl"
+  cd "$start"
+  "$adl" "$@"
 else
   cmake --build --preset "$preset"
   ctest --preset "$preset" "${@:2}"

@@ -15,15 +15,49 @@ function(serrate_has_archive result archive sha256)
   set(${result} ${matches} PARENT_SCOPE)
 endfunction()
 
+# Unpacks a Python source distribution to SERRATE_DEPS_DIR/<project>-<version>, from an archive of
+# that name or through pip, and leaves no such folder if it cannot. pip checks the hash and unpacks.
+# It would then compile for minutes to learn the metadata, which it cannot without its build tools.
+function(serrate_unpack_sdist project version sha256)
+  set(target "${SERRATE_DEPS_DIR}/${project}-${version}")
+  set(work "${target}.work")
+  file(LOCK "${target}.lock" GUARD FUNCTION)
+  if(EXISTS "${target}")
+    return()
+  endif()
+  file(REMOVE_RECURSE "${work}")
+  serrate_has_archive(found "${target}.tar.gz" ${sha256})
+  if(found)
+    file(ARCHIVE_EXTRACT INPUT "${target}.tar.gz" DESTINATION "${work}/pip-download")
+  else()
+    find_package(Python3 COMPONENTS Interpreter QUIET)
+    file(WRITE "${work}/requirement.txt" "${project}==${version} --hash=sha256:${sha256}\n")
+    execute_process(
+      COMMAND "${CMAKE_COMMAND}" -E env "TMPDIR=${work}" "${Python3_EXECUTABLE}" -m pip download
+              --no-deps --no-binary ${project} --no-build-isolation --no-clean --dest "${work}"
+              --requirement "${work}/requirement.txt"
+      OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  endif()
+  file(GLOB metadata "${work}/pip-download*/${project}*/PKG-INFO")
+  if(metadata)
+    get_filename_component(unpacked "${metadata}" DIRECTORY)
+    file(RENAME "${unpacked}" "${target}")
+  else()
+    message(STATUS "${log}")
+  endif()
+  file(REMOVE_RECURSE "${work}")
+endfunction()
+
 # serrate_download(<result> <name> URL <url> SHA256 <hash> FOLDER <folder in the archive>
 #                  [SDIST <project> <version> <hash> <folder in the archive>]
-#                  [PACKAGE <Debian package, to name if the download fails>])
+#                  [PACKAGE <Debian package, to name if the download fails>]
+#                  [OPTION <the option that asks for it, to name too>])
 #
 # Unpacks a dependency to SERRATE_DEPS_DIR/<name> and sets <result> to that folder. SDIST names a
 # Python source distribution that holds the same release, for machines that reach only a Python
 # package index.
 function(serrate_download result name)
-  cmake_parse_arguments(ARG "" "URL;SHA256;FOLDER;PACKAGE" "SDIST" ${ARGN})
+  cmake_parse_arguments(ARG "" "URL;SHA256;FOLDER;PACKAGE;OPTION" "SDIST" ${ARGN})
   set(target "${SERRATE_DEPS_DIR}/${name}")
   set(${result} "${target}" PARENT_SCOPE)
   file(MAKE_DIRECTORY "${SERRATE_DEPS_DIR}")
@@ -45,26 +79,26 @@ function(serrate_download result name)
   endif()
   if(NOT found AND ARG_SDIST)
     list(POP_FRONT ARG_SDIST project version sha256 folder)
-    set(archive "${SERRATE_DEPS_DIR}/${project}-${version}.tar.gz")
-    serrate_has_archive(found "${archive}" ${sha256})
-    if(NOT found)
-      message(STATUS "Serrate: taking ${name} from the source distribution of ${project}")
-      find_package(Python3 COMPONENTS Interpreter QUIET)
-      file(WRITE "${target}.txt" "${project}==${version} --hash=sha256:${sha256}\n")
-      execute_process(
-        COMMAND "${Python3_EXECUTABLE}" -m pip download --quiet --no-deps --no-binary ${project}
-                --dest "${SERRATE_DEPS_DIR}" --requirement "${target}.txt")
-      serrate_has_archive(found "${archive}" ${sha256})
+    message(STATUS "Serrate: taking ${name} from the source distribution of ${project}")
+    serrate_unpack_sdist(${project} ${version} ${sha256})
+    if(EXISTS "${SERRATE_DEPS_DIR}/${folder}")
+      file(COPY "${SERRATE_DEPS_DIR}/${folder}/" DESTINATION "${target}.unpacked")
+      file(RENAME "${target}.unpacked" "${target}")
+      return()
     endif()
   endif()
   if(NOT found)
-    set(hint "")
-    if(ARG_PACKAGE)
-      set(hint " (on Debian or Ubuntu: apt-get install ${ARG_PACKAGE})")
+    set(advice "Save ${ARG_URL} as ${target}.tar.gz")
+    if(ARG_PACKAGE OR NOT ARG_OPTION)
+      string(APPEND advice ", or install it and add its prefix to CMAKE_PREFIX_PATH")
     endif()
-    message(FATAL_ERROR
-      "Could not download ${name} (${status}). Install it${hint} and add its prefix to "
-      "CMAKE_PREFIX_PATH, or save ${ARG_URL} as ${target}.tar.gz.")
+    if(ARG_PACKAGE)
+      string(APPEND advice " (on Debian or Ubuntu: apt-get install ${ARG_PACKAGE})")
+    endif()
+    if(ARG_OPTION)
+      string(APPEND advice ", or do without it: -D${ARG_OPTION}=OFF")
+    endif()
+    message(FATAL_ERROR "Could not download ${name} (${status}). ${advice}.")
   endif()
 
   file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${target}.unpacked" PATTERNS "${folder}")

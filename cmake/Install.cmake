@@ -1,5 +1,5 @@
-# What `cmake --install` puts in a prefix: the package Serrate, with the components `reference` and
-# `kernels`, and the serrate command.
+# What `cmake --install` puts in a prefix: the package Serrate, with the components `reference`,
+# `kernels`, `arrays` and `arrow`, and the serrate command.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -20,6 +20,16 @@ if(SERRATE_KERNELS)
           FILES_MATCHING PATTERN *.hpp PATTERN serrate.hpp EXCLUDE)
   install(FILES kernels/serrate.hpp DESTINATION "${headers}")
   install(TARGETS serrate EXPORT SerrateKernels)
+  if(TARGET serrate_arrays)
+    install(DIRECTORY arrays DESTINATION "${headers}" FILES_MATCHING PATTERN *.hpp
+            REGEX "/arrays/(arrays[.]hpp|arrow[.]hpp|arrow|source)$" EXCLUDE)
+    install(FILES arrays/arrays.hpp DESTINATION "${headers}")
+    install(TARGETS serrate_arrays EXPORT SerrateKernels)
+  endif()
+  if(TARGET serrate_arrow)
+    install(FILES arrays/arrow.hpp DESTINATION "${headers}")
+    install(TARGETS serrate_arrow EXPORT SerrateKernels)
+  endif()
   install(EXPORT SerrateKernels NAMESPACE Serrate:: DESTINATION "${package}")
   if(SERRATE_OWN_KOKKOS)
     # In a folder of its own, so that it never replaces another Kokkos in the prefix.

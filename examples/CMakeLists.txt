@@ -1,18 +1,30 @@
-add_executable(serrate_demo demo/events.cpp demo/main.cpp demo/on_kokkos.cpp demo/on_reference.cpp)
-set_target_properties(serrate_demo PROPERTIES OUTPUT_NAME serrate-demo)
-serrate_configure(serrate_demo)
-target_link_libraries(serrate_demo PRIVATE Serrate::serrate)
-
 # consumer/ is a project of its own, which tests/package builds against an installed Serrate.
 add_executable(serrate_consumer EXCLUDE_FROM_ALL consumer/main.cpp)
 serrate_configure(serrate_consumer)
 target_link_libraries(serrate_consumer PRIVATE Serrate::serrate)
 
-serrate_builds_families(complete combinations reducers_extrema reducers_sums)
-if(NOT complete)
-  set_target_properties(serrate_demo PROPERTIES EXCLUDE_FROM_ALL ON)
-elseif(SERRATE_TESTS)
-  add_test(NAME demo COMMAND serrate_demo 50000)
-  add_test(NAME demo.bad_count COMMAND serrate_demo many)
-  set_tests_properties(demo.bad_count PROPERTIES PASS_REGULAR_EXPRESSION "\"many\" is not a number")
+if(SERRATE_FAMILIES OR NOT TARGET serrate_arrays)
+  return()
+endif()
+
+foreach(example closest graph)
+  add_executable(serrate_${example} ${example}.cpp)
+  set_target_properties(serrate_${example} PROPERTIES OUTPUT_NAME ${example})
+  serrate_configure(serrate_${example})
+  target_link_libraries(serrate_${example} PRIVATE Serrate::arrays)
+endforeach()
+
+if(TARGET serrate_arrow)
+  add_library(adl_command OBJECT adl/histogram.cpp adl/main.cpp)  # Without Kokkos, and so nvcc.
+  serrate_configure(adl_command)
+
+  add_executable(adl adl/events.cpp adl/queries.cpp)
+  serrate_configure(adl)
+  target_link_libraries(adl PRIVATE adl_command Serrate::arrow)
+  if(SERRATE_HAS_GPU)
+    add_library(adl_on_gpu OBJECT adl/queries.cpp)
+    serrate_configure_device(adl_on_gpu)
+    target_compile_definitions(adl_on_gpu PRIVATE ADL_ON_GPU)
+    target_link_libraries(adl PRIVATE adl_on_gpu)
+  endif()
 endif()

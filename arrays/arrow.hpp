@@ -1,0 +1,107 @@
+// Arrays to and from Apache Arrow: its C interfaces, and its IPC streams and files. Link
+// `Serrate::arrow`. Everything here throws `ArrayError` for input that it cannot take.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <serrate/arrays/array.hpp>
+#include <serrate/arrays/detail/arrow.hpp>
+
+namespace serrate {
+
+/// An array of the C Data interface, as items of type `T`. It shares the buffers that it can. It
+/// takes `array` over, also if it throws; `schema` stays yours.
+template <class T, class Space = Kokkos::DefaultExecutionSpace>
+Array<T, Space> from_arrow(const ArrowSchema* schema, ArrowArray* array,
+                           const Workspace<Space>& workspace = {}) {
+  using namespace detail::arrays;
+  const Workspace<Kokkos::DefaultHostExecutionSpace> host;
+  const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
+  return Inside::make<T>(workspace, import_array(schema, array, to));
+}
+
+/// The same for the C Device interface. The array is on the host, or on the workspace's GPU.
+template <class T, class Space = Kokkos::DefaultExecutionSpace>
+Array<T, Space> from_arrow(const ArrowSchema* schema, ArrowDeviceArray* array,
+                           const Workspace<Space>& workspace = {}) {
+  using namespace detail::arrays;
+  const Workspace<Kokkos::DefaultHostExecutionSpace> host;
+  const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
+  return Inside::make<T>(workspace, import_array(schema, array, to));
+}
+
+/// Fills the structs of the C Data interface, with a copy if the array is on a GPU. Release them
+/// before Kokkos is finalised.
+template <class T, class Space>
+void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowArray* out) {
+  using namespace detail::arrays;
+  const Call call(Inside::runtime(array.workspace()), "to_arrow");
+  export_array(call, Inside::node(array), type_of<T>(), schema, out);
+}
+
+/// The same for the C Device interface: the array stays where it is.
+template <class T, class Space>
+void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowDeviceArray* out) {
+  using namespace detail::arrays;
+  const Call call(Inside::runtime(array.workspace()), "to_arrow");
+  export_array(call, Inside::node(array), type_of<T>(), schema, out);
+}
+
+/// Named columns, in any number of record batches in host memory. Copies share them.
+class ArrowTable {
+ public:
+  /// Reads an IPC stream or file, which is Feather 2, plain or with LZ4 or Zstandard.
+  explicit ArrowTable(const std::filesystem::path& path)
+      : table_(detail::arrays::read_table(path)) {}
+
+  /// Reads a stream of the C Stream interface to its end, and releases it.
+  explicit ArrowTable(ArrowArrayStream* stream) : table_(detail::arrays::read_table(stream)) {}
+
+  [[nodiscard]] std::vector<std::string> names() const { return column_names(*table_); }
+
+  /// Checks a column and gives it as items of type `T`.
+  template <class T, class Space = Kokkos::DefaultExecutionSpace>
+  [[nodiscard]] Array<T, Space> column(const std::string& name,
+                                       const Workspace<Space>& workspace = {}) const {
+    using namespace detail::arrays;
+    const Workspace<Kokkos::DefaultHostExecutionSpace> host;
+    const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
+    return Inside::make<T>(workspace, import_column(*table_, name, to));
+  }
+
+ private:
+  std::shared_ptr<detail::arrays::Batches> table_;
+};
+
+/// An array with a name, for `write_arrow`.
+class ArrowColumn {
+ public:
+  template <class T, class Space>
+  ArrowColumn(std::string name, const Array<T, Space>& array) {
+    using namespace detail::arrays;
+    const Call call(Inside::runtime(array.workspace()), "write_arrow");
+    column_ = {std::move(name), type_of<T>(), export_node(call, Inside::node(array), true)};
+  }
+
+ private:
+  friend void write_arrow(const std::filesystem::path& path,
+                          const std::vector<ArrowColumn>& columns);
+
+  detail::arrays::NamedColumn column_;
+};
+
+/// Writes columns of one size as an IPC file: `write_arrow("out.arrow", {{"pt", pt}, {"n", n}})`.
+/// A file that is there is replaced only once the new one is whole.
+inline void write_arrow(const std::filesystem::path& path,
+                        const std::vector<ArrowColumn>& columns) {
+  std::vector<detail::arrays::NamedColumn> own;
+  own.reserve(columns.size());
+  for (const ArrowColumn& column : columns) own.push_back(column.column_);
+  detail::arrays::write_table(path, own);
+}
+
+}  // namespace serrate

@@ -1,0 +1,84 @@
+// What the Arrow sources share.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <memory>
+#include <nanoarrow/nanoarrow.hpp>
+#include <string>
+
+#include <serrate/arrays/detail/arrow.hpp>
+
+namespace serrate::detail::arrays {
+
+/// Arrow's types for the kinds from `int8` to `character`.
+inline constexpr std::array leaf_types{
+    NANOARROW_TYPE_INT8,  NANOARROW_TYPE_INT16,  NANOARROW_TYPE_INT32,  NANOARROW_TYPE_INT64,
+    NANOARROW_TYPE_UINT8, NANOARROW_TYPE_UINT16, NANOARROW_TYPE_UINT32, NANOARROW_TYPE_UINT64,
+    NANOARROW_TYPE_FLOAT, NANOARROW_TYPE_DOUBLE, NANOARROW_TYPE_BOOL,   NANOARROW_TYPE_UINT8};
+
+/// A place in the input, to be named in errors.
+struct Site {
+  const char* operation;
+  std::string name;
+
+  [[nodiscard]] Site operator/(const std::string& more) const {
+    return {operation, name.empty() ? more : name + ", " + more};
+  }
+
+  [[noreturn]] void refuse(const std::string& cause, Index list = none, Index index = none) const {
+    throw ArrayError(operation, name.empty() ? cause : name + ": " + cause, list, index);
+  }
+
+  /// Refuses if `function(arguments..., error)` of nanoarrow fails.
+  template <class Function, class... Arguments>
+  void call(Function function, Arguments... arguments) const {
+    ArrowError error{};
+    check(function(arguments..., &error), error.message);
+  }
+
+  void check(ArrowErrorCode code, const char* message = "") const {
+    if (code != NANOARROW_OK) refuse(*message != '\0' ? message : std::strerror(code));
+  }
+};
+
+inline std::string name_of(const ArrowSchema& schema) {
+  return schema.name != nullptr ? schema.name : "";
+}
+
+/// Refuses a schema that lacks parts, or is too deep for nanoarrow to recurse over.
+void check_schema(const ArrowSchema* schema, const Site& site, int depth = 0);
+
+/// Refuses a schema whose arrays cannot become items of this type.
+void check_type(const ArrowSchema& schema, const Type& type, const Site& site);
+
+/// Checks items `begin` to `end` of an array, whose schema has passed `check_type`, and makes a node
+/// of them. It shares buffers with `owner`; without one it copies them from the host.
+Node import_view(Runtime& runtime, const ArrowSchema& schema, const ArrowArrayView& view,
+                 Index begin, Index end, const Type& type, const std::shared_ptr<const void>& owner,
+                 const Site& site);
+
+/// As `import_view`, for an array of the C Data interface; to its end if `end` is `none`.
+Node import_c_array(Runtime& runtime, const ArrowSchema& schema, const ArrowArray& array,
+                    Index begin, Index end, const Type& type,
+                    const std::shared_ptr<const void>& owner, const Site& site);
+
+/// The record batches of a table.
+class Batches {
+ public:
+  explicit Batches(Site where) : site(std::move(where)) {}
+  virtual ~Batches() = default;
+
+  [[nodiscard]] virtual std::size_t count() const = 0;
+  virtual Node import(Runtime& host, std::size_t batch, Index column, const Type& type,
+                      const Site& where) = 0;
+
+  Site site;
+  nanoarrow::UniqueSchema schema;
+};
+
+/// Fills the structs of the C Data interface.
+void describe(const Exported& array, const Type& type, ArrowSchema* schema, ArrowArray* out,
+              const Site& site);
+
+}  // namespace serrate::detail::arrays

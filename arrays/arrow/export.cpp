@@ -1,0 +1,113 @@
+// Nodes in Arrow's layout. Only bools and presence, which Arrow packs into bits, are copied.
+#include <nanoarrow/nanoarrow_device.h>
+
+#include <serrate/arrays/arrow/common.hpp>
+#include <serrate/arrays/source/dispatch.hpp>
+
+namespace serrate::detail::arrays {
+namespace {
+
+Node pack(const Call& call, const Node& flags) {
+  Node bits = call.allocate(Kind::uint8, divide_up(flags.size, 8));
+  SERRATE_RUN(call, steps::pack_bits, call.span<std::uint8_t>(bits), call.span<bool>(flags));
+  return bits;
+}
+
+ArrowType arrow_type(const Type& type, bool narrow) {
+  if (is_leaf(type.kind)) return leaf_types[static_cast<std::size_t>(type.kind)];
+  if (type.kind == Kind::record) return NANOARROW_TYPE_STRUCT;
+  if (type.is_string()) return narrow ? NANOARROW_TYPE_STRING : NANOARROW_TYPE_LARGE_STRING;
+  return narrow ? NANOARROW_TYPE_LIST : NANOARROW_TYPE_LARGE_LIST;
+}
+
+/// `schema` has been initialised.
+void fill_schema(const Exported& array, const Type& whole, ArrowSchema* schema, const Site& site) {
+  const Type& type = whole.kind == Kind::maybe ? whole.children[0] : whole;
+  if (type.kind == Kind::record) {
+    site.check(ArrowSchemaSetTypeStruct(schema, std::ssize(type.children)));
+    for (std::size_t k = 0; k < type.children.size(); ++k) {
+      const std::string name = type.names.empty() ? std::to_string(k) : type.names[k];
+      site.check(ArrowSchemaSetName(schema->children[k], name.c_str()));
+    }
+  } else {
+    site.check(ArrowSchemaSetType(schema, arrow_type(type, array.narrow)));
+  }
+  schema->flags = whole.kind == Kind::maybe ? ARROW_FLAG_NULLABLE : 0;
+  for (std::size_t k = 0; k < array.children.size(); ++k) {
+    fill_schema(array.children[k], type.children[k], schema->children[k], site);
+  }
+}
+
+void fill_array(const Exported& array, ArrowArray* out, const Site& site) {
+  out->length = array.size;
+  out->null_count = array.nulls;
+  for (std::size_t k = 0; k < array.buffers.size(); ++k) {
+    const Node& leaf = array.buffers[k];
+    if (!leaf.data) continue;
+    ArrowBuffer* const buffer = ArrowArrayBuffer(out, static_cast<Index>(k));
+    const auto bytes = static_cast<Index>(bytes_of(leaf));
+    nanoarrow::BufferInitWrapped(buffer, leaf.data, leaf.as<const std::uint8_t>(), bytes);
+  }
+  for (std::size_t k = 0; k < array.children.size(); ++k) {
+    fill_array(array.children[k], out->children[k], site);
+  }
+}
+
+}  // namespace
+
+Exported export_node(const Call& call, const Node& array, bool to_host) {
+  const auto placed = [&](const Node& leaf) { return to_host ? copy_to_host(call, leaf) : leaf; };
+  if (array.kind == Kind::maybe) {
+    Exported content = export_node(call, array.content(), to_host);
+    const Node present = reduce_all(call, array.own_leaf(), Reduction::count_nonzero);
+    content.nulls = array.size - call.read(present, 0);
+    if (content.nulls > 0) content.buffers[0] = placed(pack(call, array.own_leaf()));
+    return content;
+  }
+  Exported out{array.size, 0, array.narrow, {Node{}}, {}};
+  if (is_leaf(array.kind)) {
+    out.buffers.push_back(placed(array.kind == Kind::boolean ? pack(call, array) : array));
+  } else if (array.kind == Kind::list) {
+    out.buffers.push_back(placed(array.own_leaf()));
+  }
+  for (const Node& child : array.children) {
+    if (array.kind == Kind::list && child.kind == Kind::character) {
+      out.buffers.push_back(placed(child));
+    } else {
+      out.children.push_back(export_node(call, child, to_host));
+    }
+  }
+  return out;
+}
+
+void describe(const Exported& array, const Type& type, ArrowSchema* schema, ArrowArray* out,
+              const Site& site) {
+  if (schema == nullptr || out == nullptr) site.refuse("the schema or the array is null");
+  nanoarrow::UniqueSchema own_schema;
+  ArrowSchemaInit(own_schema.get());
+  site.check(ArrowSchemaSetName(own_schema.get(), ""));
+  fill_schema(array, type, own_schema.get(), site);
+  nanoarrow::UniqueArray own_array;
+  site.call(ArrowArrayInitFromSchema, own_array.get(), own_schema.get());
+  fill_array(array, own_array.get(), site);
+  site.call(ArrowArrayFinishBuilding, own_array.get(), NANOARROW_VALIDATION_LEVEL_NONE);
+  own_schema.move(schema);
+  own_array.move(out);
+}
+
+void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+                  ArrowArray* out) {
+  describe(export_node(call, array, true), type, schema, out, {call.operation(), ""});
+}
+
+void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+                  ArrowDeviceArray* out) {
+  const Device device = call.runtime().device;
+  if (device.type == Device::other) call.refuse("of GPUs, only CUDA's can export to a device array");
+  ArrowArray* const inner = out != nullptr ? &out->array : nullptr;
+  describe(export_node(call, array, false), type, schema, inner, {call.operation(), ""});
+  // Operations wait for their work, so there is no event to wait for.
+  *out = {*inner, device.id, device.type, nullptr, {}};
+}
+
+}  // namespace serrate::detail::arrays

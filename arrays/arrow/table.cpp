@@ -1,0 +1,75 @@
+// The columns of a table, and tables from the C Stream interface.
+#include <serrate/arrays/arrow/schemas.hpp>
+#include <serrate/arrays/detail/values.hpp>
+#include <serrate/arrays/detail/whole.hpp>
+
+namespace serrate::detail::arrays {
+namespace {
+
+class StreamBatches final : public Batches {
+ public:
+  explicit StreamBatches(ArrowArrayStream* given) : Batches({"ArrowTable", ""}) {
+    if (given == nullptr || given->release == nullptr) site.refuse("the stream is released");
+    nanoarrow::UniqueArrayStream stream(given);
+    site.call(ArrowArrayStreamGetSchema, stream.get(), schema.get());
+    check_schema(schema.get(), site);
+    if (view_of(*schema.get(), site).type != NANOARROW_TYPE_STRUCT) {
+      site.refuse("the stream does not hold record batches");
+    }
+    while (true) {
+      const Site where = site / ("batch " + std::to_string(batches_.size()));
+      auto batch = std::make_shared<nanoarrow::UniqueArray>();
+      where.call(ArrowArrayStreamGetNext, stream.get(), batch->get());
+      const ArrowArray& array = *batch->get();
+      if (array.release == nullptr) break;
+      if (array.n_children != schema->n_children || array.null_count > 0) {
+        where.refuse("it does not have the stream's columns, or has null rows");
+      }
+      batches_.push_back(std::move(batch));
+    }
+  }
+
+  [[nodiscard]] std::size_t count() const override { return batches_.size(); }
+
+  Node import(Runtime& host, std::size_t batch, Index column, const Type& type,
+              const Site& where) override {
+    const ArrowArray& array = *batches_[batch]->get();
+    return import_c_array(host, *schema->children[column], *array.children[column], array.offset,
+                          wrapping_add(array.offset, array.length), type, batches_[batch], where);
+  }
+
+ private:
+  std::vector<std::shared_ptr<nanoarrow::UniqueArray>> batches_;
+};
+
+}  // namespace
+
+std::shared_ptr<Batches> read_table(ArrowArrayStream* stream) {
+  return std::make_shared<StreamBatches>(stream);
+}
+
+std::vector<std::string> column_names(const Batches& table) {
+  std::vector<std::string> names(table.schema->n_children);
+  for (std::size_t k = 0; k < names.size(); ++k) names[k] = name_of(*table.schema->children[k]);
+  return names;
+}
+
+Node import_column(Batches& table, const std::string& name, const Destination& to) {
+  const Index column = child_named(*table.schema.get(), name, "column", table.site);
+  const Site site = table.site / ("column \"" + name + "\"");
+  check_type(*table.schema->children[column], to.type, site);
+  Node whole;
+  {
+    // Its lock also keeps two threads from decoding at once.
+    const Call call(to.host, site.operation);
+    std::vector<Node> parts;
+    for (std::size_t batch = 0; batch < table.count(); ++batch) {
+      const Site where = table.count() == 1 ? site : site / ("batch " + std::to_string(batch));
+      parts.push_back(table.import(to.host, batch, column, to.type, where));
+    }
+    whole = parts.empty() ? Builder(to.type).upload(call) : append(call, parts);
+  }
+  return transfer(to.host, whole, to.runtime);
+}
+
+}  // namespace serrate::detail::arrays

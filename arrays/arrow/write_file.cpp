@@ -1,0 +1,67 @@
+// Tables as IPC files of one record batch.
+#include <cerrno>
+#include <cstdio>
+#include <nanoarrow/nanoarrow_ipc.hpp>
+#include <random>
+
+#include <serrate/arrays/arrow/common.hpp>
+
+namespace serrate::detail::arrays {
+namespace {
+
+void write_batch(std::FILE* file, const Exported& batch, const Type& type, const Site& site) {
+  nanoarrow::UniqueSchema schema;
+  nanoarrow::UniqueArray array;
+  describe(batch, type, schema.get(), array.get(), site);
+  nanoarrow::UniqueArrayView view;
+  site.call(ArrowArrayViewInitFromSchema, view.get(), schema.get());
+  site.call(ArrowArrayViewSetArray, view.get(), array.get());
+
+  nanoarrow::ipc::UniqueOutputStream stream;
+  nanoarrow::ipc::UniqueWriter writer;
+  site.check(ArrowIpcOutputStreamInitFile(stream.get(), file, 0));
+  site.check(ArrowIpcWriterInit(writer.get(), stream.get()));
+  site.call(ArrowIpcWriterStartFile, writer.get());
+  site.call(ArrowIpcWriterWriteSchema, writer.get(), schema.get());
+  site.call(ArrowIpcWriterWriteArrayView, writer.get(), view.get());
+  site.call(ArrowIpcWriterWriteArrayView, writer.get(), nullptr);  // The end of the stream.
+  site.call(ArrowIpcWriterFinalizeFile, writer.get());
+}
+
+}  // namespace
+
+void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns) {
+  const Site site{"write_arrow", path.string()};
+  Exported batch{columns.empty() ? 0 : columns[0].array.size, 0, false, {}, {}};
+  Type type{Kind::record};
+  for (const NamedColumn& column : columns) {
+    if (column.array.size != batch.size) {
+      site.refuse("column \"" + column.name + "\" has " + std::to_string(column.array.size) +
+                  " items, but the first has " + std::to_string(batch.size));
+    }
+    batch.children.push_back(column.array);
+    type.children.push_back(column.type);
+    type.names.push_back(column.name);
+  }
+
+  // A device or a pipe is written to, and never replaced.
+  std::error_code failure;
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path, failure);
+  const bool replace =
+      !failure && (!std::filesystem::exists(target) || std::filesystem::is_regular_file(target));
+  const std::string draft =
+      replace ? target.string() + "." + std::to_string(std::random_device()()) : path.string();
+  std::FILE* file = std::fopen(draft.c_str(), replace ? "wbx" : "wb");
+  if (file == nullptr) site.check(errno);
+  try {
+    write_batch(file, batch, type, site);
+    if (std::fclose(std::exchange(file, nullptr)) != 0) site.check(errno);
+    if (replace && std::rename(draft.c_str(), target.c_str()) != 0) site.check(errno);
+  } catch (...) {
+    if (file != nullptr) std::fclose(file);
+    if (replace) std::remove(draft.c_str());
+    throw;
+  }
+}
+
+}  // namespace serrate::detail::arrays

@@ -1,0 +1,60 @@
+// Arrow for nodes.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <serrate/arrays/detail/runtime.hpp>
+
+// The library that you exchange arrays with defines these.
+struct ArrowSchema;
+struct ArrowArray;
+struct ArrowDeviceArray;
+struct ArrowArrayStream;
+
+namespace serrate::detail::arrays {
+
+/// What an import makes, and where. Host memory is checked and converted on `host`.
+struct Destination {
+  Type type;
+  Runtime& host;
+  Runtime& runtime;
+};
+
+Node import_array(const ArrowSchema* schema, ArrowArray* array, const Destination& to);
+Node import_array(const ArrowSchema* schema, ArrowDeviceArray* array, const Destination& to);
+
+class Batches;
+
+std::shared_ptr<Batches> read_table(const std::filesystem::path& path);
+std::shared_ptr<Batches> read_table(ArrowArrayStream* stream);
+std::vector<std::string> column_names(const Batches& table);
+Node import_column(Batches& table, const std::string& name, const Destination& to);
+
+/// An array in Arrow's layout.
+struct Exported {
+  Index size = 0;
+  Index nulls = 0;
+  bool narrow = false;
+  std::vector<Node> buffers;  ///< Leaves, the validity first.
+  std::vector<Exported> children;
+};
+
+Exported export_node(const Call& call, const Node& array, bool to_host);
+
+void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+                  ArrowArray* out);
+void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+                  ArrowDeviceArray* out);
+
+struct NamedColumn {
+  std::string name;
+  Type type;
+  Exported array;
+};
+
+void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns);
+
+}  // namespace serrate::detail::arrays

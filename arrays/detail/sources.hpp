@@ -1,0 +1,182 @@
+// The steps of a fused loop. A source has a `shape`, and calls `sink(places, members...)` in order:
+//
+//   bool visit_short(list, sink)               for all steps, if the list is short
+//   void visit_part(list, begin, end, sink)    for some steps of a long list
+#pragma once
+
+#include <serrate/arrays/detail/access.hpp>
+#include <serrate/arrays/detail/shape.hpp>
+
+namespace serrate::detail::arrays {
+
+/// The local index of each member of a step.
+template <int width>
+struct Places {
+  Index of[width];
+};
+
+template <class T>
+struct ItemSource {
+  static constexpr int width = 1;
+  using Member = T;
+
+  Shape shape;
+  Reader<T> items;
+
+  template <class Sink>
+  [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
+    const Index size = shape.first.size_of(list);
+    if (size <= short_steps) visit_part(list, 0, size, sink);
+    return size <= short_steps;
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
+    const Index start = shape.first[list];
+    SERRATE_NO_UNROLL
+    for (Index k = begin; k < end; ++k) sink(Places<1>{{k}}, items[start + k]);
+  }
+};
+
+template <class A, class B>
+struct CrossSource {
+  static constexpr int width = 2;
+
+  Shape shape;
+  Reader<A> first;
+  Reader<B> second;
+
+  template <class Sink>
+  [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
+    const TupleCount steps = count_cross(shape.first.size_of(list), shape.second.size_of(list));
+    if (steps <= short_steps) visit_from(list, 0, 0, static_cast<Index>(steps), sink);
+    return steps <= short_steps;
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
+    const Index columns = shape.second.size_of(list);
+    visit_from(list, begin / columns, begin % columns, end - begin, sink);
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_from(Index list, Index row, Index column, Index left,
+                                   const Sink& sink) const {
+    const Index top = shape.first[list];
+    const Index start = shape.second[list];
+    const Index columns = shape.second.size_of(list);
+    for (; left > 0; ++row, column = 0) {
+      const A a = first[top + row];
+      const Index end = lesser(columns, column + left);
+      left -= end - column;
+      SERRATE_NO_UNROLL
+      for (; column < end; ++column) sink(Places<2>{{row, column}}, a, second[start + column]);
+    }
+  }
+};
+
+/// The size of the longest list whose tuples are those of a short list.
+constexpr int longest_short_list(int width) {
+  int size = width;
+  for (Index steps = 1; steps * (size + 1) / (size + 1 - width) <= short_steps; ++size) {
+    steps = steps * (size + 1) / (size + 1 - width);
+  }
+  return size;
+}
+
+struct Unprepared {
+  template <class T>
+  SERRATE_FUNCTION T operator()(const T& item) const {
+    return item;
+  }
+};
+
+template <int tuple_width, class T, class Prepare>
+struct TupleSource {
+  static constexpr int width = tuple_width;
+  static constexpr int longest = longest_short_list(width);
+  using Member = std::decay_t<std::invoke_result_t<const Prepare&, T>>;
+
+  /// Room for a member, which costs nothing until it is filled.
+  union Slot {
+    SERRATE_FUNCTION Slot() {}  // NOLINT(modernize-use-equals-default)
+    Member member;
+  };
+
+  Shape shape;
+  Reader<T> items;
+  Prepare prepare;
+
+  template <class Sink>
+  [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
+    const Index start = shape.first[list];
+    const Index wide_size = shape.first[list + 1] - start;
+    if (wide_size < width || wide_size > longest) return wide_size < width;
+    const auto size = static_cast<int>(wide_size);
+    Places<width> places{};
+    if constexpr (std::is_same_v<Prepare, Unprepared>) {
+      nest(places, 0, size, [&](int k) { return items[start + k]; }, sink);
+    } else {
+      Slot slots[longest];
+      SERRATE_NO_UNROLL
+      for (int k = 0; k < size; ++k) slots[k].member = prepare(items[start + k]);
+      nest(places, 0, size, [&](int k) { return slots[k].member; }, sink);
+    }
+    return true;
+  }
+
+  /// One loop for each member that is not chosen yet.
+  template <class Get, class Sink, class... Chosen>
+  SERRATE_FUNCTION static void nest(Places<width>& places, int from, int size, const Get& get,
+                                    const Sink& sink, const Chosen&... chosen) {
+    constexpr int level = sizeof...(Chosen);
+    if constexpr (level == width) {
+      sink(places, chosen...);
+    } else {
+      SERRATE_NO_UNROLL
+      for (int k = from; k <= size - width + level; ++k) {
+        places.of[level] = k;
+        nest(places, k + 1, size, get, sink, chosen..., get(k));
+      }
+    }
+  }
+
+  /// Finds step `begin` as kernels/primitives/tuples.hpp explains.
+  template <class Sink>
+  SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
+    const Index size = shape.first.size_of(list);
+    TupleCount later = TupleKind{width, 1}.count(size) - 1 - begin;
+    Places<width> places{};
+    SERRATE_UNROLL
+    for (int level = 0; level + 1 < width; ++level) {
+      const int members = width - level;
+      const Index depth =
+          first_where(size, [&](Index x) { return count_tuples(x + 1, members) > later; });
+      later -= count_tuples(depth, members);
+      places.of[level] = size - members - depth;
+    }
+    places.of[width - 1] = size - 1 - static_cast<Index>(later);
+    Index left = end - begin;
+    resume(places, left, shape.first[list], size, sink);
+  }
+
+  /// As `nest`, from `places` on and for `left` steps.
+  template <class Sink, class... Chosen>
+  SERRATE_FUNCTION void resume(Places<width>& places, Index& left, Index start, Index size,
+                               const Sink& sink, const Chosen&... chosen) const {
+    constexpr int level = sizeof...(Chosen);
+    if constexpr (level == width) {
+      sink(places, chosen...);
+      --left;
+    } else {
+      SERRATE_NO_UNROLL
+      while (left > 0 && places.of[level] <= size - width + level) {
+        resume(places, left, start, size, sink, chosen..., prepare(items[start + places.of[level]]));
+        ++places.of[level];
+        for (int k = level + 1; k < width; ++k) places.of[k] = places.of[k - 1] + 1;
+      }
+    }
+  }
+};
+
+}  // namespace serrate::detail::arrays

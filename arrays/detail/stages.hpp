@@ -1,0 +1,113 @@
+// What a fused loop does to each step. `stage(list, sink, members...)` calls `sink(values...)` at
+// most once.
+#pragma once
+
+#include <type_traits>
+
+#include <serrate/arrays/detail/access.hpp>
+#include <serrate/arrays/workspace.hpp>
+
+namespace serrate::detail::arrays {
+
+/// Lets code for both the host and the device call a plain lambda, which nvcc would warn of.
+template <class Function>
+struct HostFunction {
+  Function function;
+
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
+  template <class... Arguments>
+  SERRATE_FUNCTION std::invoke_result_t<const Function&, const Arguments&...> operator()(
+      const Arguments&... arguments) const {
+    return function(arguments...);
+  }
+};
+
+/// A user's function as a loop on `Space` holds it.
+template <class Space, class Function>
+using Held = std::conditional_t<on_host<Space>, HostFunction<Function>, Function>;
+
+template <class Function, class... Arguments>
+using ResultOf = std::decay_t<std::invoke_result_t<const Function&, const Arguments&...>>;
+
+struct Begin {
+  static constexpr bool drops = false;     ///< Whether some steps may not reach the sink.
+  static constexpr bool by_list = false;  ///< Whether it needs to be told the list.
+
+  template <class Sink, class... Members>
+  SERRATE_FUNCTION void operator()(Index /*list*/, const Sink& sink,
+                                   const Members&... members) const {
+    sink(members...);
+  }
+};
+
+template <class Before, class Function>
+struct Transforming {
+  static constexpr bool drops = Before::drops;
+  static constexpr bool by_list = Before::by_list;
+
+  Before before;
+  Function function;
+
+  template <class Sink, class... Members>
+  SERRATE_FUNCTION void operator()(Index list, const Sink& sink, const Members&... members) const {
+    before(list, [&](const auto&... values) { sink(function(values...)); }, members...);
+  }
+};
+
+template <class Before, class Predicate>
+struct Filtering {
+  static constexpr bool drops = true;
+  static constexpr bool by_list = Before::by_list;
+
+  Before before;
+  Predicate predicate;
+
+  template <class Sink, class... Members>
+  SERRATE_FUNCTION void operator()(Index list, const Sink& sink, const Members&... members) const {
+    const auto test = [&](const auto&... values) {
+      if (predicate(values...)) sink(values...);
+    };
+    before(list, test, members...);
+  }
+};
+
+template <class Before, class T>
+struct Accompanying {
+  static constexpr bool drops = Before::drops;
+  static constexpr bool by_list = true;
+
+  Before before;
+  Reader<T> companions;
+
+  template <class Sink, class... Members>
+  SERRATE_FUNCTION void operator()(Index list, const Sink& sink, const Members&... members) const {
+    before(list, [&](const auto&... values) { sink(values..., companions[list]); }, members...);
+  }
+};
+
+/// Calls a function with the members of a pair.
+template <class Function>
+struct Spread {
+  Function function;
+
+  template <class A, class B>
+  SERRATE_FUNCTION ResultOf<Function, A, B> operator()(const Tuple<A, B>& pair) const {
+    return function(pair.template get<0>(), pair.template get<1>());
+  }
+};
+
+/// Makes one item of a step's values.
+struct Bundle {
+  template <class... Values>
+  SERRATE_FUNCTION auto operator()(const Values&... values) const {
+    if constexpr (sizeof...(Values) == 1) {
+      return (values, ...);
+    } else {
+      return Tuple<Values...>(values...);
+    }
+  }
+};
+
+}  // namespace serrate::detail::arrays

@@ -1,0 +1,110 @@
+// The whole operations on nodes. The public functions of the same names say what they mean, and
+// their types see to it that each is given the kinds of node that it expects.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <vector>
+
+#include <serrate/arrays/detail/runtime.hpp>
+
+namespace serrate::detail::arrays {
+
+// source/storage.cpp
+
+/// The array in the memory of `to`, shared if it is there already.
+Node transfer(Runtime& from, const Node& array, Runtime& to);
+Node copy_to_host(const Call& call, const Node& array);
+std::size_t bytes_of(const Node& array);
+
+// source/print.cpp
+
+void print(const Call& call, std::ostream& out, const Node& array, const Type& type);
+
+// source/structure.cpp
+
+/// Checks offsets, and gives them from 0 with the positions that they span.
+struct Spanned {
+  Node offsets;
+  Index begin;
+  Index end;
+};
+Spanned check_offsets(const Call& call, const Node& offsets, Index content_size);
+
+Node from_offsets(const Call& call, const Node& offsets, const Node& content);
+Node from_counts(const Call& call, const Node& counts, const Node& content);
+Node regular_offsets(const Call& call, Index lists, Index size);
+Node wide_offsets(const Call& call, const Node& lists);
+void require_same_lists(const Call& call, const Node& a, const Node& b);
+Node zip(const Call& call, const std::vector<Node>& columns, int depth);
+Node field(const Call& call, const Node& array, std::size_t number);
+Node part(const Call& call, const Node& array, Index begin, Index end);
+Node num(const Call& call, const Node& lists);
+Node local_index(const Call& call, const Node& lists);
+Node parents(const Call& call, const Node& lists);
+Node flatten_inside(const Call& call, const Node& lists);
+
+// source/selection.cpp
+
+/// The items at unchecked positions. A negative one gives zero, an empty list or a missing value.
+Node gather(const Call& call, const Node& array, const Node& positions);
+
+/// As `gather` on `append({a, b})`.
+Node gather(const Call& call, const Node& a, const Node& b, const Node& positions);
+
+/// As `gather`, but a negative position always gives a missing value.
+Node gather_or_missing(const Call& call, const Node& array, const Node& positions);
+
+Node append(const Call& call, const std::vector<Node>& arrays);
+Node at(const Call& call, const Node& lists, Index index);
+Node at_each(const Call& call, const Node& lists, const Node& index);
+Node slice(const Call& call, const Node& lists, Index start, Index stop, Index step);
+Node select(const Call& call, const Node& array, const Node& mask);
+Node take(const Call& call, const Node& array, const Node& index);
+
+// source/missing.cpp
+
+Node mask(const Call& call, const Node& array, const Node& present);
+Node is_none(const Call& call, const Node& maybe);
+Node pad_none(const Call& call, const Node& lists, Index target, bool clip);
+Node fill_none(const Call& call, const Node& array, const Node& value, int depth);
+Node drop_none(const Call& call, const Node& array);
+
+/// The content of a maybe, with zero or an empty list for each missing value.
+Node cleared(const Call& call, const Node& maybe);
+
+/// What `inside` gives its function, and what it makes of the result.
+Node open_layer(const Call& call, const Node& array);
+Node close_layer(const Call& call, const Node& array, const Node& opened, const Node& result);
+
+// source/combining.cpp
+
+Node broadcast(const Call& call, const Node& values, const Node& lists);
+Node concatenate_lists(const Call& call, const Node& a, const Node& b);
+Node combinations(const Call& call, const Node& lists, int width, bool replacement);
+Node cartesian(const Call& call, const Node& a, const Node& b);
+
+// source/reducers.cpp
+
+enum class Reduction : std::uint8_t {
+  sum,
+  prod,
+  min,
+  max,
+  argmin,
+  argmax,
+  count,
+  count_nonzero,
+  any,
+  all,
+};
+
+Node reduce_inner(const Call& call, const Node& array, Reduction reduction);
+Node reduce_outer(const Call& call, const Node& lists, Reduction reduction);
+Node reduce_all(const Call& call, const Node& numbers, Reduction reduction);
+
+// source/sorting.cpp
+
+Node sort(const Call& call, const Node& array, bool ascending, bool indices);
+
+}  // namespace serrate::detail::arrays

@@ -1,0 +1,54 @@
+// Lists made of two arrays, or of tuples of one.
+#include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/core/call.hpp>
+#include <serrate/kernels/combinations.hpp>
+
+namespace serrate::detail::arrays {
+
+Node broadcast(const Call& call, const Node& values, const Node& lists) {
+  call.require_same_size(values, lists);
+  return lists.around(gather(call, values, parents(call, lists)));
+}
+
+Node concatenate_lists(const Call& call, const Node& a, const Node& b) {
+  call.require_same_size(a, b);
+  const Node offsets = indices(call, a.size + 1);
+  const Node positions = indices(call, a.content().size + b.content().size);
+  SERRATE_RUN(call, steps::join, call.span(offsets), call.span(positions), a.offsets(), b.offsets(),
+              a.content().size);
+  return list_node(offsets, gather(call, a.content(), b.content(), positions));
+}
+
+Node combinations(const Call& call, const Node& lists, int width, bool replacement) {
+  const StartsAndStops bounds(call, lists);
+  const Node totals = indices(call, width);
+  const Node offsets = indices(call, lists.size + 1);
+  SERRATE_RUN(call, list_array::combinations_length, call.span(totals), call.span(offsets), width,
+              replacement, call.span(bounds.starts), call.span(bounds.stops), lists.size);
+  Node tuples{Kind::record, call.read(totals, 0)};
+  std::vector<Extent> columns;
+  for (int k = 0; k < width; ++k) {
+    tuples.children.push_back(indices(call, tuples.size));
+    columns.push_back({tuples.children.back().as<void>(), tuples.size});
+  }
+  SERRATE_RUN(call, list_array::combinations,
+              AnyTable<Index>(call.engine().upload<Extent>(columns), columns), call.span(totals),
+              call.span(totals), width, replacement, call.span(bounds.starts),
+              call.span(bounds.stops), lists.size);
+  for (Node& member : tuples.children) member = gather(call, lists.content(), member);
+  return list_node(offsets, tuples);
+}
+
+Node cartesian(const Call& call, const Node& a, const Node& b) {
+  call.require_same_size(a, b);
+  const Node offsets = indices(call, a.size + 1);
+  SERRATE_RUN(call, steps::offsets_of_cross, call.span(offsets), a.offsets(), b.offsets());
+  const Node of_a = indices(call, total_of(call, offsets));
+  const Node of_b = indices(call, of_a.size);
+  SERRATE_RUN(call, steps::items_of_cross, call.span(of_a), call.span(of_b), call.span(offsets),
+              a.offsets(), b.offsets());
+  return list_node(
+      offsets, zip(call, {gather(call, a.content(), of_a), gather(call, b.content(), of_b)}, 0));
+}
+
+}  // namespace serrate::detail::arrays

@@ -1,0 +1,62 @@
+// Runs a kernel on whichever engine a call has, from code that does not include Kokkos.
+#pragma once
+
+#include <cstdint>
+
+#include <serrate/arrays/detail/whole.hpp>
+#include <serrate/arrays/source/steps.hpp>
+#include <serrate/kernels/primitives/host/engine.hpp>
+
+namespace serrate::detail::arrays {
+
+template <class Body>
+void on_engine(const Call& call, const Body& body) {
+  call.run([&] {
+#ifdef SERRATE_HAS_DEVICE_KERNELS
+    if (call.engine().on_device()) return body(as_device(call.engine()));
+#endif
+    body(static_cast<HostEngine&>(call.engine()));
+  });
+}
+
+/// Runs `kernel(engine, arguments...)` and waits. The arguments may use `call.span`.
+#define SERRATE_RUN(call, kernel, ...) \
+  on_engine(call, [&](auto& engine) { kernel(engine, __VA_ARGS__); })
+
+/// Calls `visit(Bits{})` with the unsigned type that is as wide as a leaf's items.
+template <class Visit>
+void with_bits(Kind kind, const Visit& visit) {
+  const std::size_t bytes = item_bytes(kind);
+  if (bytes == 1) return visit(std::uint8_t{});
+  if (bytes == 2) return visit(std::uint16_t{});
+  if (bytes == 4) return visit(std::uint32_t{});
+  visit(std::uint64_t{});
+}
+
+inline Node indices(const Call& call, Index size) { return call.allocate(Kind::int64, size); }
+
+/// A leaf of 32- or 64-bit integers, for a step.
+inline Offsets integers(const Node& leaf) { return {leaf.data.get(), leaf.kind == Kind::int32}; }
+
+/// The last offset, which is negative if they overflowed.
+inline Index total_of(const Call& call, const Node& offsets) {
+  return call.read(offsets, offsets.size - 1);
+}
+
+/// Lists as awkward's kernels take them.
+struct StartsAndStops {
+  StartsAndStops(const Call& call, const Node& lists)
+      : starts(wide_offsets(call, lists)), stops(part(call, starts, 1, starts.size)) {}
+
+  Node starts;
+  Node stops;
+};
+
+/// The positions of the true flags, and for the given lists the offsets of what is kept.
+struct Kept {
+  Node positions;
+  Node offsets;
+};
+Kept keep(const Call& call, const Node& flags, const Node* lists);
+
+}  // namespace serrate::detail::arrays

@@ -1,0 +1,75 @@
+// The buffers of arrays: their sizes, and their way between memories.
+#include <new>
+
+#include <serrate/arrays/detail/values.hpp>
+#include <serrate/arrays/detail/whole.hpp>
+#include <serrate/arrays/source/any_number.hpp>
+
+namespace serrate::detail::arrays {
+namespace {
+
+std::size_t own_bytes(const Node& array) {
+  if (array.kind == Kind::record) return 0;
+  const Node leaf = is_leaf(array.kind) ? array : array.own_leaf();
+  return leaf.size * item_bytes(leaf.kind);
+}
+
+/// The array with `copy(buffer, bytes)` for each buffer.
+template <class Copy>
+Node copy_buffers(const Node& array, const Copy& copy) {
+  Node result{array.kind, array.size, nullptr, {}, array.narrow};
+  if (array.kind != Kind::record) result.data = copy(array.data.get(), own_bytes(array));
+  for (const Node& child : array.children) result.children.push_back(copy_buffers(child, copy));
+  return result;
+}
+
+}  // namespace
+
+std::size_t item_bytes(Kind kind) {
+  return with_number(kind, [](auto zero) { return sizeof zero; });
+}
+
+std::size_t bytes_of(const Node& array) {
+  std::size_t bytes = own_bytes(array);
+  for (const Node& child : array.children) bytes += bytes_of(child);
+  return bytes;
+}
+
+Node copy_to_host(const Call& call, const Node& array) {
+  if (!call.engine().on_device()) return array;
+  return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
+    const std::shared_ptr<void> copy(::operator new(bytes), [](void* own) { ::operator delete(own); });
+    if (bytes > 0) call.engine().copy_to_host(copy.get(), buffer, bytes);
+    return copy;
+  });
+}
+
+Node transfer(Runtime& from, const Node& array, Runtime& to) {
+  if (from.device == to.device && from.engine->on_device() == to.engine->on_device()) return array;
+  if (!to.engine->on_device()) {
+    const Call call(from, "to");
+    return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
+      std::shared_ptr<const void> copy = to.pool->take(bytes);
+      if (bytes > 0) call.engine().copy_to_host(const_cast<void*>(copy.get()), buffer, bytes);
+      return copy;
+    });
+  }
+  const Node on_host = copy_to_host(Call(from, "to"), array);
+  const Call call(to, "to");
+  return copy_buffers(on_host, [&](const void* buffer, std::size_t bytes) {
+    return call.upload(Kind::uint8, buffer, static_cast<Index>(bytes)).data;
+  });
+}
+
+Builder::Builder(const Type& type)
+    : kind(type.kind), children(type.children.begin(), type.children.end()) {
+  if (kind == Kind::list) bytes.assign(sizeof(Index), '\0');
+}
+
+Node Builder::upload(const Call& call) const {
+  Node node{kind, size, call.upload(Kind::uint8, bytes.data(), std::ssize(bytes)).data};
+  for (const Builder& child : children) node.children.push_back(child.upload(call));
+  return node;
+}
+
+}  // namespace serrate::detail::arrays

@@ -1,0 +1,127 @@
+// Making lists and records, and taking them apart.
+#include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/kernels/lists.hpp>
+#include <serrate/kernels/reducers_counts.hpp>
+
+namespace serrate::detail::arrays {
+namespace {
+
+Node shifted(const Call& call, const Node& offsets, Index shift) {
+  Node result = indices(call, offsets.size);
+  SERRATE_RUN(call, steps::shift, call.span(result), integers(offsets), shift);
+  return result;
+}
+
+/// Offsets that are known to be in order.
+Spanned from_zero(const Call& call, const Node& offsets) {
+  const Index begin = call.read(offsets, 0);
+  return {begin == 0 ? offsets : shifted(call, offsets, -begin), begin, total_of(call, offsets)};
+}
+
+Node around_span(const Call& call, const Spanned& lists, const Node& content) {
+  return list_node(lists.offsets, part(call, content, lists.begin, lists.end));
+}
+
+}  // namespace
+
+Spanned check_offsets(const Call& call, const Node& offsets, Index content_size) {
+  if (offsets.size == 0) call.refuse("there must be one more offset than lists, but there is none");
+  if (offsets.size == 1) return {regular_offsets(call, 0, 0), 0, 0};
+  SERRATE_RUN(call, steps::check_offsets, integers(offsets), offsets.size - 1, content_size);
+  return from_zero(call, offsets);
+}
+
+Node from_offsets(const Call& call, const Node& offsets, const Node& content) {
+  return around_span(call, check_offsets(call, offsets, content.size), content);
+}
+
+Node from_counts(const Call& call, const Node& counts, const Node& content) {
+  const Node offsets = indices(call, counts.size + 1);
+  SERRATE_RUN(call, steps::offsets_of_counts, call.span(offsets), integers(counts));
+  const Index total = total_of(call, offsets);
+  if (total != content.size) {
+    call.refuse("the counts add up to " + (total < 0 ? "2^63 or more" : std::to_string(total)) +
+                ", but the content has " + std::to_string(content.size) + " items");
+  }
+  return list_node(offsets, content);
+}
+
+Node regular_offsets(const Call& call, Index lists, Index size) {
+  Node offsets = indices(call, lists + 1);
+  SERRATE_RUN(call, steps::progression, call.span(offsets), 0, size);
+  return offsets;
+}
+
+Node wide_offsets(const Call& call, const Node& lists) {
+  return lists.narrow ? shifted(call, lists.own_leaf(), 0) : lists.own_leaf();
+}
+
+void require_same_lists(const Call& call, const Node& a, const Node& b) {
+  call.require_same_size(a, b);
+  if (a.data == b.data && a.narrow == b.narrow) return;
+  SERRATE_RUN(call, steps::check_sizes, a.offsets(), b.offsets(), a.size);
+}
+
+Node zip(const Call& call, const std::vector<Node>& columns, int depth) {
+  for (const Node& column : columns) call.require_same_size(columns[0], column);
+  if (depth == 0) return {Kind::record, columns[0].size, nullptr, columns};
+  std::vector<Node> contents;
+  for (const Node& column : columns) {
+    require_same_lists(call, columns[0], column);
+    contents.push_back(column.content());
+  }
+  return columns[0].around(zip(call, contents, depth - 1));
+}
+
+Node field(const Call& call, const Node& array, std::size_t number) {
+  if (array.kind == Kind::record) return array.children[number];
+  const Node inner = field(call, array.content(), number);
+  return array.kind == Kind::list ? array.around(inner) : mask(call, inner, array.own_leaf());
+}
+
+Node part(const Call& call, const Node& array, Index begin, Index end) {
+  if (begin < 0 || begin > end || end > array.size) {
+    call.refuse("an array of " + std::to_string(array.size) + " items has no part from " +
+                std::to_string(begin) + " to " + std::to_string(end));
+  }
+  if (end - begin == array.size) return array;
+  if (array.kind == Kind::list) {
+    const Node offsets = part(call, array.own_leaf(), begin, end + 1);
+    return around_span(call, from_zero(call, offsets), array.content());
+  }
+  Node result{array.kind, end - begin};
+  if (array.kind != Kind::record) {
+    const std::size_t width = is_leaf(array.kind) ? item_bytes(array.kind) : sizeof(bool);
+    result.data = {array.data, array.as<const char>() + begin * width};
+  }
+  for (const Node& child : array.children) result.children.push_back(part(call, child, begin, end));
+  return result;
+}
+
+Node num(const Call& call, const Node& lists) {
+  const Node offsets = wide_offsets(call, lists);
+  Node counts = indices(call, lists.size);
+  SERRATE_RUN(call, reducers::count, call.span(counts), call.span(offsets), lists.size);
+  return counts;
+}
+
+Node local_index(const Call& call, const Node& lists) {
+  const Node offsets = wide_offsets(call, lists);
+  const Node ranks = indices(call, lists.content().size);
+  SERRATE_RUN(call, list_array::localindex, call.span(ranks), call.span(offsets), lists.size);
+  return lists.around(ranks);
+}
+
+Node parents(const Call& call, const Node& lists) {
+  const Node offsets = wide_offsets(call, lists);
+  Node owners = indices(call, lists.content().size);
+  SERRATE_RUN(call, steps::parents, call.span(owners), call.span(offsets));
+  return owners;
+}
+
+Node flatten_inside(const Call& call, const Node& lists) {
+  const Node& inner = lists.content();
+  return list_node(gather(call, inner.own_leaf(), wide_offsets(call, lists)), inner.content());
+}
+
+}  // namespace serrate::detail::arrays

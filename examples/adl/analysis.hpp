@@ -1,0 +1,42 @@
+// What the command asks of the analysis, and what it gets back. This does not include Kokkos.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace adl {
+
+inline constexpr int query_count = 8;
+
+struct Request {
+  std::string file;   ///< Seeded events if empty.
+  std::string muons;  ///< Another file, whose muons replace the events' own.
+  std::string write;  ///< Where to save the events.
+  std::optional<std::int64_t> events;
+  std::uint64_t seed = 0;
+  bool on_host = false;
+  int repeat = 0;
+};
+
+struct Answer {
+  std::vector<float> values;
+  double first_ms = 0;
+  double best_ms = 0;
+};
+
+struct Report {
+  std::string space;
+  int threads = 0;  ///< On the host.
+  std::int64_t events = 0;
+  std::size_t input_bytes = 0;
+  std::size_t peak_bytes = 0;
+  std::vector<Answer> answers;
+};
+
+/// Initialises and finalises Kokkos.
+Report analyse(const Request& request);
+
+}  // namespace adl

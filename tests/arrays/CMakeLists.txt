@@ -1,0 +1,74 @@
+if(SERRATE_FAMILIES OR NOT TARGET serrate_arrow)
+  return()
+endif()
+set(threads "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+
+# The code of the guide, as one program that checks what its comments say.
+add_custom_command(OUTPUT guide.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DGUIDE=${PROJECT_SOURCE_DIR}/docs/arrays.md" -DOUTPUT=guide.cpp
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/extract_guide.cmake"
+  DEPENDS extract_guide.cmake "${PROJECT_SOURCE_DIR}/docs/arrays.md")
+add_executable(serrate_guide guide.cpp)
+serrate_configure(serrate_guide)
+target_link_libraries(serrate_guide PRIVATE Serrate::arrow)
+add_test(NAME arrays.guide COMMAND serrate_guide)
+set_tests_properties(arrays.guide PROPERTIES ENVIRONMENT "${threads}" LABELS arrays)
+
+# Python cannot load a module that needs AddressSanitizer.
+find_package(Python3 COMPONENTS Interpreter QUIET)
+set(with_python OFF)
+if(Python3_FOUND AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize=[a-z,]*address")
+  set(with_python ON)
+endif()
+
+function(serrate_add_pytest name files)
+  add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+           COMMAND Python3::Interpreter -B run.py ${files})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${threads};OMP_NUM_THREADS=3;${ARGN}" SKIP_RETURN_CODE 77 LABELS arrays)
+endfunction()
+
+# With the suffix _teams, the default space runs the device's forms on the host.
+set(suffixes "")
+if(SERRATE_HAS_DEVICE_KERNELS AND NOT SERRATE_HAS_GPU)
+  set(suffixes _teams)
+endif()
+foreach(suffix "" ${suffixes})
+  add_executable(serrate_array_tests${suffix} arrays_test.cpp arrow_test.cpp loops_test.cpp)
+  add_library(serrate_array_bridge${suffix} MODULE bridge.cpp)
+  foreach(target serrate_array_tests${suffix} serrate_array_bridge${suffix})
+    if(suffix)
+      serrate_configure_device(${target})
+    else()
+      serrate_configure(${target})
+    endif()
+    target_link_libraries(${target} PRIVATE Serrate::arrow)
+  endforeach()
+  target_link_libraries(serrate_array_tests${suffix} PRIVATE GTest::gtest)
+  target_include_directories(serrate_array_tests${suffix} SYSTEM PRIVATE
+    $<TARGET_PROPERTY:serrate_nanoarrow,INTERFACE_INCLUDE_DIRECTORIES>)
+
+  foreach(count 1 5)
+    add_test(NAME arrays${suffix}.threads_${count} COMMAND serrate_array_tests${suffix})
+    set_tests_properties(arrays${suffix}.threads_${count} PROPERTIES
+      ENVIRONMENT "${threads};OMP_NUM_THREADS=${count}" LABELS arrays)
+  endforeach()
+  if(with_python)
+    serrate_add_pytest(arrays${suffix}.python "test_operations.py;test_arrow.py"
+                       "SERRATE_BRIDGE=$<TARGET_FILE:serrate_array_bridge${suffix}>")
+  endif()
+endforeach()
+
+if(TARGET adl)
+  add_test(NAME examples.adl COMMAND adl --events 2000)
+  add_test(NAME examples.closest COMMAND serrate_closest)
+  add_test(NAME examples.graph COMMAND serrate_graph)
+  set_tests_properties(examples.adl PROPERTIES PASS_REGULAR_EXPRESSION "Q8: .*#.*\nQ1 +2000 ")
+  set_tests_properties(examples.closest PROPERTIES PASS_REGULAR_EXPRESSION
+    "..0, 3, 3., .., .1, 7..\n.9, 0, 10.\n..1, 2., None, .0, 1..\n")
+  set_tests_properties(examples.graph PROPERTIES PASS_REGULAR_EXPRESSION
+    "away: ..1, 2, 3, 3., .0, 2, 2, 3, 4., .*triangles: .1, 2, 2, 1, 0., 2 in all")
+  if(Python3_FOUND)
+    serrate_add_pytest(examples.adl_python test_adl.py "SERRATE_ADL=$<TARGET_FILE:adl>")
+  endif()
+endif()

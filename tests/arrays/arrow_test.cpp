@@ -1,0 +1,111 @@
+// What pyarrow cannot show: a GPU's arrays, odd producers, and damaged files under sanitizers.
+#include <gtest/gtest.h>
+#include <nanoarrow/nanoarrow_device.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include <serrate/arrays/operations.hpp>
+#include <serrate/arrow.hpp>
+
+#include "text.hpp"
+
+namespace {
+
+using namespace serrate;
+using Item = Maybe<List<Tuple<Maybe<bool>, String, float>>>;
+
+Array<Item> sample() {
+  using List = Array<Item>::Value::value_type;
+  return {List{{true, "one", 1}, {std::nullopt, "", 2}}, std::nullopt, List{{false, "three", 3}}};
+}
+
+struct Schema : ArrowSchema {
+  Schema() : ArrowSchema{} {}
+  ~Schema() { release(this); }
+};
+
+TEST(Arrow, ADeviceArrayStaysWhereItIs) {
+  const Array<Item> array = sample();
+  Schema schema;
+  ArrowDeviceArray exported{};
+  to_arrow(array, &schema, &exported);
+  const void* const numbers = exported.array.children[0]->children[2]->buffers[1];
+  EXPECT_EQ(exported.array.null_count, 1);
+  const Array<Item> back = from_arrow<Item>(&schema, &exported);
+  EXPECT_EQ(exported.array.release, nullptr);
+  EXPECT_EQ(back.to_vector(), array.to_vector());
+  Schema same;
+  to_arrow(back, &same, &exported);
+  EXPECT_EQ(exported.array.children[0]->children[2]->buffers[1], numbers);
+
+  exported.device_type = ARROW_DEVICE_METAL;
+  exported.device_id = 3;
+  EXPECT_REFUSED(from_arrow<Item>(&schema, &exported),
+                 "serrate::from_arrow: the array is on device 3 of type 8, and the workspace is not");
+  EXPECT_REFUSED(from_arrow<Item>(&schema, &exported), "serrate::from_arrow: the array is released");
+}
+
+TEST(Arrow, AMisalignedBufferIsCopied) {
+  Schema schema;
+  ArrowArray exported{};
+  to_arrow(Array<std::int16_t>{0, 0}, &schema, &exported);
+  alignas(8) const std::array<std::uint8_t, 5> bytes{0, 1, 1, 2, 2};
+  exported.buffers[1] = bytes.data() + 1;
+  EXPECT_EQ(text(from_arrow<std::int16_t>(&schema, &exported)), "[257, 514]");
+}
+
+TEST(Arrow, AnArrayMustFitItsSchema) {
+  Schema lists;
+  Schema numbers;
+  ArrowArray exported{};
+  to_arrow(Array<List<int>>{{1, 2}, {3}}, &lists, &exported);
+  exported.children[0]->length = 2;
+  EXPECT_REFUSED(from_arrow<List<int>>(&lists, &exported),
+                 "serrate::from_arrow: its offsets are negative, decrease or leave the content (list 1)");
+  to_arrow(Array<int>{1}, &numbers, &exported);
+  EXPECT_REFUSED(from_arrow<List<int>>(&lists, &exported),
+                 "serrate::from_arrow: the array does not have the parts that its schema describes");
+}
+
+class ArrowFile : public testing::Test {
+ protected:
+  ~ArrowFile() override { std::filesystem::remove(path); }
+
+  [[nodiscard]] std::string contents() const {
+    return text(std::ifstream(path, std::ios::binary).rdbuf());
+  }
+
+  const std::filesystem::path path = testing::TempDir() + std::to_string(getpid()) + ".arrow";
+};
+
+TEST_F(ArrowFile, SurvivesAWriteThatFails) {
+  write_arrow(path, {{"x", sample()}, {"y", Array<int>{1, 2, 3}}});
+  EXPECT_THROW(write_arrow(path, {{"x", sample()}, {"y", Array<int>{1}}}), ArrayError);
+  const ArrowTable table(path);
+  EXPECT_EQ(table.names(), std::vector<std::string>({"x", "y"}));
+  EXPECT_EQ(table.column<Item>("x").to_vector(), sample().to_vector());
+}
+
+TEST_F(ArrowFile, GivesAnErrorOrAValidArrayWhenDamaged) {
+  write_arrow(path, {{"x", sample()}});
+  const std::string whole = contents();
+  std::size_t errors = 0;
+  for (std::size_t place = 0; place < whole.size(); ++place) {
+    for (const char byte : {'\0', '\x20', '\xff'}) {
+      std::string damaged = whole;
+      damaged[place] = byte;
+      std::ofstream(path, std::ios::binary) << damaged;
+      const auto read = [&] {
+        return ArrowTable(path).column<Item, Kokkos::DefaultHostExecutionSpace>("x").to_vector();
+      };
+      const std::string error = error_of(read);
+      if (error == "no error") continue;
+      EXPECT_NE(error.find(path.string()), std::string::npos) << error;
+      ++errors;
+    }
+  }
+  EXPECT_GT(errors, whole.size() / 2);
+}
+
+}  // namespace

@@ -1,0 +1,172 @@
+// Fused loops against plain loops on the host. Functors stand for lambdas, which nvcc does not allow
+// in a test's body; the guide and the examples have those.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include <serrate/arrays.hpp>
+
+#include "text.hpp"
+
+namespace {
+
+using namespace serrate;
+using Vectors = std::vector<std::vector<int>>;
+using Lists = Array<List<int>>;
+
+/// Short lists, and among them lists of the given sizes.
+Vectors draw(const std::vector<int>& sizes) {
+  std::mt19937 random(sizes.back());
+  Vectors lists(12000);
+  for (auto& list : lists) list.resize(random() % 7);
+  for (const int size : sizes) lists[random() % lists.size()].resize(size);
+  lists.emplace_back(sizes.back());
+  for (auto& list : lists) {
+    for (int& item : list) item = static_cast<int>(random() % 1000);
+  }
+  return lists;
+}
+
+/// Depends on every value and on their order.
+struct Mix {
+  template <class... Values>
+  KOKKOS_FUNCTION int operator()(Values... values) const {
+    int mixed = 0;
+    ((mixed = (mixed * 31 + values) % 1009), ...);
+    return mixed;
+  }
+};
+
+struct Rare {
+  KOKKOS_FUNCTION bool operator()(int value) const { return value % 50 == 0; }
+};
+
+struct Double {
+  KOKKOS_FUNCTION int operator()(int value) const { return 2 * value; }
+};
+
+/// The map `x -> scale * x + shift`. Composing such maps is associative, but does not commute.
+struct Affine {
+  std::uint32_t scale, shift;
+  bool operator==(const Affine&) const = default;
+};
+
+struct Compose {
+  KOKKOS_FUNCTION Affine operator()(int value) const { return {3, static_cast<std::uint32_t>(value)}; }
+  KOKKOS_FUNCTION Affine operator()(Affine a, Affine b) const {
+    return {a.scale * b.scale, b.scale * a.shift + b.shift};
+  }
+};
+
+/// Whether a loop of single numbers has these steps, in this order.
+template <class Loop>
+void expect_steps(const Loop& loop, const Vectors& expected) {
+  std::vector<Affine> composed;
+  Vectors rare;
+  for (const auto& steps : expected) {
+    Affine all{1, 0};
+    for (const int step : steps) all = Compose{}(all, Compose{}(step));
+    composed.push_back(all);
+    std::ranges::copy_if(steps, std::back_inserter(rare.emplace_back()), Rare{});
+  }
+  EXPECT_TRUE(loop.transform(Compose{}).reduce(Affine{1, 0}, Compose{}).to_vector() == composed);
+  EXPECT_TRUE(loop.filter(Rare{}).lists().to_vector() == rare);
+}
+
+TEST(Loops, OverItems) {
+  // The longest takes every round of merging.
+  const Vectors lists = draw({255, 256, 257, 4096, 4097, 300'000});
+  const Lists array(lists);
+  expect_steps(each(array), lists);
+
+  const Array<Index> sizes = num(array);
+  Vectors mixed = lists;
+  for (auto& list : mixed) {
+    for (int& item : list) item = Mix{}(item, std::ssize(list));
+  }
+  expect_steps(each(array).with(sizes).transform(Mix{}), mixed);
+  EXPECT_EQ(each(array).transform(Double{}).flatten().to_vector().back(), 2 * lists.back().back());
+  EXPECT_TRUE(each(array).sum().to_vector() == sum(array).to_vector());
+  EXPECT_TRUE(each(array).argmax().to_vector() == argmax(array).to_vector());
+}
+
+TEST(Loops, OverPairsWithNarrowOffsets) {
+  const Vectors lists = draw({22, 23, 24, 91, 1500});
+  Vectors expected;
+  std::vector<std::int32_t> narrow{0};
+  for (const auto& list : lists) {
+    narrow.push_back(narrow.back() + std::ssize(list));
+    auto& steps = expected.emplace_back();
+    for (auto a = list.begin(); a != list.end(); ++a) {
+      for (auto b = a + 1; b != list.end(); ++b) steps.push_back(Mix{}(*a, *b));
+    }
+  }
+  const Lists array = from_offsets(Array<std::int32_t>(narrow), flatten(Lists(lists)));
+  expect_steps(pairs(array).transform(Mix{}), expected);
+}
+
+TEST(Loops, OverPreparedTuples) {
+  const Lists array(draw({10, 11, 12, 45}));
+  Vectors expected;
+  for (const auto& list : combinations<4>(array).to_vector()) {
+    auto& steps = expected.emplace_back();
+    for (const auto& [a, b, c, d] : list) steps.push_back(Mix{}(2 * a, 2 * b, 2 * c, 2 * d));
+  }
+  expect_steps(tuples<4>(array, Double{}).transform(Mix{}), expected);
+}
+
+TEST(Loops, OverCrossProducts) {
+  const Vectors first = draw({1, 50, 300, 20'000, 900});
+  const Vectors second = draw({64, 257, 5000, 700});
+  Vectors expected(first.size());
+  for (std::size_t list = 0; list < first.size(); ++list) {
+    for (const int a : first[list]) {
+      for (const int b : second[list]) expected[list].push_back(Mix{}(a, b));
+    }
+  }
+  expect_steps(cross(Lists(first), Lists(second)).transform(Mix{}), expected);
+}
+
+TEST(Loops, ChooseTheFirstBestTriple) {
+  const Lists array(draw({12, 13, 90}));
+  const auto keys = triples(array).transform(Mix{}).lists();
+  EXPECT_TRUE(triples(array).argmin(Mix{}).to_vector() ==
+              at(combinations<3>(local_index(array)), argmin(keys)).to_vector());
+  EXPECT_TRUE(triples(array).max(Mix{}).to_vector() ==
+              at(combinations<3>(array), argmax(keys)).to_vector());
+}
+
+TEST(Loops, SearchAndSkipNaN) {
+  Vectors lists{{}, {50, 1}, {50, 100}, std::vector(999, 1), std::vector(999, 50)};
+  lists[3][700] = 0;
+  EXPECT_EQ(text(each(Lists(lists)).any(Rare{})), "[false, true, true, true, true]");
+  EXPECT_EQ(text(each(Lists(lists)).all(Rare{})), "[true, false, true, false, true]");
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  EXPECT_EQ(text(each(Array<List<float>>{{nan, 2, nan, 1}, {nan}}).min()), "[1, None]");
+  EXPECT_EQ(text(each(Lists()).any(Rare{})), "[]");
+}
+
+TEST(Loops, RoundAlikeWhateverTheThreadsAndTheOtherLists) {
+  std::vector<float> items(100'000);
+  for (std::size_t i = 0; i < items.size(); ++i) items[i] = 1.0F / static_cast<float>(i % 977 + 1);
+  // Pieces of 64, and their sums in groups of 64.
+  std::vector<float> sums = items;
+  while (sums.size() > 1) {
+    std::vector<float> merged((sums.size() + 63) / 64);
+    for (std::size_t i = 0; i < sums.size(); ++i) merged[i / 64] += sums[i];
+    sums = merged;
+  }
+  const Array<List<float>> lists{items, {1, 2}, items};
+  EXPECT_EQ(each(lists).sum().to_vector(), std::vector<float>({sums[0], 3, sums[0]}));
+}
+
+TEST(Loops, RefuseWhatTheyCannotRun) {
+  const Lists lists{{1}, std::vector<int>(200'000)};
+  EXPECT_REFUSED(cross(lists, Lists()), "serrate::cross: one array has 2 items and another 0");
+  EXPECT_REFUSED(each(lists).with(Array<Index>{1}),
+                 "serrate::with: one array has 2 items and another 1");
+  const auto loop = tuples<4>(lists, Double{}).transform(Mix{}).filter(Rare{});
+  EXPECT_REFUSED(loop.lists(), "serrate::lists: number of combinations overflows int64 (list 1)");
+}
+
+}  // namespace

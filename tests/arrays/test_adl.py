@@ -1,0 +1,127 @@
+"""The adl example: its results against awkward's and the published ones, its files, its errors."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.feather
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("SERRATE_SHARED", ROOT.parent / "shared")) / "data"
+sys.path.append(str(ROOT / "benchmarks"))
+adl_awkward = pytest.importorskip("adl_awkward")
+
+# Counts and sums from a loop over the events in float64.
+TTBAR = {
+    "Q1": (200, 7488.337515),
+    "Q2": (537, 16785.617188),
+    "Q3": (132, 4630.984375),
+    "Q4": (24, 1431.534550),
+    "Q5": (0, 0),
+    "Q6": (176, 4039.834372),
+    "Q7": (200, 5883.390625),
+    "Q8": (1, 121.044624),
+}
+WITH_DIMUONS = TTBAR | {"Q5": (30, 962.485389), "Q7": (200, 6932.343750), "Q8": (78, 3014.953919)}
+
+
+@pytest.fixture(scope="module")
+def adl(adl_program):
+    def run(*arguments, **environment):
+        command = [adl_program, "--json", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+        assert done.returncode in (0, 1, 2), done.stderr
+        if done.returncode != 0:
+            return done.stderr
+        return {name: (q["count"], q["sum"]) for name, q in json.loads(done.stdout).items()}
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def seeded(adl, tmp_path_factory):
+    path = tmp_path_factory.mktemp("adl") / "events.arrow"
+    return adl("--events", 20_000, "--write", path), path
+
+
+def near(results):
+    return {name: (count, pytest.approx(total, rel=1e-6)) for name, (count, total) in results.items()}
+
+
+@pytest.mark.parametrize("space", [[], ["--host"]])
+def test_the_published_results(adl, space):
+    if not DATA.exists():
+        pytest.skip(f"there is no {DATA}")
+    ttbar, dimuon = DATA / "ttbar.arrows", DATA / "dimuon.arrows"
+    assert adl(ttbar, *space) == near(TTBAR)
+    assert adl(ttbar, "--muons", dimuon, *space) == near(WITH_DIMUONS)
+    assert adl("--events", 1000, "--muons", dimuon, *space)["Q5"][0] == 137
+
+
+def test_seeded_events_give_awkwards_results(seeded):
+    results, path = seeded
+    events = adl_awkward.load(path)
+    values = {name: np.asarray(query(events)) for name, query in adl_awkward.QUERIES.items()}
+    assert results == near({name: (len(v), v.sum(dtype=float)) for name, v in values.items()})
+    assert all(count > 1000 for count, _ in results.values())
+
+
+def test_results_do_not_depend_on_the_threads(adl):
+    one, many = (adl("--events", 150_000, "--host", OMP_NUM_THREADS=n) for n in "17")
+    assert one == many
+    assert one["Q1"][0] == 150_000
+
+
+def test_other_formats_and_number_types(adl, seeded, tmp_path):
+    results, path = seeded
+    table = pa.feather.read_table(path)
+    wider = {pa.float32(): pa.float64(), pa.int32(): pa.int64()}
+    types = {
+        field.name: wider.get(field.type) or pa.list_(wider[field.type.value_type])
+        for field in table.schema
+    }
+    table = table.cast(pa.schema(types))
+    pa.feather.write_feather(table, tmp_path / "events.feather", chunksize=7000)
+    with pa.ipc.new_stream(tmp_path / "events.arrows", table.schema) as writer:
+        writer.write_table(table)
+    assert adl(tmp_path / "events.feather") == results
+    assert adl(tmp_path / "events.arrows") == results
+
+
+def test_the_saved_histograms(adl, seeded, tmp_path):
+    results, path = seeded
+    adl(path, "--save", tmp_path / "histograms.csv")
+    with (tmp_path / "histograms.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    met = [row for row in rows if row["histogram"] == "Q1"]
+    edges = [float(row["low"]) for row in met] + [float(met[-1]["high"])]
+    expected, _ = np.histogram(pa.feather.read_table(path)["MET_pt"], edges)
+    assert [int(row["count"]) for row in met] == expected.tolist()
+    for name, (count, _) in results.items():
+        assert sum(int(row["count"]) for row in rows if row["histogram"][:2] == name) == count
+
+
+def test_errors_say_what_to_do(adl, seeded, tmp_path):
+    table, path = pa.feather.read_table(seeded[1]).slice(0, 50), tmp_path / "events.arrow"
+
+    def error_for(table):
+        pa.feather.write_feather(table, path)
+        return adl(path)
+
+    lacking = error_for(table.drop_columns("Jet_eta"))
+    assert 'there is no column "Jet_eta"' in lacking
+    assert "Write the file with NanoAOD's columns" in lacking
+    uneven = table.drop_columns("Jet_eta").append_column("Jet_eta", table["Muon_eta"])
+    assert "the columns of Jet differ in length in event" in error_for(uneven)
+    assert "there are no events" in (error_for(table.slice(0, 0)) and adl(path, "--events", 5))
+    assert "would be overwritten" in adl(path, "--save", path)
+    path.write_bytes(b"PAR1 and so on PAR1")
+    assert "this is Parquet, not Arrow IPC. Convert it: python" in adl(path)
+    assert "No such file" in adl(tmp_path / "absent.arrow")
+    assert '--events takes a whole number from 0 to 2147483647, not "1e6"' in adl("--events", "1e6")

@@ -1,0 +1,249 @@
+"""Round trips with pyarrow and awkward, and input that must be refused."""
+
+import ctypes
+import re
+
+import awkward as ak
+import numpy as np
+import pyarrow as pa
+import pyarrow.feather
+import pytest
+
+LENGTHS = (0, 1, 33, 1024, 1025, 100_001)
+LISTS = "var * float32"
+OPTIONS = "option[var * ?float64]"
+
+
+def nulls(length, every):
+    return pa.array(np.arange(length) % every == every - 1)
+
+
+def numbers(length, every=None, dtype=np.float64):
+    mask = nulls(length, every).to_numpy(zero_copy_only=False) if every else None
+    return pa.array((np.arange(length) % 101).astype(dtype), mask=mask)
+
+
+def lists(length, items, every=None, kind=pa.ListArray):
+    offsets = np.concatenate([[0], np.cumsum(np.arange(length) % 4)])
+    mask = nulls(length, every) if every else None
+    return kind.from_arrays(offsets, items(offsets[-1]), mask=mask)
+
+
+def particles(length, every):
+    fields = [numbers(length, 5, np.int32), numbers(length), numbers(length, None, np.float32)]
+    return pa.StructArray.from_arrays(fields, ["charge", "unused", "pt"], mask=nulls(length, every))
+
+
+def words(length, every, kind):
+    return numbers(length, every, np.int64).cast(kind)
+
+
+# The C++ type, and an array of n items with a null every k.
+ARRAYS = {
+    "bool": ("?bool", lambda n, k: numbers(n, k).cast(pa.bool_())),
+    "string": ("?string", lambda n, k: words(n, k, pa.string())),
+    "large_string": ("?string", lambda n, k: words(n, k, pa.large_string())),
+    "list": (OPTIONS, lambda n, k: lists(n, lambda m: numbers(m, k + 1), k)),
+    "large_list": (OPTIONS, lambda n, k: lists(n, numbers, k, pa.LargeListArray)),
+    "fixed_size_list": (
+        OPTIONS,
+        lambda n, k: pa.FixedSizeListArray.from_arrays(numbers(3 * n, k), 3, mask=nulls(n, k)),
+    ),
+    "nested": (
+        "var * var * int64",
+        lambda n, k: lists(n, lambda m: lists(m, lambda j: numbers(j, None, np.int64))),
+    ),
+    "struct": ("var * ?record", lambda n, k: lists(n, lambda m: particles(m, k))),
+}
+
+
+def struct_memory():
+    """Room for any struct of the C interfaces, and its address."""
+    memory = ctypes.create_string_buffer(256)
+    return memory, ctypes.addressof(memory)
+
+
+def through_c(bridge, type_name, array, device=False):
+    memories = [struct_memory() for _ in range(4)]
+    schema, given, out_schema, out = (address for _, address in memories)
+    (array._export_to_c_device if device else array._export_to_c)(given, schema)
+    function = "copy_device_array" if device else "copy_array"
+    bridge(function, type_name, schema, given, out_schema, out)
+    result = (pa.Array._import_from_c_device if device else pa.Array._import_from_c)(
+        out, out_schema
+    )
+    result.validate(full=True)
+    return result
+
+
+def through_file(bridge, type_name, path):
+    bridge("copy_column", type_name, path, 0, path.with_name("out.arrow"))
+    return pa.feather.read_table(path.with_name("out.arrow"))["x"].combine_chunks()
+
+
+def write_stream(path, table, rows=None):
+    with pa.ipc.new_stream(path, table.schema) as writer:
+        writer.write_table(table, max_chunksize=rows)
+
+
+def relaxed(kind):
+    """One type for all that hold the same values."""
+    if pa.types.is_struct(kind):
+        return pa.struct({"pt": pa.float32(), "charge": pa.int32()})
+    if pa.types.is_nested(kind):
+        return pa.large_list(relaxed(kind.value_type))
+    return pa.large_string() if pa.types.is_string(kind) else kind
+
+
+def assert_same(result, array):
+    assert result.cast(relaxed(result.type)).equals(array.cast(relaxed(array.type)))
+
+
+@pytest.mark.parametrize("length", LENGTHS)
+@pytest.mark.parametrize("name", ARRAYS)
+def test_the_c_interfaces(bridge, name, length):
+    type_name, make = ARRAYS[name]
+    for every in 1, 3, 64:
+        whole = make(length + 13, every)
+        for array in make(length, every), whole.slice(11, length):
+            assert_same(through_c(bridge, type_name, array), array)
+            assert_same(through_c(bridge, type_name, array, device=True), array)
+
+
+@pytest.mark.parametrize("length", LENGTHS)
+@pytest.mark.parametrize("name", ARRAYS)
+def test_files_and_streams_of_several_batches(bridge, tmp_path, name, length):
+    type_name, make = ARRAYS[name]
+    array, path, rows = make(length, 7), tmp_path / "in.arrow", length // 3 + 1
+    before = numbers(length).cast(pa.string()).dictionary_encode()
+    table = pa.table({"dictionary": before, "struct": particles(length, 2), "x": array})
+    for compression in "uncompressed", "lz4", "zstd":
+        pa.feather.write_feather(table, path, compression=compression, chunksize=rows)
+        assert_same(through_file(bridge, type_name, path), array)
+    write_stream(path, table, rows)
+    assert_same(through_file(bridge, type_name, path), array)
+
+    _memory, stream = struct_memory()
+    table.to_reader(max_chunksize=rows)._export_to_c(stream)
+    bridge("copy_column", type_name, 0, stream, path)
+    assert_same(pa.feather.read_table(path)["x"].combine_chunks(), array)
+
+
+@pytest.mark.parametrize("length", LENGTHS)
+@pytest.mark.parametrize("name", ["bool", "string", "list", "fixed_size_list", "nested"])
+def test_awkwards_arrays(bridge, name, length):
+    type_name, make = ARRAYS[name]
+    array = ak.from_arrow(make(length, 5))[::-1]
+    result = ak.from_arrow(through_c(bridge, type_name, ak.to_arrow(array)))
+    assert result.to_list() == array.to_list()
+
+
+def test_buffers_are_shared_and_outlive_their_source(bridge, library):
+    if not bridge.on_host and not library.default_is_host():
+        pytest.skip("a device has its own copy")
+    held = pa.total_allocated_bytes()
+    array = pa.array([[1, 2], [], [3]], pa.list_(pa.float32()))
+    result = through_c(bridge, LISTS, array)
+    assert [result.buffers()[k].address for k in (1, 3)] == [
+        array.buffers()[k].address for k in (1, 3)
+    ]
+    del array
+    assert result.to_pylist() == [[1, 2], [], [3]]
+    del result
+    assert pa.total_allocated_bytes() == held
+
+
+@pytest.mark.parametrize(
+    ("type_name", "array", "expected"),
+    [
+        ("float32", pa.array([1, 2**40]), [1, 2**40]),
+        ("float32", pa.array([0.5]), [0.5]),
+        ("int8", pa.array([-128, 127]), [-128, 127]),
+        (LISTS, pa.array([[], []]), [[], []]),
+        ("?string", pa.nulls(2), [None, None]),
+        ("?string", pa.array([b"bytes"]), ["bytes"]),
+        (
+            "var * ?record",
+            pa.array([[None, {"pt": 1.0, "charge": None}]]),
+            [[None, {"pt": 1.0, "charge": None}]],
+        ),
+    ],
+)
+def test_conversions(bridge, type_name, array, expected):
+    assert through_c(bridge, type_name, array).to_pylist() == expected
+
+
+def unchecked_lists(offsets):
+    buffer = pa.py_buffer(offsets := np.array(offsets, np.int32))
+    items = [numbers(4, None, np.float32)]
+    return pa.Array.from_buffers(pa.list_(pa.float32()), len(offsets) - 1, [None, buffer], children=items)
+
+
+def deeply_nested(depth):
+    kind = pa.float32()
+    for _ in range(depth):
+        kind = pa.list_(kind)
+    return pa.array([], kind)
+
+
+@pytest.mark.parametrize(
+    ("type_name", "array", "words"),
+    [
+        ("int8", pa.array([1, 128]), "a number does not fit int8 (index 1)"),
+        ("int8", pa.array([2**64 - 1], pa.uint64()), "a number does not fit int8 (index 0)"),
+        ("int8", pa.array([1.0]), "Arrow's type double cannot become int8"),
+        ("float32", pa.array([[1.0]]), "Arrow's type list cannot become float32"),
+        (LISTS, pa.array([[1.0], [2.0, None]]), "items: there is a null, which float32 cannot"),
+        (LISTS, pa.array([[1.0], None]), "read it as a Maybe (index 1)"),
+        (LISTS, unchecked_lists([0, 3, 2, 4]), "decrease or leave the content (list 1)"),
+        (LISTS, deeply_nested(70), "nested more than 64 deep"),
+        ("var * ?record", pa.array([[{"pt": 1.0}]]), 'there is no field "charge" among [pt]'),
+        ("?string", pa.array(["a"]).dictionary_encode(), "type dictionary is not supported"),
+        ("?string", pa.array(["a"], pa.string_view()), "type string_view is not supported"),
+        ("float32", pa.array([1], pa.timestamp("s")), "type timestamp is not supported"),
+        ("float32", pa.array([1], pa.decimal128(5)), "type decimal128 is not supported"),
+        ("float32", pa.array(np.ones(1, np.float16)), "type half_float is not supported"),
+        (LISTS, pa.array([[(1, 2)]], pa.map_(pa.int8(), pa.int8())), "type map is not supported"),
+    ],
+)
+def test_refusals(bridge, type_name, array, words):
+    with pytest.raises(bridge.Error, match=re.escape(words)):
+        through_c(bridge, type_name, array)
+
+
+def test_an_error_in_a_file_names_its_place(bridge, tmp_path):
+    path = tmp_path / "in.arrows"
+    write_stream(path, pa.table({"x": [[1.0], [2.0], [3.0, None]]}), rows=2)
+    with pytest.raises(bridge.Error, match=r'in.arrows, column "x", batch 1, items: .*index 1'):
+        through_file(bridge, LISTS, path)
+    write_stream(path, pa.table({"x": deeply_nested(62)}))
+    with pytest.raises(bridge.Error, match=r"in.arrows, message at byte 0: .*nesting"):
+        through_file(bridge, LISTS, path)
+    path.write_bytes(b"")
+    with pytest.raises(bridge.Error, match="the file is empty"):
+        through_file(bridge, LISTS, path)
+
+
+@pytest.mark.parametrize("compression", [None, "lz4", "zstd"])
+def test_a_damaged_file_gives_an_error_or_a_valid_array(bridge, tmp_path, compression):
+    path = tmp_path / "in.arrows"
+    labels = pa.array(list("abcdefghi")).dictionary_encode()
+    table = pa.table({"labels": labels, "x": ARRAYS["struct"][1](9, 3)}, metadata={"a": "b"})
+    options = pa.ipc.IpcWriteOptions(compression=compression)
+    with pa.ipc.new_stream(path, table.schema, options=options) as writer:
+        writer.write_table(table)
+    whole = path.read_bytes()
+    for size in range(1, len(whole), 3):
+        path.write_bytes(whole[:size])
+        with pytest.raises(bridge.Error, match=r"cut short|no Arrow IPC"):
+            through_file(bridge, "var * ?record", path)
+    errors = []
+    for place, old in enumerate(whole):
+        for new in {0, 0x7F, 0xFF} - {old}:
+            path.write_bytes(whole[:place] + bytes([new]) + whole[place + 1 :])
+            try:
+                through_file(bridge, "var * ?record", path).validate(full=True)
+            except bridge.Error as error:
+                errors.append(str(error))
+    assert len(errors) > len(whole) / 2
+    assert [error for error in errors if "in.arrows" not in error] == []

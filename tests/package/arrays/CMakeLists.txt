@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.24)
+project(ArraysConsumer LANGUAGES CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_executable(consumer main.cpp)
+if(CHECKOUT)
+  add_subdirectory("${CHECKOUT}" serrate EXCLUDE_FROM_ALL)
+  target_link_libraries(consumer PRIVATE Serrate::arrays)
+else()
+  find_package(Serrate 0.1 REQUIRED COMPONENTS arrays arrow)
+  target_link_libraries(consumer PRIVATE Serrate::arrow)
+  target_compile_definitions(consumer PRIVATE WITH_ARROW)
+endif()
