@@ -9,6 +9,15 @@
 namespace serrate::detail::arrays {
 namespace {
 
+/// nanoarrow would leave out the one offset of no lists, which awkward's reader needs.
+void keep_single_offsets(ArrowArrayView& view) {
+  if (view.length == 0 && view.layout.buffer_type[1] == NANOARROW_BUFFER_TYPE_DATA_OFFSET) {
+    static constexpr Index zero = 0;
+    view.buffer_views[1] = {{&zero}, view.layout.element_size_bits[1] / 8};
+  }
+  for (Index k = 0; k < view.n_children; ++k) keep_single_offsets(*view.children[k]);
+}
+
 void write_batch(std::FILE* file, const Exported& batch, const Type& type, const Site& site) {
   nanoarrow::UniqueSchema schema;
   nanoarrow::UniqueArray array;
@@ -16,6 +25,7 @@ void write_batch(std::FILE* file, const Exported& batch, const Type& type, const
   nanoarrow::UniqueArrayView view;
   site.call(ArrowArrayViewInitFromSchema, view.get(), schema.get());
   site.call(ArrowArrayViewSetArray, view.get(), array.get());
+  keep_single_offsets(*view.get());
 
   nanoarrow::ipc::UniqueOutputStream stream;
   nanoarrow::ipc::UniqueWriter writer;

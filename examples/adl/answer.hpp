@@ -26,6 +26,7 @@ Report time_queries(const std::array<Query<Space>, query_count>& queries, const 
   report.input_bytes =
       events.jets.bytes() + events.electrons.bytes() + events.muons.bytes() + events.met.bytes();
   for (const Query<Space> query : queries) {
+    workspace.release_memory();  // No query starts with the memory of another.
     Answer& answer = report.answers.emplace_back();
     for (int run = 0; run <= repeat; ++run) {
       const Kokkos::Timer timer;

@@ -54,13 +54,14 @@ KOKKOS_INLINE_FUNCTION float mass(Momentum p) {
 
 /// Whether a jet is at least 0.4 from every lepton with pT > 10.
 KOKKOS_INLINE_FUNCTION bool isolated(Jet jet, List<Lepton> leptons) {
+  bool clear = true;
   for (const Lepton lepton : leptons) {
     const float eta = jet.eta - lepton.eta;
     const float turn = jet.phi - lepton.phi;
     const float phi = turn - 2 * pi * Kokkos::floor(turn / (2 * pi) + 0.5F);
-    if (lepton.pt > 10 && eta * eta + phi * phi < 0.4F * 0.4F) return false;
+    clear &= (lepton.pt <= 10) | (eta * eta + phi * phi >= 0.4F * 0.4F);
   }
-  return true;
+  return clear;
 }
 
 Values q1(const Data& events) { return events.met[&Met::pt]; }
@@ -84,7 +85,7 @@ Values q5(const Data& events) {
   const auto muon = LAMBDA(Lepton mu) { return Muon{momentum(mu), mu.charge}; };
   const auto is_z = LAMBDA(Muon a, Muon b) {
     const float m = mass(a.p + b.p);
-    return a.tag != b.tag && m > 60 && m < 120;
+    return (a.tag != b.tag) & (m > 60) & (m < 120);
   };
   return select(events.met[&Met::pt], pairs(events.muons, muon).any(is_z));
 }
@@ -109,11 +110,15 @@ Values q7(const Data& events) {
   return each(events.jets).with(events.electrons).with(events.muons).transform(counted).sum();
 }
 
-/// The `chosen` events' leptons, with charges scaled so that only antiparticles' add up to 0.
-Array<List<Lepton>, Space> of_flavour(const Array<List<Lepton>, Space>& all, int flavour,
-                                      const Array<bool, Space>& chosen) {
-  const auto scaled = LAMBDA(Lepton l) { return Lepton{l.pt, l.eta, l.phi, l.mass, flavour * l.charge}; };
-  return each(select(all, chosen)).transform(scaled).lists();
+/// A lepton with a number that is the negative of its antiparticle's.
+struct Flavoured {
+  Lepton lepton;
+  std::int8_t id;
+};
+
+Array<List<Flavoured>, Space> with_id(const Array<List<Lepton>, Space>& leptons, int flavour) {
+  const auto id = LAMBDA(Lepton lepton) { return static_cast<std::int8_t>(flavour * lepton.charge); };
+  return serrate::zip<Flavoured>(leptons, each(leptons).transform(id).lists());
 }
 
 Values q8(const Data& events) {
@@ -121,11 +126,12 @@ Values q8(const Data& events) {
   using Z = Maybe<Tuple<Index, Index>>;
   const auto three = LAMBDA(List<Lepton> e, List<Lepton> mu) { return e.size() + mu.size() >= 3; };
   const auto busy = transform(events.electrons, events.muons, three);
-  const auto leptons = concatenate(of_flavour(events.electrons, 11, busy),
-                                   of_flavour(events.muons, 13, busy), serrate::Axis::inner);
-  const auto z = pairs(leptons, LAMBDA(Lepton l) { return L{momentum(l), l.charge}; })
+  const auto both = concatenate(with_id(select(events.electrons, busy), 11),
+                                with_id(select(events.muons, busy), 13), serrate::Axis::inner);
+  const auto z = pairs(both, LAMBDA(Flavoured f) { return L{momentum(f.lepton), f.id}; })
                      .filter(LAMBDA(L a, L b) { return a.tag == -b.tag; })
                      .argmin(LAMBDA(L a, L b) { return Kokkos::abs(mass(a.p + b.p) - z_mass); });
+  const auto leptons = both[&Flavoured::lepton];
   const auto is_other = LAMBDA(Index i, List<Lepton>, Z pair) {
     return pair && i != pair->get<0>() && i != pair->get<1>();
   };

@@ -1,5 +1,7 @@
 """Every whole operation against awkward, on random arrays that travel in Arrow files."""
 
+from os.path import commonprefix
+
 import awkward as ak
 import numpy as np
 import pyarrow as pa
@@ -82,6 +84,13 @@ def one_of_each(x, pick):
     return [None if index is None else items[index] for items, index in chosen]
 
 
+def sort(x):
+    if "option[var" not in str(x.type):
+        return ak.sort(x)
+    # Awkward moves the missing lists of an outer level.
+    return [[items and sorted(items) for items in lists] for lists in x.to_list()]
+
+
 def argsort(x, ascending):
     if "?string" not in str(x.type):
         return ak.argsort(x, ascending=ascending)
@@ -117,7 +126,7 @@ def expectations(x, y, filled, flags, rows, keep, picks, pick):
         "is_none(mask(x, flags))": lambda: ak.is_none(masked),
         "pad_none(x, 2)": lambda: ak.pad_none(x, 2),
         "pad_none(x, 2, Clip::yes)": lambda: ak.pad_none(x, 2, clip=True),
-        "drop_none(mask(x, flags))": lambda: ak.drop_none(ak.drop_none(masked, axis=0), axis=1),
+        "drop_none(mask(x, flags))": lambda: ak.drop_none(ak.to_packed(x[flags]), axis=1),
         "inside(mask(x, flags), [](auto z) { return num(z); })": lambda: ak.num(masked),
         "concatenate(x, y)": lambda: ak.concatenate([x, y]),
         "concatenate(x, y, Axis::inner)": lambda: ak.concatenate([x, y], axis=1),
@@ -127,7 +136,7 @@ def expectations(x, y, filled, flags, rows, keep, picks, pick):
         ),
         "cartesian(few, slice(picks, 0, 4))": lambda: ak.cartesian({"0": few, "1": picks[:, :4]}),
         "broadcast(flags, x)": lambda: ak.broadcast_arrays(flags, keep)[0],
-        "sort(x)": lambda: ak.sort(x),
+        "sort(x)": lambda: sort(x),
         "sort(x, Order::descending)": lambda: ak.sort(x, ascending=False),
         "argsort(x)": lambda: argsort(x, ascending=True),
         "argsort(x, Order::descending)": lambda: argsort(x, ascending=False),
@@ -167,10 +176,13 @@ def test_operations_mean_what_awkwards_mean(bridge, tmp_path, item, shape):
     results.validate(full=True)
     assert results.num_columns >= 12
     expected = expectations(**case)
-    differing = [
-        name
-        for name in results.column_names
+    differing = []
+    for name in results.column_names:
         # As text, NaN equals NaN, and no integer equals a float or a bool.
-        if repr(ak.from_arrow(results[name])[0].to_list()) != repr(ak.to_list(expected[name]()))
-    ]
-    assert not differing
+        ours, theirs = (
+            repr(ak.to_list(array)) for array in (ak.from_arrow(results[name])[0], expected[name]())
+        )
+        if ours != theirs:
+            same = max(len(commonprefix([ours, theirs])) - 40, 0)
+            differing.append(f"{name}: {ours[same : same + 90]} is not {theirs[same : same + 90]}")
+    assert not differing, "\n".join(differing)
