@@ -97,14 +97,16 @@ class Array {
   /// One field of the structs in it, without a copy: `jets[&Jet::pt]`.
   template <class Record, class Field>
   auto operator[](Field Record::*field) const {
-    using Result = detail::arrays::Rewritten<detail::arrays::Projection<Record, Field>::template Rule, T>;
+    using Result =
+        detail::arrays::Rewritten<detail::arrays::Projection<Record, Field>::template Rule, T>;
     return field_as<Result>(detail::arrays::field_number(field));
   }
 
   /// One member of the tuples in it, without a copy.
   template <std::size_t number>
   [[nodiscard]] auto member() const {
-    return field_as<detail::arrays::Rewritten<detail::arrays::Selection<number>::template Rule, T>>(number);
+    return field_as<detail::arrays::Rewritten<detail::arrays::Selection<number>::template Rule, T>>(
+        number);
   }
 
   /// The items from `begin` up to `end`. Only offsets are copied.
@@ -213,7 +215,8 @@ template <class T, class Space>
 template <class Other>
 Array<T, Other> Array<T, Space>::to(const Workspace<Other>& other) const {
   using detail::arrays::Inside;
-  return {other, detail::arrays::transfer(Inside::runtime(workspace_), node_, Inside::runtime(other))};
+  return {other,
+          detail::arrays::transfer(Inside::runtime(workspace_), node_, Inside::runtime(other))};
 }
 
 }  // namespace serrate

@@ -69,12 +69,15 @@ class [[nodiscard]] Loop {
 
   // Reducers, which run the loop and give an array with an item for each list.
 
-  [[nodiscard]] Array<Index, Space> count() const { return fold("count", detail::arrays::Counting{}); }
+  [[nodiscard]] Array<Index, Space> count() const {
+    return fold("count", detail::arrays::Counting{});
+  }
 
   /// Of numbers. Integers and bools give 64-bit integers.
   [[nodiscard]] auto sum() const {
     static_assert(detail::arrays::Number<Item>, "sum takes numbers: transform the steps first");
-    return fold("sum", detail::arrays::Combining<detail::arrays::Total<Item>, detail::arrays::Plus>{});
+    return fold("sum",
+                detail::arrays::Combining<detail::arrays::Total<Item>, detail::arrays::Plus>{});
   }
 
   /// `combine` must be associative, and `identity` neutral. The steps keep their order.
@@ -137,15 +140,14 @@ class [[nodiscard]] Loop {
   auto choose(const char* operation, const Key& key, const Keep& keep) const {
     using namespace detail::arrays;
     static_assert(Number<ResultOf<Key>>, "a key must be a number");
-    using Kept = detail::arrays::ResultOf<Keep, Places<Source::width>, Values...>;
-    return fold(operation, Choosing<least, ResultOf<Key>, Kept, Held<Key>, Keep>{{key}, keep});
+    return fold(operation, Choosing<least, Source::width, Held<Key>, Keep, Values...>{{key}, keep});
   }
 
   [[nodiscard]] Node store(bool flat) const {
     const Call storing = call(flat ? "flatten" : "lists");
     if constexpr (Source::width == 1 && !Stage::by_list) {
-      return detail::arrays::store_items<Engine, Item, typename Source::Member>(
-          storing, arrays_[0], steps_.stage, flat);
+      return detail::arrays::store_items<Engine, Item, typename Source::Member>(storing, arrays_[0],
+                                                                                steps_.stage, flat);
     } else {
       const Node lists = detail::arrays::store_steps<Engine, Item>(storing, steps_);
       return flat ? lists.content() : lists;
@@ -171,7 +173,7 @@ auto tuple_loop(const Array<List<T>, Space>& lists, const Prepare& prepare,
   const Node& node = Inside::node(lists);
   const Source source{shape_of(node, width), Reader<T>(node.content()), prepare};
   return Loop<Space, Source, Begin, Same<typename Source::Member, k>...>(lists.workspace(), {node},
-                                                                        {source, {}});
+                                                                         {source, {}});
 }
 
 }  // namespace detail::arrays
@@ -238,7 +240,8 @@ auto transform(const Array<T, Space>& array, const Function& function) {
 template <class A, class B, class Space, class Function>
 auto transform(const Array<A, Space>& a, const Array<B, Space>& b, const Function& function) {
   using namespace detail::arrays;
-  Call(Inside::runtime(a.workspace()), "transform").require_same_size(Inside::node(a), Inside::node(b));
+  Call(Inside::runtime(a.workspace()), "transform")
+      .require_same_size(Inside::node(a), Inside::node(b));
   return transform(zip<Tuple<A, B>>(a, b), Spread<Held<Space, Function>>{{function}});
 }
 

@@ -65,7 +65,9 @@ template <class T>
 struct Filled {};
 
 template <class T>
-concept Fillable = requires { typename Filled<T>::Type; };
+concept Fillable = requires {
+  typename Filled<T>::Type;
+};
 
 template <class T>
 requires(!Fillable<T>) struct Filled<Maybe<T>> {
@@ -171,7 +173,8 @@ auto inside(const Array<T, Space>& array, const Operation& operation) {
 
 // Selecting
 
-/// Item `index` of every list; a negative one counts from the end. [[7, 8], [9]] and -1 give [8, 9].
+/// Item `index` of every list; a negative one counts from the end. [[7, 8], [9]] and -1 give [8,
+/// 9].
 template <class T, class Space>
 Array<T, Space> at(const Array<List<T>, Space>& lists, Index index) {
   return detail::arrays::Inside::apply<T>("at", detail::arrays::at, lists, index);

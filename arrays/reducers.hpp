@@ -64,24 +64,23 @@ using Reduced = Rewritten<Reducing<Result>::template Rule, T>;
 ///   name(lists, axis)    for lists of numbers; on the outer axis, a result for each local index
 ///   name(numbers)        one result, on the host
 // NOLINTBEGIN(bugprone-macro-parentheses): `Result` names a template
-#define SERRATE_REDUCER(name, Result)                                                        \
-  template <class T, class Space>                                                            \
-  Array<detail::arrays::Reduced<Result, T>, Space> name(const Array<T, Space>& lists) {      \
-    using namespace detail::arrays;                                                          \
-    return Inside::apply<Reduced<Result, T>>(#name, reduce_inner, lists, Reduction::name);   \
-  }                                                                                          \
-  template <detail::arrays::Reducible T, class Space>                                        \
-  auto name(const Array<List<T>, Space>& lists, Axis axis) {                                 \
-    using namespace detail::arrays;                                                          \
-    const auto reduce = axis == Axis::outer ? reduce_outer : reduce_inner;                   \
-    return Inside::apply<Result<Present<T>>>(#name, reduce, lists, Reduction::name);         \
-  }                                                                                          \
-  template <detail::arrays::Reducible T, class Space>                                        \
-  detail::arrays::Value<Result<detail::arrays::Present<T>>> name(                            \
-      const Array<T, Space>& numbers) {                                                      \
-    using namespace detail::arrays;                                                          \
-    return Inside::apply<Result<Present<T>>>(#name, reduce_all, numbers, Reduction::name)    \
-        .to_vector()[0];                                                                     \
+#define SERRATE_REDUCER(name, Result)                                                              \
+  template <class T, class Space>                                                                  \
+  Array<detail::arrays::Reduced<Result, T>, Space> name(const Array<T, Space>& lists) {            \
+    using namespace detail::arrays;                                                                \
+    return Inside::apply<Reduced<Result, T>>(#name, reduce_inner, lists, Reduction::name);         \
+  }                                                                                                \
+  template <detail::arrays::Reducible T, class Space>                                              \
+  auto name(const Array<List<T>, Space>& lists, Axis axis) {                                       \
+    using namespace detail::arrays;                                                                \
+    const auto reduce = axis == Axis::outer ? reduce_outer : reduce_inner;                         \
+    return Inside::apply<Result<Present<T>>>(#name, reduce, lists, Reduction::name);               \
+  }                                                                                                \
+  template <detail::arrays::Reducible T, class Space>                                              \
+  detail::arrays::Value<Result<detail::arrays::Present<T>>> name(const Array<T, Space>& numbers) { \
+    using namespace detail::arrays;                                                                \
+    return Inside::apply<Result<Present<T>>>(#name, reduce_all, numbers, Reduction::name)          \
+        .to_vector()[0];                                                                           \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -107,7 +106,8 @@ SERRATE_REDUCER(all, detail::arrays::Answer)
 // clang-format on
 #undef SERRATE_REDUCER
 
-/// Sorts the innermost lists of numbers or strings, stably. NaNs come first and missing values last.
+/// Sorts the innermost lists of numbers or strings, stably. NaNs come first and missing values
+/// last.
 template <class T, class Space, class = detail::arrays::Rewritten<detail::arrays::Ordering, T>>
 Array<T, Space> sort(const Array<T, Space>& lists, Order order = Order::ascending) {
   using detail::arrays::Inside;

@@ -19,7 +19,8 @@ def store_momenta(p: Floats, particles: Particles, start: int, size: int) -> Non
     _, pt, eta, phi, mass, _ = particles
     for k in range(size):
         i = np.uint64(start + k)
-        z = pt[i] * np.sinh(eta[i])
+        e = np.exp(eta[i])
+        z = pt[i] * (e - F(1) / e) / F(2)
         p[k, 0], p[k, 1], p[k, 2] = pt[i] * np.cos(phi[i]), pt[i] * np.sin(phi[i]), z
         p[k, 3] = np.sqrt(pt[i] * pt[i] + z * z + mass[i] * mass[i])
 

@@ -20,6 +20,7 @@ if(TARGET serrate_arrow)
 
   add_executable(adl adl/events.cpp adl/queries.cpp)
   serrate_configure(adl)
+  target_compile_options(adl PRIVATE -fno-math-errno)  # Else every square root has a branch.
   target_link_libraries(adl PRIVATE adl_command Serrate::arrow)
   if(SERRATE_HAS_GPU)
     add_library(adl_on_gpu OBJECT adl/queries.cpp)

@@ -52,8 +52,8 @@ void check_schema(const ArrowSchema* schema, const Site& site, int depth = 0);
 /// Refuses a schema whose arrays cannot become items of this type.
 void check_type(const ArrowSchema& schema, const Type& type, const Site& site);
 
-/// Checks items `begin` to `end` of an array, whose schema has passed `check_type`, and makes a node
-/// of them. It shares buffers with `owner`; without one it copies them from the host.
+/// Checks items `begin` to `end` of an array, whose schema has passed `check_type`, and makes a
+/// node of them. It shares buffers with `owner`; without one it copies them from the host.
 Node import_view(Runtime& runtime, const ArrowSchema& schema, const ArrowArrayView& view,
                  Index begin, Index end, const Type& type, const std::shared_ptr<const void>& owner,
                  const Site& site);

@@ -103,7 +103,8 @@ void export_array(const Call& call, const Node& array, const Type& type, ArrowSc
 void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowDeviceArray* out) {
   const Device device = call.runtime().device;
-  if (device.type == Device::other) call.refuse("of GPUs, only CUDA's can export to a device array");
+  if (device.type == Device::other)
+    call.refuse("of GPUs, only CUDA's can export to a device array");
   ArrowArray* const inner = out != nullptr ? &out->array : nullptr;
   describe(export_node(call, array, false), type, schema, inner, {call.operation(), ""});
   // Operations wait for their work, so there is no event to wait for.

@@ -1,5 +1,5 @@
-// Nodes from Arrow's buffers. No length or offset is believed before it is checked, and no buffer is
-// read here: kernels do that, wherever it is.
+// Nodes from Arrow's buffers. No length or offset is believed before it is checked, and no buffer
+// is read here: kernels do that, wherever it is.
 #include <nanoarrow/nanoarrow_device.h>
 
 #include <cstdint>
@@ -14,8 +14,8 @@ namespace {
 /// No sum or byte count of such lengths overflows.
 constexpr Index longest_array = Index{1} << 48U;
 
-/// Arrays of nulls and empty fixed-size lists take no room in a file, so that a corrupt length would
-/// go unnoticed until it had used all memory.
+/// Arrays of nulls and empty fixed-size lists take no room in a file, so that a corrupt length
+/// would go unnoticed until it had used all memory.
 constexpr Index longest_without_buffer = Index{1} << 27U;
 
 /// Refuses lengths that no buffer backs, before any memory is taken for them. True if this one is
@@ -191,9 +191,8 @@ class Importer {
     const Kind kind = input.view.layout.element_size_bits[1] == 32 ? Kind::int32 : Kind::int64;
     const Node own = buffer(input, 1, kind, input.first(), input.size + 1);
     Spanned spanned{};
-    at_site(input.site, "its offsets are negative, decrease or leave the content", [&] {
-      return (spanned = check_offsets(call_, own, content_size)).offsets;
-    });
+    at_site(input.site, "its offsets are negative, decrease or leave the content",
+            [&] { return (spanned = check_offsets(call_, own, content_size)).offsets; });
     return spanned;
   }
 

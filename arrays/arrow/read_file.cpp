@@ -115,7 +115,8 @@ class FileBatches final : public Batches {
   bool next(std::string_view& rest, Message& message) {
     const Site where = site_of(rest);
     const auto take = [&](Index count) {
-      if (count < 0 || count % 8 != 0) where.refuse("it is corrupt: a length is " + std::to_string(count));
+      if (count < 0 || count % 8 != 0)
+        where.refuse("it is corrupt: a length is " + std::to_string(count));
       if (count > std::ssize(rest)) where.refuse("the stream is cut short");
       const std::string_view taken = rest.substr(0, count);
       rest.remove_prefix(count);

@@ -44,7 +44,9 @@ template <class T>
 struct Reader<List<T>> {
   Reader() = default;
   explicit Reader(const Node& node) : offsets(node.offsets()), content(node.content()) {}
-  SERRATE_FUNCTION List<T> operator[](Index i) const { return {content, offsets[i], offsets[i + 1]}; }
+  SERRATE_FUNCTION List<T> operator[](Index i) const {
+    return {content, offsets[i], offsets[i + 1]};
+  }
 
   Offsets offsets;
   Reader<T> content;

@@ -39,20 +39,20 @@ template <class... Ts>
 inline constexpr bool is_tuple<Tuple<Ts...>> = true;
 
 template <class T>
-concept Record = is_tuple<T> || (std::is_class_v<T> && std::is_aggregate_v<T>);
+concept Record = is_tuple<T> ||(std::is_class_v<T>&& std::is_aggregate_v<T>);
 
 template <std::size_t count>
 struct Unpack;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define SERRATE_FIELDS(count, ...)                                        \
-  template <>                                                             \
-  struct Unpack<count> {                                                  \
-    template <class R, class Visit>                                       \
+#define SERRATE_FIELDS(count, ...)                                           \
+  template <>                                                                \
+  struct Unpack<count> {                                                     \
+    template <class R, class Visit>                                          \
     SERRATE_FUNCTION static auto into(const R& record, const Visit& visit) { \
-      const auto& [__VA_ARGS__] = record;                                 \
-      return visit(__VA_ARGS__);                                          \
-    }                                                                     \
+      const auto& [__VA_ARGS__] = record;                                    \
+      return visit(__VA_ARGS__);                                             \
+    }                                                                        \
   };
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format off

@@ -3,9 +3,10 @@
 //   State start()
 //   void add(State&, places, values...)
 //   void merge(State&, State later)
-//   Result finish(State)
+//   Result finish(State, steps, list)
 #pragma once
 
+#include <limits>
 #include <utility>
 
 #include <serrate/arrays/detail/sources.hpp>
@@ -23,7 +24,12 @@ struct Combining {
 
   [[nodiscard]] SERRATE_FUNCTION T start() const { return identity; }
   SERRATE_FUNCTION void merge(T& state, const T& later) const { state = combine(state, later); }
-  [[nodiscard]] SERRATE_FUNCTION T finish(const T& state) const { return state; }
+
+  template <class Steps>
+  [[nodiscard]] SERRATE_FUNCTION T finish(const T& state, const Steps& /*steps*/,
+                                          Index /*list*/) const {
+    return state;
+  }
 
   template <class Where, class Value>
   SERRATE_FUNCTION void add(T& state, const Where& /*places*/, const Value& value) const {
@@ -49,7 +55,8 @@ struct Counting : Combining<Index, Plus> {
   }
 };
 
-/// Looks for a step whose test gives `wanted`, and tests no more once it has one.
+/// Looks for a step whose test gives `wanted`. On a short list a branch to stop early would cost
+/// more than it saves.
 template <bool wanted, class Predicate>
 struct Searching {
   using State = bool;
@@ -59,28 +66,44 @@ struct Searching {
 
   [[nodiscard]] SERRATE_FUNCTION bool start() const { return false; }
   SERRATE_FUNCTION void merge(bool& found, bool later) const { found = found || later; }
-  [[nodiscard]] SERRATE_FUNCTION bool finish(bool found) const { return found == wanted; }
+
+  template <class Steps>
+  [[nodiscard]] SERRATE_FUNCTION bool finish(bool found, const Steps& /*steps*/,
+                                             Index /*list*/) const {
+    return found == wanted;
+  }
 
   template <class Where, class... Values>
   SERRATE_FUNCTION void add(bool& found, const Where& /*places*/, const Values&... values) const {
-    found = found || static_cast<bool>(predicate(values...)) == wanted;
+    found |= static_cast<bool>(predicate(values...)) == wanted;
   }
 };
 
-/// What `Choosing` keeps of its step: a function of the values, or the places.
+/// What `Choosing` gives for its step: a function of the values, or the places.
 template <class Function>
 struct KeepValues {
   Function function;
 
-  template <class Where, class... Values>
-  SERRATE_FUNCTION auto operator()(const Where& /*places*/, const Values&... values) const {
-    return function(values...);
+  template <int width, class... Values>
+  using Kept = ResultOf<Function, Values...>;
+
+  template <class Result, int width, class Steps>
+  SERRATE_FUNCTION Result get(const Places<width>& places, const Steps& steps, Index list) const {
+    Result result;
+    steps.visit_at(list, places, [&](const auto& /*places*/, const auto&... values) {
+      result = function(values...);
+    });
+    return result;
   }
 };
 
 struct KeepPlaces {
   template <int width, class... Values>
-  SERRATE_FUNCTION auto operator()(const Places<width>& places, const Values&... /*values*/) const {
+  using Kept = std::conditional_t<width == 1, Index, Repeated<Index, width>>;
+
+  template <class Result, int width, class Steps>
+  SERRATE_FUNCTION Result get(const Places<width>& places, const Steps& /*steps*/,
+                              Index /*list*/) const {
     return bundle(places, std::make_index_sequence<width>{});
   }
 
@@ -90,39 +113,51 @@ struct KeepPlaces {
   }
 };
 
-/// Chooses the first step of the least or the greatest key. A key that is NaN is never chosen.
-template <bool least, class Key, class Kept, class KeyOf, class Keep>
+/// Chooses the first step of the least or the greatest key. A key that is NaN is never chosen. It
+/// notes only the step's places, without a branch, and visits it again at the end.
+template <bool least, int width, class KeyOf, class Keep, class... Values>
 struct Choosing {
-  using Result = Optional<Kept>;
+  using Key = ResultOf<KeyOf, Values...>;
+  using Result = Optional<typename Keep::template Kept<width, Values...>>;
+
+  /// A key that none is worse than.
+  static constexpr Key worst =
+      std::is_floating_point_v<Key>
+          ? (least ? 1 : -1) * std::numeric_limits<Key>::infinity()
+          : (least ? std::numeric_limits<Key>::max() : std::numeric_limits<Key>::lowest());
 
   struct State {
     Key key;
-    Kept kept;
-    bool found;
+    Places<width> places;  ///< The first is negative until there is a step.
   };
 
   KeyOf key_of;
   Keep keep;
 
-  [[nodiscard]] SERRATE_FUNCTION State start() const { return {}; }
+  [[nodiscard]] SERRATE_FUNCTION State start() const { return {worst, {{-1}}}; }
 
-  [[nodiscard]] SERRATE_FUNCTION static bool beats(Key key, const State& state) {
-    if (state.found) return least ? key < state.key : key > state.key;
-    return key == key;  // NOLINT(misc-redundant-expression): false for NaN
-  }
-
-  template <class Where, class... Values>
-  SERRATE_FUNCTION void add(State& state, const Where& places, const Values&... values) const {
-    const Key key = key_of(values...);
-    if (beats(key, state)) state = {key, keep(places, values...), true};
+  SERRATE_FUNCTION void add(State& state, const Places<width>& places,
+                            const Values&... values) const {
+    merge(state, {key_of(values...), places});
   }
 
   SERRATE_FUNCTION void merge(State& state, const State& later) const {
-    if (later.found && beats(later.key, state)) state = later;
+    const Key best = state.key;
+    if (!(least ? later.key < worst : later.key > worst)) [[unlikely]] {
+      if (later.key == worst && state.places.of[0] < 0) state = later;
+      return;
+    }
+    const Index chosen = -Index{least ? later.key < best : later.key > best};
+    state.key = least ? lesser(best, later.key) : greater(best, later.key);
+    for (int k = 0; k < width; ++k)
+      state.places.of[k] ^= (state.places.of[k] ^ later.places.of[k]) & chosen;
   }
 
-  [[nodiscard]] SERRATE_FUNCTION Result finish(const State& state) const {
-    return state.found ? Result(state.kept) : Result();
+  template <class Steps>
+  [[nodiscard]] SERRATE_FUNCTION Result finish(const State& state, const Steps& steps,
+                                               Index list) const {
+    if (state.places.of[0] < 0) return {};
+    return keep.template get<Result>(state.places, steps, list);
   }
 };
 

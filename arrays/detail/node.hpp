@@ -92,12 +92,17 @@ struct Node {
   }
 
   /// The same lists, or the same presence, around another content of the same size.
-  [[nodiscard]] Node around(Node other) const { return {kind, size, data, {std::move(other)}, narrow}; }
+  [[nodiscard]] Node around(Node other) const {
+    return {kind, size, data, {std::move(other)}, narrow};
+  }
 };
 
 /// Lists from offsets that are known to be right.
 inline Node list_node(const Node& offsets, Node content) {
-  return {Kind::list, offsets.size - 1, offsets.data, {std::move(content)},
+  return {Kind::list,
+          offsets.size - 1,
+          offsets.data,
+          {std::move(content)},
           offsets.kind == Kind::int32};
 }
 

@@ -8,51 +8,6 @@
 
 namespace serrate::detail::arrays {
 
-/// A source with its stages. Its sinks get `(places, values...)`.
-template <class Source, class Stage>
-struct Steps {
-  Source source;
-  Stage stage;
-
-  template <class Sink>
-  [[nodiscard]] SERRATE_FUNCTION auto staged(Index list, const Sink& sink) const {
-    return [this, list, &sink](const auto& places, const auto&... members) {
-      stage(list, [&](const auto&... values) { sink(places, values...); }, members...);
-    };
-  }
-
-  template <class Sink>
-  [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
-    return source.visit_short(list, staged(list, sink));
-  }
-
-  template <class Sink>
-  SERRATE_FUNCTION void visit_piece(const Pieces& pieces, Index piece, const Sink& sink) const {
-    const Index owner = pieces.owners[piece];
-    const Index list = pieces.lists[owner];
-    const Index size = source.shape.piece_steps(list);
-    const Index begin = (piece - pieces.firsts[owner]) * size;
-    const Index left = static_cast<Index>(source.shape.steps(list)) - begin;
-    source.visit_part(list, begin, begin + lesser(size, left), staged(list, sink));
-  }
-};
-
-template <class Steps, class Fold>
-struct FoldList {
-  Steps steps;
-  Fold fold;
-  Writer<typename Fold::Result> results;
-  Fault has_long;
-
-  SERRATE_FUNCTION void operator()(Index list) const {
-    typename Fold::State state = fold.start();
-    if (!steps.visit_short(list, [&](const auto&... step) { fold.add(state, step...); })) {
-      has_long.raise();
-    }
-    results.store(list, fold.finish(state));
-  }
-};
-
 template <class Steps, class Fold>
 struct FoldPiece {
   Steps steps;
@@ -68,8 +23,9 @@ struct FoldPiece {
 };
 
 /// One round of merging states that are `stride` apart into the first of each group.
-template <class Fold>
+template <class Steps, class Fold>
 struct MergePieces {
+  Steps steps;
   Fold fold;
   Pieces pieces;
   typename Fold::State* states;
@@ -84,7 +40,8 @@ struct MergePieces {
     typename Fold::State state = states[piece];
     for (Index next = piece + stride; next < end; next += stride) fold.merge(state, states[next]);
     states[piece] = state;
-    if (span == most_pieces) results.store(pieces.lists[owner], fold.finish(state));
+    const Index list = pieces.lists[owner];
+    if (span == most_pieces) results.store(list, fold.finish(state, steps, list));
   }
 };
 
@@ -95,7 +52,7 @@ typename Fold::State* fold_steps(Engine& engine, const Steps& steps, const Fold&
   const int lowered = 0;
   const In<int> has_long = engine.upload(std::span<const int>(&lowered, 1));
   const Fault flag(const_cast<int*>(has_long.data()));
-  for_lists(engine, steps.source.shape, FoldList<Steps, Fold>{steps, fold, results, flag});
+  for_lists(engine, steps, FoldList<Fold>{fold, results, flag});
   if (engine.read(has_long, 0) == 0) return nullptr;
   cut_pieces(engine, steps.source.shape, pieces);
   auto* const states = engine.template scratch<typename Fold::State>(pieces.count + 1).data();
@@ -120,7 +77,8 @@ Node run_fold(const Call& call, const Steps& steps, const Fold& fold) {
     Pieces pieces;
     auto* const states = fold_steps(engine, steps, fold, results, pieces);
     for (Index stride = 1; stride < most_pieces; stride *= merged_pieces) {
-      for_each(engine, pieces.count, 1, MergePieces<Fold>{fold, pieces, states, results, stride});
+      for_each(engine, pieces.count, 1,
+               MergePieces<Steps, Fold>{steps, fold, pieces, states, results, stride});
     }
   });
   return node;

@@ -5,32 +5,45 @@
 
 namespace serrate::detail::arrays {
 
-/// Stores the steps of a list, or of a piece, from where their counts put them.
-template <class Steps, class T, bool by_piece>
-struct StoreSteps {
+/// Stores steps up to a bound, which holds even if a filter does not give the same answer twice.
+template <class T>
+struct Storing {
+  const Writer<T>& out;
+  Index& slot;
+  Index end;
+
+  template <class Where, class... Values>
+  SERRATE_FUNCTION void operator()(const Where& /*places*/, const Values&... values) const {
+    if (slot < end) out.store(slot++, Bundle{}(values...));
+  }
+};
+
+template <class T>
+struct StoreList {
+  Offsets offsets;
+  Writer<T> out;
+
+  template <class Steps>
+  SERRATE_FUNCTION void operator()(const Steps& steps, Index list) const {
+    Index slot = offsets[list];
+    const Index end = offsets[list + 1];
+    if (slot < end) (void)steps.visit_short(list, Storing<T>{out, slot, end});
+  }
+};
+
+template <class Steps, class T>
+struct StorePiece {
   Steps steps;
   Offsets offsets;
   Writer<T> out;
   Pieces pieces;
   const Index* before;  ///< For each piece, the stored steps of all earlier ones.
 
-  SERRATE_FUNCTION void operator()(Index number) const {
-    Index slot = 0;
-    Index end = 0;
-    // The bound holds even if a user's filter does not give the same answer twice.
-    const auto store = [&](const auto& /*places*/, const auto&... values) {
-      if (slot < end) out.store(slot++, Bundle{}(values...));
-    };
-    if constexpr (by_piece) {
-      const Index owner = pieces.owners[number];
-      slot = offsets[pieces.lists[owner]] + before[number] - before[pieces.firsts[owner]];
-      end = slot + before[number + 1] - before[number];
-      steps.visit_piece(pieces, number, store);
-    } else {
-      slot = offsets[number];
-      end = offsets[number + 1];
-      if (slot < end) (void)steps.visit_short(number, store);
-    }
+  SERRATE_FUNCTION void operator()(Index piece) const {
+    const Index owner = pieces.owners[piece];
+    Index slot = offsets[pieces.lists[owner]] + before[piece] - before[pieces.firsts[owner]];
+    const Index end = slot + before[piece + 1] - before[piece];
+    if (slot < end) steps.visit_piece(pieces, piece, Storing<T>{out, slot, end});
   }
 };
 
@@ -48,9 +61,9 @@ Node store_steps(const Call& call, const Steps& steps) {
     accumulate(engine, offsets.as<Index>(), shape.lists);
     content = allocate_results<T>(call, call.read(offsets, shape.lists));
     const Writer<T> out(content);
-    for_lists(engine, shape, StoreSteps<Steps, T, false>{steps, offsets.offsets(), out, {}, {}});
+    for_lists(engine, steps, StoreList<T>{offsets.offsets(), out});
     for_each(engine, pieces.count, least_piece_steps,
-             StoreSteps<Steps, T, true>{steps, offsets.offsets(), out, pieces, before});
+             StorePiece<Steps, T>{steps, offsets.offsets(), out, pieces, before});
   });
   return list_node(offsets, content);
 }
@@ -63,7 +76,8 @@ struct KeepItem {
 
   SERRATE_FUNCTION bool operator()(Index i) const {
     bool kept = false;
-    stage(0, [&](const auto& /*value*/) { kept = true; }, items[i]);
+    stage(
+        0, [&](const auto& /*value*/) { kept = true; }, items[i]);
     return kept;
   }
 };
@@ -76,23 +90,25 @@ struct StoreItem {
 
   SERRATE_FUNCTION void operator()(Index i) const { (*this)(i, i); }
   SERRATE_FUNCTION void operator()(Index i, Index slot) const {
-    stage(0, [&](const T& value) { out.store(slot, value); }, items[i]);
+    stage(
+        0, [&](const T& value) { out.store(slot, value); }, items[i]);
   }
 };
 
 struct KeptBefore {
   Ranks ranks;
   Offsets offsets;
+  Index* kept;
 
-  SERRATE_FUNCTION Index operator()(Index list) const { return ranks.before(offsets[list]); }
+  SERRATE_FUNCTION void operator()(Index list) const { kept[list] = ranks.before(offsets[list]); }
 };
 
 template <class Engine, class T, class Item, class Stage>
 Node map_items(const Call& call, const Node& items, const Stage& stage) {
   Node out = allocate_results<T>(call, items.size);
   call.run([&] {
-    map(static_cast<Engine&>(call.engine()), items.size,
-        StoreItem<Item, Stage, T>{Reader<Item>(items), stage, Writer<T>(out)});
+    for_items(static_cast<Engine&>(call.engine()), items.size,
+              StoreItem<Item, Stage, T>{Reader<Item>(items), stage, Writer<T>(out)});
   });
   return out;
 }
@@ -110,10 +126,11 @@ Node store_items(const Call& call, const Node& lists, const Stage& stage, bool f
     const Node offsets = call.allocate(Kind::int64, flat ? 0 : lists.size + 1);
     Node content;
     call.run([&] {
-      const Ranks ranks = rank(engine, lists.content().size, KeepItem<Item, Stage>{items, stage});
-      content = allocate_results<T>(call, read_total(engine, ranks));
-      compact(engine, ranks, StoreItem<Item, Stage, T>{items, stage, Writer<T>(content)});
-      tabulate(engine, call.span(offsets), offsets.size, KeptBefore{ranks, lists.offsets()});
+      const Counted kept =
+          rank_items(engine, lists.content().size, KeepItem<Item, Stage>{items, stage});
+      content = allocate_results<T>(call, kept.total);
+      for_kept(engine, kept.ranks, StoreItem<Item, Stage, T>{items, stage, Writer<T>(content)});
+      for_items(engine, offsets.size, KeptBefore{kept.ranks, lists.offsets(), offsets.as<Index>()});
     });
     return flat ? content : list_node(offsets, content);
   }

@@ -1,7 +1,7 @@
 // How the work of a fused loop is divided. A step is one item, tuple or pair of a cross product.
 //
-// One thread takes all the steps of a short list. A long list is cut into pieces, whose size depends
-// on that list alone, so a result does not depend on the threads or on the other lists.
+// One thread takes all the steps of a short list. A long list is cut into pieces, whose size
+// depends on that list alone, so a result does not depend on the threads or on the other lists.
 #pragma once
 
 #include <serrate/arrays/detail/node.hpp>

@@ -2,6 +2,7 @@
 //
 //   bool visit_short(list, sink)               for all steps, if the list is short
 //   void visit_part(list, begin, end, sink)    for some steps of a long list
+//   void visit_at(list, places, sink)          for one step
 #pragma once
 
 #include <serrate/arrays/detail/access.hpp>
@@ -36,6 +37,11 @@ struct ItemSource {
     SERRATE_NO_UNROLL
     for (Index k = begin; k < end; ++k) sink(Places<1>{{k}}, items[start + k]);
   }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_at(Index list, const Places<1>& places, const Sink& sink) const {
+    sink(places, items[shape.first[list] + places.of[0]]);
+  }
 };
 
 template <class A, class B>
@@ -57,6 +63,11 @@ struct CrossSource {
   SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
     const Index columns = shape.second.size_of(list);
     visit_from(list, begin / columns, begin % columns, end - begin, sink);
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_at(Index list, const Places<2>& places, const Sink& sink) const {
+    visit_from(list, places.of[0], places.of[1], 1, sink);
   }
 
   template <class Sink>
@@ -84,6 +95,13 @@ constexpr int longest_short_list(int width) {
   return size;
 }
 
+/// Room for a value, which costs nothing until it is filled.
+template <class T>
+union Uninitialised {
+  SERRATE_FUNCTION Uninitialised() {}  // NOLINT(modernize-use-equals-default)
+  T value;
+};
+
 struct Unprepared {
   template <class T>
   SERRATE_FUNCTION T operator()(const T& item) const {
@@ -96,12 +114,7 @@ struct TupleSource {
   static constexpr int width = tuple_width;
   static constexpr int longest = longest_short_list(width);
   using Member = std::decay_t<std::invoke_result_t<const Prepare&, T>>;
-
-  /// Room for a member, which costs nothing until it is filled.
-  union Slot {
-    SERRATE_FUNCTION Slot() {}  // NOLINT(modernize-use-equals-default)
-    Member member;
-  };
+  using Slot = Uninitialised<Member>;
 
   Shape shape;
   Reader<T> items;
@@ -115,12 +128,14 @@ struct TupleSource {
     const auto size = static_cast<int>(wide_size);
     Places<width> places{};
     if constexpr (std::is_same_v<Prepare, Unprepared>) {
-      nest(places, 0, size, [&](int k) { return items[start + k]; }, sink);
+      nest(
+          places, 0, size, [&](int k) { return items[start + k]; }, sink);
     } else {
       Slot slots[longest];
       SERRATE_NO_UNROLL
-      for (int k = 0; k < size; ++k) slots[k].member = prepare(items[start + k]);
-      nest(places, 0, size, [&](int k) { return slots[k].member; }, sink);
+      for (int k = 0; k < size; ++k) slots[k].value = prepare(items[start + k]);
+      nest(
+          places, 0, size, [&](int k) { return slots[k].value; }, sink);
     }
     return true;
   }
@@ -138,6 +153,23 @@ struct TupleSource {
         places.of[level] = k;
         nest(places, k + 1, size, get, sink, chosen..., get(k));
       }
+    }
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_at(Index list, const Places<width>& places, const Sink& sink) const {
+    const Index start = shape.first[list];
+    pick(
+        places, [&](Index k) { return prepare(items[start + k]); }, sink);
+  }
+
+  template <class Get, class Sink, class... Chosen>
+  SERRATE_FUNCTION static void pick(const Places<width>& places, const Get& get, const Sink& sink,
+                                    const Chosen&... chosen) {
+    if constexpr (sizeof...(Chosen) == width) {
+      sink(places, chosen...);
+    } else {
+      pick(places, get, sink, chosen..., get(places.of[sizeof...(Chosen)]));
     }
   }
 
@@ -171,7 +203,8 @@ struct TupleSource {
     } else {
       SERRATE_NO_UNROLL
       while (left > 0 && places.of[level] <= size - width + level) {
-        resume(places, left, start, size, sink, chosen..., prepare(items[start + places.of[level]]));
+        resume(places, left, start, size, sink, chosen...,
+               prepare(items[start + places.of[level]]));
         ++places.of[level];
         for (int k = level + 1; k < width; ++k) places.of[k] = places.of[k - 1] + 1;
       }

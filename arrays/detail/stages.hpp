@@ -32,7 +32,7 @@ template <class Function, class... Arguments>
 using ResultOf = std::decay_t<std::invoke_result_t<const Function&, const Arguments&...>>;
 
 struct Begin {
-  static constexpr bool drops = false;     ///< Whether some steps may not reach the sink.
+  static constexpr bool drops = false;    ///< Whether some steps may not reach the sink.
   static constexpr bool by_list = false;  ///< Whether it needs to be told the list.
 
   template <class Sink, class... Members>
@@ -52,7 +52,8 @@ struct Transforming {
 
   template <class Sink, class... Members>
   SERRATE_FUNCTION void operator()(Index list, const Sink& sink, const Members&... members) const {
-    before(list, [&](const auto&... values) { sink(function(values...)); }, members...);
+    before(
+        list, [&](const auto&... values) { sink(function(values...)); }, members...);
   }
 };
 
@@ -83,7 +84,42 @@ struct Accompanying {
 
   template <class Sink, class... Members>
   SERRATE_FUNCTION void operator()(Index list, const Sink& sink, const Members&... members) const {
-    before(list, [&](const auto&... values) { sink(values..., companions[list]); }, members...);
+    before(
+        list, [&](const auto&... values) { sink(values..., companions[list]); }, members...);
+  }
+};
+
+/// Splits stages into the filter that they begin with, if they do, and the rest.
+template <class Stage>
+struct Split {
+  template <class Item>
+  static bool admits(const Stage& /*stage*/, const Item& /*item*/) {
+    return true;
+  }
+
+  static Stage rest(const Stage& stage) { return stage; }
+};
+
+template <template <class, class> class Stage, class Before, class Own>
+struct Split<Stage<Before, Own>> {
+  static constexpr bool leads = std::is_same_v<Stage<Before, Own>, Filtering<Begin, Own>>;
+
+  template <class Item>
+  static bool admits(const Stage<Before, Own>& stage, const Item& item) {
+    if constexpr (leads) {
+      return stage.predicate(item);
+    } else {
+      return Split<Before>::admits(stage.before, item);
+    }
+  }
+
+  static auto rest(const Stage<Before, Own>& stage) {
+    if constexpr (leads) {
+      return Begin{};
+    } else {
+      const auto& [before, own] = stage;
+      return Stage<decltype(Split<Before>::rest(before)), Own>{Split<Before>::rest(before), own};
+    }
   }
 };
 

@@ -65,7 +65,9 @@ template <template <class> class Rule, class T>
 struct Rewrite {};
 
 template <template <class> class Rule, class T>
-concept Applies = requires { typename Rule<T>::Type; };
+concept Applies = requires {
+  typename Rule<T>::Type;
+};
 
 template <template <class> class Rule, class T>
 using Rewritten = typename Rewrite<Rule, T>::Type;
@@ -77,8 +79,8 @@ struct Rewrite<Rule, T> {
 };
 
 template <template <class> class Rule, class T>
-requires(!Applies<Rule, T> && Layered<T> && requires { typename Rewritten<Rule, ContentOf<T>>; })
-struct Rewrite<Rule, T> {
+requires(!Applies<Rule, T> && Layered<T> &&
+         requires { typename Rewritten<Rule, ContentOf<T>>; }) struct Rewrite<Rule, T> {
   using Type = Around<T, Rewritten<Rule, ContentOf<T>>>;
 };
 
@@ -104,7 +106,8 @@ constexpr bool has_no_lists() {
   } else if constexpr (Record<T>) {
     return []<std::size_t... k>(std::index_sequence<k...>) {
       return (has_no_lists<Field<T, k>>() && ...);
-    }(FieldNumbers<T>());
+    }
+    (FieldNumbers<T>());
   } else {
     return Leaf<T>;
   }
@@ -129,7 +132,8 @@ Type type_of() {
     static_assert(Record<T>, "an array holds numbers, Lists, Maybes, Tuples and plain structs");
     Type type = []<std::size_t... k>(std::index_sequence<k...>) {
       return Type{Kind::record, {type_of<Field<T, k>>()...}};
-    }(FieldNumbers<T>());
+    }
+    (FieldNumbers<T>());
     if constexpr (requires { T::field_names; }) {
       static_assert(std::size(T::field_names) == field_count<T>, "name every field");
       type.names.assign(std::begin(T::field_names), std::end(T::field_names));

@@ -108,7 +108,9 @@ Node append(const Call& call, const std::vector<Node>& arrays) {
 
 Kept keep(const Call& call, const Node& flags, const Node* lists) {
   Kept kept{{}, indices(call, lists != nullptr ? lists->size + 1 : 0)};
-  const auto allocate = [&](Index count) { return call.span(kept.positions = indices(call, count)); };
+  const auto allocate = [&](Index count) {
+    return call.span(kept.positions = indices(call, count));
+  };
   SERRATE_RUN(call, steps::keep, allocate, call.span<bool>(flags), call.span(kept.offsets),
               lists != nullptr ? lists->offsets() : Offsets{});
   return kept;

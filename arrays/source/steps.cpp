@@ -48,11 +48,16 @@ SERRATE_COMPILE(copy, SERRATE_WIDTHS)
 template <class Engine, class Bits>
 void gather(Engine& engine, Out<Bits> out, In<Bits> a, In<Bits> b, In<Index> positions) {
   const Window<const Index> picks = positions.subspan(0, positions.size());
+  const std::uintptr_t b_from_a = reinterpret_cast<std::uintptr_t>(b.data()) -
+                                  reinterpret_cast<std::uintptr_t>(a.data() + a.size());
   const auto item = SERRATE_LAMBDA(Index i) {
     const Index at = picks[i];
-    const Bits* const items = at < a.size() ? a.data() : b.data();
-    const Index place = at < a.size() ? at : at - a.size();
-    return is_below(at, a.size() + b.size()) ? load(items + place) : Bits{0};
+    if (!is_below(at, a.size() + b.size())) return Bits{0};
+    // A mask picks the source, since a branch on it would be missed at the end of every list.
+    const std::uintptr_t jump = b_from_a & (0 - std::uintptr_t{at >= a.size()});
+    const std::uintptr_t address =
+        reinterpret_cast<std::uintptr_t>(a.data()) + jump + at * sizeof(Bits);
+    return load(reinterpret_cast<const Bits*>(address));  // NOLINT(performance-no-int-to-ptr)
   };
   tabulate(engine, out, picks.size(), item);
 }

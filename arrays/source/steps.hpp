@@ -49,7 +49,8 @@ void pack_bits(Engine& engine, Out<std::uint8_t> bits, In<bool> flags);
 template <class Engine>
 void regularize(Engine& engine, Out<Index> positions, In<Index> index, Index size);
 
-/// The position of item `index[i]` of list `i`, or -1 unless it is `present`. Fails as `regularize`.
+/// The position of item `index[i]` of list `i`, or -1 unless it is `present`. Fails as
+/// `regularize`.
 template <class Engine>
 void positions_in(Engine& engine, Out<Index> positions, Offsets offsets, In<Index> index,
                   In<bool> present);

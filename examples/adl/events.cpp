@@ -92,10 +92,13 @@ Events<Host> make_events(Index count, std::mt19937_64& random) {
   constexpr float pi = std::numbers::pi_v<float>;
   const auto some = [&](double mean) { return std::poisson_distribution(mean)(random); };
   const auto falling = [&](float mean) { return std::exponential_distribution(1 / mean)(random); };
-  const auto within = [&](float most) { return std::uniform_real_distribution(-most, most)(random); };
+  const auto within = [&](float most) {
+    return std::uniform_real_distribution(-most, most)(random);
+  };
   const auto leptons = [&](double mean, float mass) {
     std::vector<Lepton> own(some(mean));
-    for (Lepton& one : own) one = {3 + falling(15), within(2.4F), within(pi), mass, within(1) < 0 ? -1 : 1};
+    for (Lepton& one : own)
+      one = {3 + falling(15), within(2.4F), within(pi), mass, within(1) < 0 ? -1 : 1};
     return own;
   };
   std::vector<std::vector<Jet>> jets(count);

@@ -77,7 +77,8 @@ Options parse(int argc, char** argv) {
   }
   if (argc - optind > 1) throw std::invalid_argument("give one file of events; see adl --help");
   if (optind < argc) request.file = argv[optind];
-  if (optind < argc && request.file.empty()) throw std::invalid_argument("the file's name is empty");
+  if (optind < argc && request.file.empty())
+    throw std::invalid_argument("the file's name is empty");
   for (const std::string& output : {options.save, request.write}) {
     for (const std::string& input : {request.file, request.muons}) {
       if (std::error_code absent; std::filesystem::equivalent(output, input, absent)) {
@@ -106,8 +107,9 @@ void print_json(const Report& report, bool timed) {
     std::cout << '}';
   }
   if (timed) {
-    std::cout << ", \"run\": {\"space\": \"" << report.space << "\", \"threads\": " << report.threads
-              << ", \"events\": " << report.events << ", \"input_bytes\": " << report.input_bytes
+    std::cout << ", \"run\": {\"space\": \"" << report.space
+              << "\", \"threads\": " << report.threads << ", \"events\": " << report.events
+              << ", \"input_bytes\": " << report.input_bytes
               << ", \"peak_bytes\": " << report.peak_bytes << '}';
   }
   std::cout << "}\n";

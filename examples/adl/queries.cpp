@@ -5,7 +5,8 @@
 
 #include "answer.hpp"
 
-// nvcc calls a KOKKOS_LAMBDA indirectly on the host, so the host's copy of this file has plain ones.
+// nvcc calls a KOKKOS_LAMBDA indirectly on the host, so the host's copy of this file has plain
+// ones.
 #ifdef ADL_ON_GPU
 #define LAMBDA KOKKOS_LAMBDA
 using Space = Kokkos::DefaultExecutionSpace;
@@ -39,7 +40,8 @@ struct Tagged {
 
 template <class Particle>
 KOKKOS_INLINE_FUNCTION Momentum momentum(const Particle& p) {
-  const float z = p.pt * Kokkos::sinh(p.eta);
+  const float e = Kokkos::exp(p.eta);  // The host's sinh takes several times as long.
+  const float z = p.pt * (e - 1 / e) / 2;
   const float t = Kokkos::sqrt(p.pt * p.pt + z * z + p.mass * p.mass);
   return {p.pt * Kokkos::cos(p.phi), p.pt * Kokkos::sin(p.phi), z, t};
 }
@@ -77,7 +79,8 @@ Values q3(const Data& events) {
 
 Values q4(const Data& events) {
   const auto hard = each(events.jets).transform(LAMBDA(Jet jet) { return jet.pt > 40; }).sum();
-  return select(events.met[&Met::pt], transform(hard, LAMBDA(Index jets) { return jets >= 2; }));
+  return select(events.met[&Met::pt], transform(
+                                          hard, LAMBDA(Index jets) { return jets >= 2; }));
 }
 
 Values q5(const Data& events) {
@@ -94,7 +97,9 @@ Values q5(const Data& events) {
 Values q6(const Data& events) {
   using J = Tagged<float>;
   const auto jet = LAMBDA(Jet j) { return J{momentum(j), j.btag}; };
-  const auto distance = LAMBDA(J a, J b, J c) { return Kokkos::abs(mass(a.p + b.p + c.p) - top_mass); };
+  const auto distance = LAMBDA(J a, J b, J c) {
+    return Kokkos::abs(mass(a.p + b.p + c.p) - top_mass);
+  };
   const auto pt_and_btag = LAMBDA(J a, J b, J c) {
     const Momentum p = a.p + b.p + c.p;
     return Tuple(Kokkos::sqrt(p.x * p.x + p.y * p.y), Kokkos::max({a.tag, b.tag, c.tag}));
@@ -105,9 +110,10 @@ Values q6(const Data& events) {
 
 Values q7(const Data& events) {
   const auto counted = LAMBDA(Jet jet, List<Lepton> electrons, List<Lepton> muons) {
-    return jet.pt > 30 && isolated(jet, electrons) && isolated(jet, muons) ? jet.pt : 0;
+    return isolated(jet, electrons) && isolated(jet, muons) ? jet.pt : 0;
   };
-  return each(events.jets).with(events.electrons).with(events.muons).transform(counted).sum();
+  const auto hard = each(events.jets).filter(LAMBDA(Jet jet) { return jet.pt > 30; });
+  return hard.with(events.electrons).with(events.muons).transform(counted).sum();
 }
 
 /// A lepton with a number that is the negative of its antiparticle's.
@@ -117,7 +123,9 @@ struct Flavoured {
 };
 
 Array<List<Flavoured>, Space> with_id(const Array<List<Lepton>, Space>& leptons, int flavour) {
-  const auto id = LAMBDA(Lepton lepton) { return static_cast<std::int8_t>(flavour * lepton.charge); };
+  const auto id = LAMBDA(Lepton lepton) {
+    return static_cast<std::int8_t>(flavour * lepton.charge);
+  };
   return serrate::zip<Flavoured>(leptons, each(leptons).transform(id).lists());
 }
 
@@ -128,7 +136,11 @@ Values q8(const Data& events) {
   const auto busy = transform(events.electrons, events.muons, three);
   const auto both = concatenate(with_id(select(events.electrons, busy), 11),
                                 with_id(select(events.muons, busy), 13), serrate::Axis::inner);
-  const auto z = pairs(both, LAMBDA(Flavoured f) { return L{momentum(f.lepton), f.id}; })
+  const auto z = pairs(
+                     both,
+                     LAMBDA(Flavoured f) {
+                       return L{momentum(f.lepton), f.id};
+                     })
                      .filter(LAMBDA(L a, L b) { return a.tag == -b.tag; })
                      .argmin(LAMBDA(L a, L b) { return Kokkos::abs(mass(a.p + b.p) - z_mass); });
   const auto leptons = both[&Flavoured::lepton];

@@ -39,7 +39,8 @@ TEST(Arrays, HoldAndPrintEveryKindOfItem) {
   EXPECT_EQ(tracks.to_vector(), values);
   EXPECT_EQ(text(tracks), R"([("a \"b\"", [{x: 0.1, layer: -1}, {x: 2, layer: 3}], None), )"
                           R"(("", [], {x: 4, layer: 5})])");
-  EXPECT_EQ(tracks.type(), "2 * (string, var * {x: float32, layer: int8}, ?{x: float32, layer: int8})");
+  EXPECT_EQ(tracks.type(),
+            "2 * (string, var * {x: float32, layer: int8}, ?{x: float32, layer: int8})");
   EXPECT_EQ(text(tracks[&Track::points][&Point::layer]), "[[-1, 3], []]");
   EXPECT_EQ(text(tracks[&Track::end][&Point::x]), "[None, 4]");
   EXPECT_EQ(text(Array<List<bool>>{{true, false}, {}}), "[[true, false], []]");
@@ -48,8 +49,9 @@ TEST(Arrays, HoldAndPrintEveryKindOfItem) {
 
 TEST(Arrays, PrintTheEndsOfALongList) {
   const Lists lists{std::vector<int>(1000)};
-  EXPECT_EQ(text(local_index(lists)),
-            "[[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, ..., 990, 991, 992, 993, 994, 995, 996, 997, 998, 999]]");
+  EXPECT_EQ(
+      text(local_index(lists)),
+      "[[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, ..., 990, 991, 992, 993, 994, 995, 996, 997, 998, 999]]");
 }
 
 TEST(Arrays, BorrowViewsAndKeepThemAlive) {
@@ -83,14 +85,16 @@ TEST(Arrays, AreCheckedOnTheWayIn) {
                  "serrate::from_offsets: an offset lies beyond the content (list 1)");
   EXPECT_REFUSED(from_offsets(Indices({-1, 2}), three),
                  "serrate::from_offsets: an offset is negative (list 0)");
-  EXPECT_REFUSED(from_offsets(Indices(), three),
-                 "serrate::from_offsets: there must be one more offset than lists, but there is none");
+  EXPECT_REFUSED(
+      from_offsets(Indices(), three),
+      "serrate::from_offsets: there must be one more offset than lists, but there is none");
   EXPECT_REFUSED(from_counts(Indices({4, -1}), three),
                  "serrate::from_counts: a count is negative (list 1)");
   EXPECT_REFUSED(from_counts(Indices({1, 1}), three),
                  "serrate::from_counts: the counts add up to 2, but the content has 3 items");
-  EXPECT_REFUSED(from_counts(Indices({INT64_MAX, INT64_MAX, 5}), three),
-                 "serrate::from_counts: the counts add up to 2^63 or more, but the content has 3 items");
+  EXPECT_REFUSED(
+      from_counts(Indices({INT64_MAX, INT64_MAX, 5}), three),
+      "serrate::from_counts: the counts add up to 2^63 or more, but the content has 3 items");
   using Pair = Tuple<int, int>;
   EXPECT_REFUSED(zip<Pair>(Lists({{1}, {2, 3}, {}}), Lists({{1}, {2}, {3}})),
                  "serrate::zip: the lists differ in length (list 1)");

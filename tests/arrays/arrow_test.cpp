@@ -41,9 +41,11 @@ TEST(Arrow, ADeviceArrayStaysWhereItIs) {
 
   exported.device_type = ARROW_DEVICE_METAL;
   exported.device_id = 3;
+  EXPECT_REFUSED(
+      from_arrow<Item>(&schema, &exported),
+      "serrate::from_arrow: the array is on device 3 of type 8, and the workspace is not");
   EXPECT_REFUSED(from_arrow<Item>(&schema, &exported),
-                 "serrate::from_arrow: the array is on device 3 of type 8, and the workspace is not");
-  EXPECT_REFUSED(from_arrow<Item>(&schema, &exported), "serrate::from_arrow: the array is released");
+                 "serrate::from_arrow: the array is released");
 }
 
 TEST(Arrow, AMisalignedBufferIsCopied) {
@@ -61,11 +63,13 @@ TEST(Arrow, AnArrayMustFitItsSchema) {
   ArrowArray exported{};
   to_arrow(Array<List<int>>{{1, 2}, {3}}, &lists, &exported);
   exported.children[0]->length = 2;
-  EXPECT_REFUSED(from_arrow<List<int>>(&lists, &exported),
-                 "serrate::from_arrow: its offsets are negative, decrease or leave the content (list 1)");
+  EXPECT_REFUSED(
+      from_arrow<List<int>>(&lists, &exported),
+      "serrate::from_arrow: its offsets are negative, decrease or leave the content (list 1)");
   to_arrow(Array<int>{1}, &numbers, &exported);
-  EXPECT_REFUSED(from_arrow<List<int>>(&lists, &exported),
-                 "serrate::from_arrow: the array does not have the parts that its schema describes");
+  EXPECT_REFUSED(
+      from_arrow<List<int>>(&lists, &exported),
+      "serrate::from_arrow: the array does not have the parts that its schema describes");
 }
 
 class ArrowFile : public testing::Test {
@@ -95,7 +99,7 @@ TEST_F(ArrowFile, GivesAnErrorOrAValidArrayWhenDamaged) {
     for (const char byte : {'\0', '\x20', '\xff'}) {
       std::string damaged = whole;
       damaged[place] = byte;
-      std::ofstream(path, std::ios::binary) << damaged;
+      std::fstream(path, std::ios::binary | std::ios::in | std::ios::out) << damaged;
       const auto read = [&] {
         return ArrowTable(path).column<Item, Kokkos::DefaultHostExecutionSpace>("x").to_vector();
       };

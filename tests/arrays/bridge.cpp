@@ -1,5 +1,5 @@
-// What the Python tests call through ctypes. Arrays come and go as Arrow. Each function returns null
-// or the text of an exception.
+// What the Python tests call through ctypes. Arrays come and go as Arrow. Each function returns
+// null or the text of an exception.
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -180,7 +180,9 @@ void start() { Kokkos::initialize(); }
 
 int has_gpu() { return std::is_same_v<Host, Kokkos::DefaultExecutionSpace> ? 0 : 1; }
 
-int default_is_host() { return detail::arrays::uses_device_engine<Kokkos::DefaultExecutionSpace> ? 0 : 1; }
+int default_is_host() {
+  return detail::arrays::uses_device_engine<Kokkos::DefaultExecutionSpace> ? 0 : 1;
+}
 
 /// Writes a column for every operation on the case in a file.
 const char* operate(bool on_host, const char* type, const char* input, const char* output) {
@@ -217,7 +219,9 @@ const char* copy_column(bool on_host, const char* type, const char* input, Arrow
                         const char* output) {
   return guarded(on_host, [&](const auto& workspace) {
     const ArrowTable table = input != nullptr ? ArrowTable(input) : ArrowTable(stream);
-    with_type(type, [&]<class T>(T) { write_arrow(output, {{"x", table.column<T>("x", workspace)}}); });
+    with_type(type, [&]<class T>(T) {
+      write_arrow(output, {{"x", table.column<T>("x", workspace)}});
+    });
   });
 }
 

@@ -1,5 +1,5 @@
-// Fused loops against plain loops on the host. Functors stand for lambdas, which nvcc does not allow
-// in a test's body; the guide and the examples have those.
+// Fused loops against plain loops on the host. Functors stand for lambdas, which nvcc does not
+// allow in a test's body; the guide and the examples have those.
 #include <gtest/gtest.h>
 
 #include <random>
@@ -52,7 +52,9 @@ struct Affine {
 };
 
 struct Compose {
-  KOKKOS_FUNCTION Affine operator()(int value) const { return {3, static_cast<std::uint32_t>(value)}; }
+  KOKKOS_FUNCTION Affine operator()(int value) const {
+    return {3, static_cast<std::uint32_t>(value)};
+  }
   KOKKOS_FUNCTION Affine operator()(Affine a, Affine b) const {
     return {a.scale * b.scale, b.scale * a.shift + b.shift};
   }
@@ -85,6 +87,9 @@ TEST(Loops, OverItems) {
     for (int& item : list) item = Mix{}(item, std::ssize(list));
   }
   expect_steps(each(array).with(sizes).transform(Mix{}), mixed);
+  const auto rare = each(array).filter(Rare{});
+  EXPECT_TRUE(rare.with(sizes).transform(Mix{}).max().to_vector() ==
+              max(each(rare.lists()).with(sizes).transform(Mix{}).lists()).to_vector());
   EXPECT_EQ(each(array).transform(Double{}).flatten().to_vector().back(), 2 * lists.back().back());
   EXPECT_TRUE(each(array).sum().to_vector() == sum(array).to_vector());
   EXPECT_TRUE(each(array).argmax().to_vector() == argmax(array).to_vector());
@@ -124,7 +129,9 @@ TEST(Loops, OverCrossProducts) {
       for (const int b : second[list]) expected[list].push_back(Mix{}(a, b));
     }
   }
-  expect_steps(cross(Lists(first), Lists(second)).transform(Mix{}), expected);
+  const auto loop = cross(Lists(first), Lists(second)).transform(Mix{});
+  expect_steps(loop, expected);
+  EXPECT_TRUE(loop.min().to_vector() == min(Lists(expected)).to_vector());
 }
 
 TEST(Loops, ChooseTheFirstBestTriple) {
@@ -132,8 +139,10 @@ TEST(Loops, ChooseTheFirstBestTriple) {
   const auto keys = triples(array).transform(Mix{}).lists();
   EXPECT_TRUE(triples(array).argmin(Mix{}).to_vector() ==
               at(combinations<3>(local_index(array)), argmin(keys)).to_vector());
-  EXPECT_TRUE(triples(array).max(Mix{}).to_vector() ==
-              at(combinations<3>(array), argmax(keys)).to_vector());
+  const auto doubled = each(array).transform(Double{}).lists();
+  EXPECT_TRUE(
+      triples(array, Double{}).max(Mix{}).to_vector() ==
+      at(combinations<3>(doubled), argmax(triples(doubled).transform(Mix{}).lists())).to_vector());
 }
 
 TEST(Loops, SearchAndSkipNaN) {
@@ -143,6 +152,9 @@ TEST(Loops, SearchAndSkipNaN) {
   EXPECT_EQ(text(each(Lists(lists)).all(Rare{})), "[true, false, true, false, true]");
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   EXPECT_EQ(text(each(Array<List<float>>{{nan, 2, nan, 1}, {nan}}).min()), "[1, None]");
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  EXPECT_EQ(text(each(Array<List<float>>{{nan, infinity, infinity}, {infinity, 1}}).argmin()),
+            "[1, 1]");
   EXPECT_EQ(text(each(Lists()).any(Rare{})), "[]");
 }
 
