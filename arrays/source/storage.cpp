@@ -38,8 +38,7 @@ std::size_t bytes_of(const Node& array) {
 Node copy_to_host(const Call& call, const Node& array) {
   if (!call.engine().on_device()) return array;
   return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
-    const std::shared_ptr<void> copy(::operator new(bytes),
-                                     [](void* own) { ::operator delete(own); });
+    std::shared_ptr<void> copy(::operator new(bytes), [](void* own) { ::operator delete(own); });
     if (bytes > 0) call.engine().copy_to_host(copy.get(), buffer, bytes);
     return copy;
   });

@@ -1,6 +1,6 @@
 # Writes the C++ blocks of GUIDE to OUTPUT as one program. The first block stands at the top of the
-# file, and the others follow each other in a function. A line that is an expression, a semicolon and
-# a comment `// prints TEXT` or `// throws TEXT` becomes a check.
+# file, and the others follow each other in a function. A line that is an expression, a semicolon
+# and a comment `// prints TEXT` or `// throws TEXT` becomes a check.
 file(READ "${GUIDE}" rest)
 set(top "")
 set(body "")

@@ -51,7 +51,9 @@ def seeded(adl, tmp_path_factory):
 
 
 def near(results):
-    return {name: (count, pytest.approx(total, rel=1e-6)) for name, (count, total) in results.items()}
+    return {
+        name: (count, pytest.approx(total, rel=1e-6)) for name, (count, total) in results.items()
+    }
 
 
 @pytest.mark.parametrize("space", [[], ["--host"]])

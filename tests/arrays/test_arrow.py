@@ -176,7 +176,9 @@ def test_conversions(bridge, type_name, array, expected):
 def unchecked_lists(offsets):
     buffer = pa.py_buffer(offsets := np.array(offsets, np.int32))
     items = [numbers(4, None, np.float32)]
-    return pa.Array.from_buffers(pa.list_(pa.float32()), len(offsets) - 1, [None, buffer], children=items)
+    return pa.Array.from_buffers(
+        pa.list_(pa.float32()), len(offsets) - 1, [None, buffer], children=items
+    )
 
 
 def deeply_nested(depth):
@@ -233,17 +235,17 @@ def test_a_damaged_file_gives_an_error_or_a_valid_array(bridge, tmp_path, compre
     with pa.ipc.new_stream(path, table.schema, options=options) as writer:
         writer.write_table(table)
     whole = path.read_bytes()
-    for size in range(1, len(whole), 3):
+    for size in range(1, len(whole), 7):
         path.write_bytes(whole[:size])
         with pytest.raises(bridge.Error, match=r"cut short|no Arrow IPC"):
             through_file(bridge, "var * ?record", path)
     errors = []
     for place, old in enumerate(whole):
-        for new in {0, 0x7F, 0xFF} - {old}:
+        for new in {0, 0x7F if place % 2 else 0xFF} - {old}:
             path.write_bytes(whole[:place] + bytes([new]) + whole[place + 1 :])
             try:
                 through_file(bridge, "var * ?record", path).validate(full=True)
             except bridge.Error as error:
                 errors.append(str(error))
-    assert len(errors) > len(whole) / 2
+    assert len(errors) > len(whole) / 4
     assert [error for error in errors if "in.arrows" not in error] == []

@@ -1,7 +1,5 @@
 """Every whole operation against awkward, on random arrays that travel in Arrow files."""
 
-from os.path import commonprefix
-
 import awkward as ak
 import numpy as np
 import pyarrow as pa
@@ -183,6 +181,7 @@ def test_operations_mean_what_awkwards_mean(bridge, tmp_path, item, shape):
             repr(ak.to_list(array)) for array in (ak.from_arrow(results[name])[0], expected[name]())
         )
         if ours != theirs:
-            same = max(len(commonprefix([ours, theirs])) - 40, 0)
+            pairs = enumerate(zip(ours, theirs, strict=False))
+            same = max(next((k for k, (a, b) in pairs if a != b), 0) - 40, 0)
             differing.append(f"{name}: {ours[same : same + 90]} is not {theirs[same : same + 90]}")
     assert not differing, "\n".join(differing)

@@ -36,14 +36,17 @@ serrate_test_project(installed "${PROJECT_SOURCE_DIR}/examples/consumer" "${ever
 serrate_test_project(installed_reference "${here}/reference" "${offsets}" "${installed}"
                      ${no_kokkos})
 serrate_test_project(subproject "${here}/subproject" "${everything}" "${checkout}"
-                     "-DKokkos_DIR=${Kokkos_DIR}" "-DSERRATE_FAMILIES=lists[.]" -DSERRATE_ARRAYS=OFF)
+                     "-DKokkos_DIR=${Kokkos_DIR}" "-DSERRATE_FAMILIES=lists[.]"
+                     -DSERRATE_ARRAYS=OFF)
 serrate_test_project(subproject_reference "${here}/subproject" "${offsets}" "${checkout}"
                      ${no_kokkos} -DSERRATE_KERNELS=OFF)
 
 if(TARGET serrate_arrow AND NOT SERRATE_FAMILIES)
   set(arrays "pairs: .3, 0, 1.\n")
-  serrate_test_project(installed_arrays "${here}/arrays" "${arrays}read: .3, 0, 1.\n" "${installed}")
+  serrate_test_project(installed_arrays "${here}/arrays" "${arrays}read: .3, 0, 1.\n"
+                       "${installed}")
   # Without Arrow, which a subproject must ask for, and with only the kernels that it links.
-  serrate_test_project(subproject_arrays "${here}/arrays" "${arrays}" "-DCHECKOUT=${PROJECT_SOURCE_DIR}"
-                       "-DKokkos_DIR=${Kokkos_DIR}" "-DSERRATE_FAMILIES=lists[.]")
+  serrate_test_project(subproject_arrays "${here}/arrays" "${arrays}"
+                       "-DCHECKOUT=${PROJECT_SOURCE_DIR}" "-DKokkos_DIR=${Kokkos_DIR}"
+                       "-DSERRATE_FAMILIES=lists[.]")
 endif()
