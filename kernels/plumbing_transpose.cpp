@@ -7,8 +7,11 @@
 #include <serrate/kernels/primitives/ragged_transpose.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
-#ifndef SERRATE_FOR_DEVICE
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/inverse.hpp>
+#else
 #include <serrate/kernels/primitives/host/alone.hpp>
+#include <serrate/kernels/primitives/host/inverse.hpp>
 #endif
 
 namespace serrate::detail::list_offset_array {
@@ -45,16 +48,78 @@ struct Skipping {
   }
 };
 
+#ifdef SERRATE_FOR_DEVICE
+
+struct Survey {
+  Index tallest;
+  Range rows;
+};
+
+/// If no group fills a bundle, each item looks at the rows above it, and the slots, which may be
+/// far more than the items, cost nothing. False if one does. Blocks.
+bool count_lacking_by_items(DeviceEngine& engine, Window<Index> lacking, Out<Index> skipped,
+                            In<Index> offsets, Window<const Index> groups) {
+  const Index count = groups.size() - 1;
+  if (offsets.size() > count * bundle_rows) return false;
+  const Out<Survey> survey = engine.scratch<Survey>(1);
+  Survey* const found = survey.data();
+  const auto height = SERRATE_LAMBDA(Index group) {
+    return distance(groups[group], groups[group + 1]);
+  };
+  const auto note = SERRATE_LAMBDA(Index tallest) {
+    *found = {tallest, {groups[0], groups[count]}};
+  };
+  reduce(engine, count, Greatest{}, height, note);
+  const Survey all = engine.read(survey, 0);
+  const Index rows = distance(all.rows.begin, all.rows.end);
+  if (all.tallest >= bundle_rows || rows == 0 || rows >= offsets.size()) return false;
+  const Window<const Index> own = offsets.subspan(all.rows.begin, rows + 1);
+  if (own.size() == 0) return true;
+
+  const Out<Byte> above = engine.scratch<Byte>(rows);
+  const auto place = SERRATE_LAMBDA(Place row) { above.store(row.slot, row.rank); };
+  expand(engine, In<Index>(groups.data(), groups.size(), engine.fault()), count, rows, place);
+  const auto lacking_among = SERRATE_LAMBDA(Index end, Index earlier, Index column) {
+    int lacks = 0;
+    Index stop = own[end];
+    SERRATE_NO_UNROLL
+    for (const Index* start = own.data() + end; start > own.data() + greater(end - earlier, 0);) {
+      const Index next = stop;
+      stop = load(--start);
+      lacks += wrapping_subtract(next, stop) <= column ? 1 : 0;
+    }
+    return lacks;
+  };
+  const Window<const Byte> heights(above.data(), rows);
+  const auto store = SERRATE_LAMBDA(Place item) {
+    const int lacks = lacking_among(item.list, heights[item.list], item.rank);
+    skipped.store_when(item.rank < lacking.size(), item.position, lacks);
+  };
+  expand(engine, In<Index>(own.data(), own.size(), engine.fault()), rows, skipped.size(), store);
+  const auto close = SERRATE_LAMBDA(Index column) {
+    lacking.store(column, lacking_among(rows, distance(groups[count - 1], groups[count]), column));
+  };
+  map(engine, lacking.size(), close);
+  return true;
+}
+
+#endif
+
 template <class Engine>
 void count_lacking(Engine& engine, Window<Index> lacking, Out<Index> skipped, In<Index> offsets,
                    In<Index> group_offsets, Index groups) {
   const ScratchScope scope(engine);
   const Skipping skip{skipped, group_offsets.subspan(0, groups + 1)};
-#ifndef SERRATE_FOR_DEVICE
+#ifdef SERRATE_FOR_DEVICE
+  if (count_lacking_by_items(engine, lacking, skipped, offsets, skip.groups)) return;
+#else
   if (engine.shares_for(offsets.size() + skipped.size()) == 1) {
     return count_lacking_alone(engine, lacking, skipped, offsets, skip.groups);
   }
 #endif
+  const auto open = SERRATE_LAMBDA(const Band& /*band*/, Index group, Range rows)->Index {
+    return rows.begin < rows.end || group == groups - 1 ? 0 : none;
+  };
   const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
     if (tail.group == groups - 1) {
       const Index rows = distance(skip.groups[tail.group], skip.groups[groups]);
@@ -62,37 +127,11 @@ void count_lacking(Engine& engine, Window<Index> lacking, Out<Index> skipped, In
     }
     skip(band, tail);
   };
-  for (const Band& band : Bands(engine, offsets, group_offsets, groups, lacking.size(), skipped.size())) {
+  for (const Band& band :
+       Bands(engine, offsets, group_offsets, groups, lacking.size(), skipped.size())) {
     visit_bundles(engine, band, skip);
-    visit_tails(engine, band, close);
+    visit_tails(engine, band, open, close);
   }
-}
-
-/// Stores the inverse of `index`, and says whether it was a permutation of the integers from
-/// `origin[0]` on. The scattered stores go to narrow scratch, of which the cache holds more.
-template <class Engine>
-bool invert(Engine& engine, Window<Index> inverse, Window<const Index> index,
-            Window<const Index> origin) {
-  const ScratchScope scope(engine);
-  const Index size = index.size();
-  const Out<std::uint32_t> numbers = engine.template scratch<std::uint32_t>(size);
-  const auto zero = SERRATE_LAMBDA(Index /*i*/) { return 0; };
-  tabulate(engine, numbers, size, zero);
-  const auto scatter = SERRATE_LAMBDA(Index i, Index position) {
-    const Index place = wrapping_subtract(position, origin[0]);
-    if (position >= origin[0] && is_below(place, size))
-      atomic_store(numbers, place, static_cast<std::uint32_t>(i + 1));
-  };
-  visit_nearby(engine, index, size, scatter);
-  const Window<const std::uint32_t> found(numbers.data(), size);
-  const auto widen = SERRATE_LAMBDA(Index i) {
-    const Index number = Index{found[i]} - 1;
-    inverse.store(i, number);
-    return number;
-  };
-  const Out<Index> least = engine.template scratch<Index>(1);
-  reduce(engine, size, Least{}, widen, StoreTo(least));
-  return engine.read(least, 0) >= 0;
 }
 
 /// The items before each group, and then their total.
@@ -149,17 +188,18 @@ void reduce_nonlocal_preparenext(Engine& engine, Out<Index> carry, Out<Index> sl
   // A slot follows its group's items in earlier columns, so the slots need no scan.
   const Window<const Index> bases = items_before_groups(engine, bands, groups);
   const Window<Index> slot_marks = filled.subspan(0, lesser(marks, slots));
+  const auto open = SERRATE_LAMBDA(const Band& band, Index group, Range /*rows*/) {
+    return band.first_column == 0 ? bases[group] : heads[group * columns + band.first_column];
+  };
   const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
-    const Index row = tail.group * columns;
-    const Index base = band.first_column == 0 ? bases[tail.group] : heads[row + band.first_column];
-    const Index top = base + tail.ahead + tail.rank;
-    const Index slot = row + tail.column;
+    const Index top = tail.ahead + tail.rank;
+    const Index slot = tail.group * columns + tail.column;
     heads.store(slot + 1, top + tail.size());
     if (slot < slot_marks.size())
       slot_marks.store(slot, slot | -Index{tail.rank + tail.size() == 0});
     store_positions(carry.subspan(top, tail.size()), band, tail);
   };
-  for (const Band& band : bands) visit_tails(engine, band, close);
+  for (const Band& band : bands) visit_tails(engine, band, open, close);
   const auto empty = SERRATE_LAMBDA(Index /*slot*/) { return Index{-1}; };
   tabulate(engine, filled.from(slots), marks - slots, empty);
   const auto find_last = SERRATE_LAMBDA() {
@@ -211,10 +251,10 @@ void local_preparenext(Engine& engine, Out<Index> carry, In<Index> index, Index 
   const auto position = SERRATE_LAMBDA(Index i) { return positions[i]; };
   if (length <= Index{UINT32_MAX}) {
     // A transposed table begins with its least position.
-    if (invert(engine, inverse, positions, positions)) return;
+    if (invert(engine, inverse, positions, positions.data())) return;
     reduce(engine, length, Least{}, position, StoreTo(ends));
     const bool is_other = engine.read(ends, 0) != engine.read(index, 0);
-    if (is_other && invert(engine, inverse, positions, {ends.data(), 1})) return;
+    if (is_other && invert(engine, inverse, positions, ends.data())) return;
   }
   const auto end = SERRATE_LAMBDA(Index i) { return i * length; };
   tabulate(engine, ends, 2, end);

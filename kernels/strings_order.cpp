@@ -3,12 +3,13 @@
 #include <serrate/kernels/primitives/bytes.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/string_order.hpp>
-#include <serrate/kernels/primitives/string_repeats.hpp>
 
 #ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/new_strings.hpp>
 #include <serrate/kernels/primitives/device/sift.hpp>
 #else
 #include <serrate/kernels/primitives/host/alone.hpp>
+#include <serrate/kernels/primitives/host/new_strings.hpp>
 #include <serrate/kernels/primitives/host/sift.hpp>
 #endif
 

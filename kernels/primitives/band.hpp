@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include <serrate/kernels/primitives/pieces.hpp>
+#include <serrate/kernels/primitives/quads.hpp>
 
 namespace serrate::detail {
 
@@ -18,7 +19,7 @@ struct Stack {
   Index column;
   Index first_row;     ///< Its place in the band.
   Index rank;          ///< How many earlier rows of the group have this column.
-  Index ahead;         ///< Of a tail: the group's items in the band's earlier columns.
+  Index ahead;         ///< Of a tail: a base, plus the group's items in earlier columns here.
   std::uint64_t rows;  ///< Bit `k` is set if row `first_row + k` has this column.
 
   [[nodiscard]] SERRATE_FUNCTION Index size() const { return count_bits(rows); }
@@ -157,10 +158,28 @@ struct SlotHeads {
 };
 
 /// Stores the positions of a stack's items, if they have a place.
-SERRATE_FUNCTION void store_positions(Window<Index> place, const Band& band, const Stack& stack) {
+static SERRATE_FUNCTION void store_positions(Window<Index> place, const Band& band,
+                                             const Stack& stack) {
   if (place.size() == 0) return;
+#ifdef SERRATE_FOR_DEVICE
+  // Neighbouring threads store far apart, so each store is a transaction. Pairs halve them.
+  struct alignas(quad_bytes) Pair {
+    Index first;
+    Index second;
+  };
+  const Index skew = quad_skew(place.data()) / Index{sizeof(Index)};
+  Index held = 0;
+  stack.for_each([&](Index row, Index k) {
+    const Index position = wrapping_add(band.starts[row], stack.column);
+    const bool is_second = ((k + skew) & 1) != 0;
+    if (is_second && k > 0) store_as(place.data() + k - 1, Pair{held, position});
+    if (is_second ? k == 0 : k == place.size() - 1) place.store(k, position);
+    held = position;
+  });
+#else
   stack.for_each(
       [&](Index row, Index k) { place.store(k, wrapping_add(band.starts[row], stack.column)); });
+#endif
 }
 
 }  // namespace serrate::detail

@@ -161,9 +161,12 @@ void order_by_first_words(Engine& engine, Window<Index> order, Window<Byte> ties
   };
   compact(engine, heads, open);
   const Out<StringKey> keys = engine.template scratch<StringKey>(count);
-  const auto word = SERRATE_LAMBDA(Index i) { return WordKey::of(strings.all(), strings.rest(i, 0)); };
+  const auto word = SERRATE_LAMBDA(Index i) {
+    return WordKey::of(strings.all(), strings.rest(i, 0));
+  };
   tabulate(engine, keys, count, word);
-  segmented_argsort(engine, Out<Index>(order.data(), count, engine.fault()), keys, offsets, groups, ascending);
+  segmented_argsort(engine, Out<Index>(order.data(), count, engine.fault()), keys, offsets, groups,
+                    ascending);
 
   const Out<StringKey> sorted = engine.template scratch<StringKey>(count);
   const In<StringKey> unsorted = keys;

@@ -1,19 +1,18 @@
-// Finds the strings that differ from the one before them. A worker compares a short string by
-// itself. Long ones are compared beforehand, divided among workers by bytes: the text is cut into
-// granules so small that a long string holds the first byte of each that it touches, or of the
-// next.
+// Compares strings with the one before them. Huge ones are divided among workers by bytes: the text
+// is cut into granules so small that such a string holds the first byte of each that it touches, or
+// of the next.
 #pragma once
 
 #include <serrate/kernels/primitives/bytes.hpp>
 
 namespace serrate::detail {
 
-template <class Engine>
-inline constexpr Index granule_bytes = is_host<Engine> ? 4096 : 256;
+/// A longer string is huge.
+inline constexpr Index granule_bytes = 4096;
 
 /// The bytes of a granule that one worker compares.
 template <class Engine>
-inline constexpr Index compared_bytes = is_host<Engine> ? granule_bytes<Engine> : 2 * quad_bytes;
+inline constexpr Index compared_bytes = is_host<Engine> ? granule_bytes : 2 * quad_bytes;
 
 /// Whether the `count` bytes from `a` and from `b` on differ. They lie in the window.
 SERRATE_FUNCTION bool bytes_differ(Window<const Byte> bytes, Index a, Index b, Index count) {
@@ -51,28 +50,29 @@ struct Neighbours {
   }
 };
 
-/// For each granule, whether a long string that begins in it differs from the one before it.
+/// For each granule, whether a huge string that begins in it differs from the one before it.
 template <class Engine>
-static Window<const Byte> compare_long_strings(Engine& engine, Neighbours strings) {
-  constexpr Index granule = granule_bytes<Engine>;
+static Window<const Byte> compare_huge_strings(Engine& engine, Neighbours strings) {
   constexpr Index piece = compared_bytes<Engine>;
-  if (strings.bytes.size() <= 2 * granule || strings.offsets.size() < 3) return {};
-  const Index granules = divide_up(strings.bytes.size(), granule);
+  if (strings.bytes.size() <= 2 * granule_bytes || strings.offsets.size() < 3) return {};
+  const Index granules = divide_up(strings.bytes.size(), granule_bytes);
   const Out<Byte> differs = engine.template scratch<Byte>(granules + 1);
   Range* const holders = engine.template scratch<Range>(granules + 1).data();
   const auto find = SERRATE_LAMBDA(Index number) {
-    const auto stops_beyond = [&](Index k) { return strings.offsets[k + 1] > number * granule; };
+    const auto stops_beyond = [&](Index k) {
+      return strings.offsets[k + 1] > number * granule_bytes;
+    };
     const Index string = first_where(strings.offsets.size() - 2, stops_beyond);
     const Index start = strings.offsets[string];
     const Index size = strings.common_size(string);
-    holders[number] = size > granule ? Range{start, start + size} : Range{};
+    holders[number] = size > granule_bytes ? Range{start, start + size} : Range{};
     differs.store(number, 0);
   };
   map(engine, granules + 1, find);
   const auto compare = SERRATE_LAMBDA(Index number, Range /*strip*/) {
     const Index at = number * piece;
-    const Range first = holders[at / granule];
-    const Range second = holders[at / granule + 1];
+    const Range first = holders[at / granule_bytes];
+    const Range second = holders[at / granule_bytes + 1];
     SERRATE_NO_UNROLL
     for (int turn = first.end > at ? 0 : 1; turn < (second.end == first.end ? 1 : 2); ++turn) {
       const Range string = turn == 0 ? first : second;
@@ -80,31 +80,12 @@ static Window<const Byte> compare_long_strings(Engine& engine, Neighbours string
       const Index count = lesser(string.end, at + piece) - begin;
       if (count > 0 &&
           bytes_differ(strings.bytes, begin - (string.end - string.begin), begin, count)) {
-        atomic_store(differs, string.begin / granule, 1);
+        atomic_store(differs, string.begin / granule_bytes, 1);
       }
     }
   };
   strip_map(engine, divide_up(strings.bytes.size(), piece), 1, piece, compare);
   return {differs.data(), granules};
-}
-
-/// Strings that are reversed or leave the buffer count as different.
-template <class Engine>
-static Ranks rank_new_strings(Engine& engine, Neighbours strings) {
-  const Window<const Byte> long_differs = compare_long_strings(engine, strings);
-  const auto is_new = SERRATE_LAMBDA(Index string)->bool {
-    const Index size = strings.common_size(string);
-    const Index start = strings.offsets[string];
-    if (size > 8) {
-      if (size > granule_bytes<Engine>) return long_differs[start / granule_bytes<Engine>] != 0;
-      return bytes_differ(strings.bytes, start - size, start, size);
-    }
-    const Index count = greater(size, 0);
-    const Index at = clamp(start, 0, strings.bytes.size());
-    const Octet unlike = octet_at(strings.bytes, at - count) ^ octet_at(strings.bytes, at);
-    return (int{size < 0} | int{first_bytes(unlike, count) != 0}) != 0;
-  };
-  return rank(engine, strings.offsets.size() - 1, is_new);
 }
 
 }  // namespace serrate::detail

@@ -1,7 +1,8 @@
 // mark_bundles(engine, words, band)
 //     Stores the words of a band that has all but those and their counts.
-// visit_tails(engine, band, visit(band, Stack))
-//     Visits every slot of the band once, with its tail, even an empty one.
+// visit_tails(engine, band, open(band, group, tail_rows) -> Index, visit(band, Stack))
+//     Visits every slot of the band once, with its tail, even an empty one. `open` gives the base
+//     of `Stack::ahead`, or `none` to pass the group over.
 // visit_bundles(engine, band, visit(band, Stack))
 // store_bundles(engine, out, band, SlotHeads)
 //     `store_positions` for the stacks of the bundles.
@@ -198,27 +199,34 @@ void visit_bundles(DeviceEngine& engine, const Band& band, Visit visit) {
            BundleWorker<Visit>{band, visit});
 }
 
-/// In a band of so many columns or more, a thread finds its group's tail once for several.
+/// In a band of so many columns and few rows, a thread finds its group's tail once for several.
 inline constexpr Index wide_band_columns = 1024;
+inline constexpr Index wide_band_turns = 8;
 
-template <class Visit>
+template <class Open, class Visit>
 struct TailWorker {
   Band band;
   Index turns;
+  Open open;
   Visit visit;
 
   SERRATE_FUNCTION void operator()(Index /*cell*/, Index group, Index worker) const {
     const Tail tail(band, group);
+    const Index base = open(band, group, tail.rows());
     const Index lane = worker & (warp_lanes - 1);
     const Index first = (worker - lane) * turns + lane;
     const Index end = lesser(first + turns * warp_lanes, band.columns);
+    // Loading the last row before `base` is looked at lets the two loads overlap.
+    const Index last_size =
+        tail.rows().begin < tail.rows().end ? band.size_of(tail.rows().end - 1) : 0;
     SERRATE_NO_UNROLL
-    for (Index column = first; column < end; column += warp_lanes) {
-      std::uint64_t word = 0;
-      Index ahead = 0;
+    for (Index column = first; column < end && base != none; column += warp_lanes) {
+      const Index reach = band.first_column + column;
+      std::uint64_t word = last_size > reach ? 1 : 0;
+      Index ahead = base + clamp(last_size, band.first_column, reach) - band.first_column;
       SERRATE_NO_UNROLL
-      for (Index row = tail.rows().end - 1; row >= tail.rows().begin; --row) {
-        word = 2 * word + (band.size_of(row) > band.first_column + column ? 1 : 0);
+      for (Index row = tail.rows().end - 2; row >= tail.rows().begin; --row) {
+        word = 2 * word + (band.size_of(row) > reach ? 1 : 0);
         ahead += band.size_in(row, {0, column});
       }
       visit(band, tail.stack(band, column, word, ahead));
@@ -226,16 +234,15 @@ struct TailWorker {
   }
 };
 
-template <class Visit>
-void visit_tails(DeviceEngine& engine, const Band& band, Visit visit) {
-  const bool is_wide = band.columns >= lesser(engine.tuning().tile_limit, wide_band_columns);
-  const bool fills_device =
-      (band.groups.size() - 1) * band.columns / thread_items >= engine.concurrency();
-  const Index turns = is_wide && fills_device ? thread_items : 1;
+template <class Open, class Visit>
+void visit_tails(DeviceEngine& engine, const Band& band, Open open, Visit visit) {
+  const Index groups = band.groups.size() - 1;
+  const bool is_forced = band.columns >= engine.tuning().tile_limit;
+  const bool is_sparse = band.columns >= wide_band_columns && band.starts.size() <= 2 * groups;
+  const Index turns = is_forced || is_sparse ? wide_band_turns : 1;
   const Index workers =
       turns == 1 ? band.columns : divide_up(band.columns, turns * warp_lanes) * warp_lanes;
-  grid_map(engine, (band.groups.size() - 1) * workers, workers,
-           TailWorker<Visit>{band, turns, visit});
+  grid_map(engine, groups * workers, workers, TailWorker<Open, Visit>{band, turns, open, visit});
 }
 
 }  // namespace serrate::detail

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include <serrate/kernels/primitives/device/crew.hpp>
+#include <serrate/kernels/primitives/device/word_ranks.hpp>
 #include <serrate/kernels/primitives/utf8.hpp>
 
 namespace serrate::detail {
@@ -17,49 +17,20 @@ inline DeviceFlag lowered_flag(DeviceEngine& engine) { return engine.flag(); }
 /// The cells span the whole buffer from an aligned address on, so the host need not know offsets.
 template <class Offset>
 struct LeadTile {
-  static constexpr int lane_words = 4;
+  using Storage = WordRanks::Storage;
   static constexpr int half_bits = 32;
-
-  struct Storage {
-    alignas(quad_bytes) Word halves[2 * lane_words * team_threads];
-  };
+  static constexpr int resident_blocks = 8;
 
   In<Byte> bytes;
   Window<const Offset> offsets;
-  Index words;
-  int tile_words;
-  std::uint64_t* bits;
-  Index* counts;
+  WordRanks ranks;
   DeviceFlag irregular;
 
   template <class Crew>
   SERRATE_FUNCTION void run(const Crew& crew, Storage& storage, Index tile) const {
-    const Index first = tile * tile_words;
-    const auto size = static_cast<int>(lesser(words - first, tile_words));
-    const auto word_of = [&](int k) {
-      return k < size ? load_as<std::uint64_t>(storage.halves + 2 * k) : 0;
-    };
-    crew.step([&](int lane) { classify(storage, first, size, lane); });
-    PerLane<Word> leads;
-    crew.step([&](int lane) {
-      leads[lane] = 0;
-      SERRATE_UNROLL
-      for (int k = 0; k < lane_words; ++k)
-        leads[lane] += count_bits(word_of(lane * lane_words + k));
-    });
-    const Word total = crew.scan(WordSum{}, leads);
-    if (!crew.announce(total)) return;
-    crew.step([&](int lane) {
-      for (int k = lane; k < size; k += team_threads) bits[first + k] = word_of(k);
-    });
-    const Index earlier = crew.before(total);
-    crew.step([&](int lane) {
-      Index before = earlier + leads[lane];
-      for (int k = lane * lane_words; k < lesser((lane + 1) * lane_words, size); ++k) {
-        counts[first + k] = before;
-        before += count_bits(word_of(k));
-      }
-    });
+    crew.step(
+        [&](int lane) { classify(storage, tile * ranks.tile_words, ranks.words_of(tile), lane); });
+    ranks.finish(crew, storage, tile);
   }
 
   SERRATE_FUNCTION void classify(Storage& storage, Index first, int size, int lane) const {
@@ -109,14 +80,10 @@ template <class Offset>
 Characters usual_characters(DeviceEngine& engine, In<Byte> bytes, Window<const Offset> offsets,
                             DeviceFlag irregular) {
   const Index skew = quad_skew(bytes.data());
-  const Index words = Ranks::words_for(skew + bytes.size());
-  std::uint64_t* const bits = engine.scratch<std::uint64_t>(words).data();
-  Index* const counts = engine.scratch<Index>(words).data();
-  const auto size = static_cast<int>(
-      lesser(engine.tuning().tile_limit, LeadTile<Offset>::lane_words * team_threads));
-  launch_chained(engine, "leads", divide_up(words, size),
-                 LeadTile<Offset>{bytes, offsets, words, size, bits, counts, irregular});
-  return {{bytes.data(), bytes.size()}, -skew, {bits, counts, skew + bytes.size()}};
+  const WordRanks ranks(engine, skew + bytes.size(), WordRanks::most_words);
+  launch_chained(engine, "leads", ranks.tiles(),
+                 LeadTile<Offset>{bytes, offsets, ranks, irregular});
+  return {{bytes.data(), bytes.size()}, -skew, ranks.result()};
 }
 
 /// Decodes a tile's characters, and then looks each slot up among them.

@@ -15,8 +15,8 @@ inline constexpr Index repeated_stores = 6;
 
 /// Numbers the slots of lists that start at their cursors, tags them, and moves the cursors.
 template <class Tag, class Bits>
-void fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Window<Index> cursors, Tag tag,
-                       Window<const Index> counts) {
+void fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Window<Index> cursors,
+                       Tag tag, Window<const Index> counts) {
   for_shares(engine, "fill", 1, [=](Index /*share*/) {
     Index number = 0;
     for (Index list = 0; list < counts.size(); ++list) {
@@ -55,11 +55,12 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
       if (reached > repeated_stores) std::fill(having + repeated_stores, having + reached, 0);
       reached = 0;
       if (groups[group + 1] < groups[group]) return offsets.fault().raise();
-      rows = lesser(distance(groups[group], groups[group + 1]), offsets.size());
+      rows = lesser(distance(groups[group], groups[group + 1]), none - 1);
       const Window<const Index> own = offsets.subspan(groups[group], rows > 0 ? rows + 1 : 0);
       for (Index row = 0; row + 1 < own.size(); ++row) {
         if (own[row + 1] < own[row]) return offsets.fault().raise();
-        const Window<Index> out = skipped.subspan(own[row], lesser(distance(own[row], own[row + 1]), lacking.size()));
+        const Window<Index> out =
+            skipped.subspan(own[row], lesser(distance(own[row], own[row + 1]), lacking.size()));
         if (out.size() == 0) continue;
         for (Index k = repeated_stores - 1; k >= 0; --k) {
           out.store(lesser(k, out.size() - 1), row - first[k]);
@@ -77,10 +78,12 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
 
 /// Drops each string that equals the one before it, as `keep_strings` does. They move through a
 /// copy, so that a short one can be written as an octet, and whether or not it is kept.
-inline void drop_repeated_strings_alone(HostEngine& engine, Out<Byte> bytes, Window<const Index> offsets,
-                                        Out<Index> kept_offsets, Out<Index> kept_count) {
+inline void drop_repeated_strings_alone(HostEngine& engine, Out<Byte> bytes,
+                                        Window<const Index> offsets, Out<Index> kept_offsets,
+                                        Out<Index> kept_count) {
   const Index origin = offsets[0];
-  const Window<const Byte> text = In<Byte>(bytes).subspan(origin, distance(origin, offsets[offsets.size() - 1]));
+  const Window<const Byte> text =
+      In<Byte>(bytes).subspan(origin, distance(origin, offsets[offsets.size() - 1]));
   Byte* const copy = engine.scratch<Byte>(text.size() + 8).data();
   for_shares(engine, "strings", 1, [=](Index /*share*/) {
     Index kept = 0;

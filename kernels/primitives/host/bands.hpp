@@ -34,11 +34,13 @@ inline void mark_bundles(HostEngine& engine, Window<std::uint64_t> words, const 
   });
 }
 
-template <class Visit>
-void visit_tails(HostEngine& engine, const Band& band, Visit visit) {
+template <class Open, class Visit>
+void visit_tails(HostEngine& engine, const Band& band, Open open, Visit visit) {
   strip_map(engine, band.groups.size() - 1, band.columns, 1, [=](Index group, Range strip) {
     const Tail tail(band, group);
-    Index ahead = strip.begin == 0 ? 0 : tail.items_before(band, strip.begin);
+    Index ahead = open(band, group, tail.rows());
+    if (ahead == none) return;
+    if (strip.begin > 0) ahead += tail.items_before(band, strip.begin);
     mark_strip(band, tail.rows(), strip, [&](Index column, std::uint64_t word) {
       visit(band, tail.stack(band, column, word, ahead));
       ahead += count_bits(word);

@@ -45,7 +45,8 @@ inline Index append_selected(Window<Index> ranks, Index slot, Window<const Byte>
   do {
     const Octet octet = first_bytes(octet_at(mask, at), lesser(positions.end - at, 8));
     const Octet set = (((octet & low) + low) | octet) & ~low;
-    slot = append_places(ranks, slot, set * 0x0002040810204081 >> 56U, wrapping_subtract(at, start));
+    slot =
+        append_places(ranks, slot, set * 0x0002040810204081 >> 56U, wrapping_subtract(at, start));
     at += 8;
   } while (at < positions.end);
   return slot;
@@ -58,7 +59,8 @@ inline Index append_kept(Window<Index> out, Index slot, Ranks ranks, Range posit
   do {
     const auto shift = static_cast<unsigned>(at % Ranks::word_bits);
     const std::uint64_t next = ranks.bits(lesser(at + 8, ranks.size()) / Ranks::word_bits);
-    const std::uint64_t bits = ranks.bits(at / Ranks::word_bits) >> shift | next << 1U << (63 - shift);
+    const std::uint64_t bits = ranks.bits(at / Ranks::word_bits) >> shift | next << 1U
+                                                                                 << (63 - shift);
     slot = append_places(out, slot, bits & ((1U << lesser(distance(at, end), 8)) - 1), at);
     at += 8;
   } while (at < end);

@@ -34,9 +34,11 @@ struct PartingKey {
   static StringKey of(Window<const Byte> text, Range rest, Range pivot) {
     const Index shared = common_prefix(text, rest.begin, pivot.begin, rest.end - rest.begin);
     const Index left = rest.end - rest.begin - shared;
-    const auto next = static_cast<Word>(first_bytes(octet_at(text, rest.begin + shared), lesser(left, 4)));
+    const auto next =
+        static_cast<Word>(first_bytes(octet_at(text, rest.begin + shared), lesser(left, 4)));
     const bool is_above = (next & 0xffU) > (octet_at(text, pivot.begin + shared) & 0xffU);
-    const StringKey parting = static_cast<StringKey>(shared) ^ (last_parting & -StringKey{is_above});
+    const StringKey parting =
+        static_cast<StringKey>(shared) ^ (last_parting & -StringKey{is_above});
     return parting << parting_shift | StringKey{__builtin_bswap32(next)} << word_shift |
            static_cast<StringKey>(lesser(left, 5)) << place_bits;
   }
@@ -143,7 +145,8 @@ struct SmallRuns {
   [[nodiscard]] Index compare(Range a, Range b) const {
     const Byte* const bytes = strings.bytes.data();
     const Index excess = (a.end - a.begin) - (b.end - b.begin);
-    const Index sign = std::memcmp(bytes + a.begin, bytes + b.begin, lesser(a.end - a.begin, b.end - b.begin));
+    const Index sign =
+        std::memcmp(bytes + a.begin, bytes + b.begin, lesser(a.end - a.begin, b.end - b.begin));
     return sign + (excess & -Index{sign == 0});
   }
 };
@@ -163,7 +166,8 @@ inline Index followers_of(Index head, Ranks tied, Index most) {
 inline void sort_small_runs(HostEngine& engine, SmallRuns runs) {
   constexpr Index batch_words = host_chunk_lists * 2 / Ranks::word_bits;
   const ScratchScope scope(engine);
-  const Ranks tied = rank(engine, runs.order.size(), [=](Index slot) { return runs.ties[slot] != 0; });
+  const Ranks tied =
+      rank(engine, runs.order.size(), [=](Index slot) { return runs.ties[slot] != 0; });
   const Index most = lesser(engine.tuning().tile_limit, small_run_strings);
   const Index words = Ranks::words_for(tied.size());
   for_ranges(engine, "small_runs", words, Ranks::word_bits, [=](Index begin, Index end) {
@@ -173,7 +177,8 @@ inline void sort_small_runs(HostEngine& engine, SmallRuns runs) {
       for (Index word = first; word < lesser(first + batch_words, end); ++word) {
         const std::uint64_t own = tied.bits(word);
         const std::uint64_t next = word + 1 < words ? tied.bits(word + 1) : 0;
-        for (std::uint64_t heads = ~own & (own >> 1U | next << 63U); heads != 0; heads &= heads - 1) {
+        for (std::uint64_t heads = ~own & (own >> 1U | next << 63U); heads != 0;
+             heads &= heads - 1) {
           const Index slot = word * Ranks::word_bits + std::countr_zero(heads);
           const Index size = 1 + followers_of(slot, tied, most);
           listed[count] = {slot, slot + size};

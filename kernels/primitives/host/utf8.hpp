@@ -97,7 +97,7 @@ template <class Offset>
 void store_code_points(HostEngine& engine, CodePointTable<Offset> table) {
   const bool bypass = should_bypass(engine, table.slots.size(), sizeof(Word));
   for_ranges(engine, "rows", table.slots.size(), 1, [=](Index begin, Index end) {
-    Stream<Word, 1, code_point_tile> stream({table.slots.data()}, begin, bypass);
+    Stream<Word, 1, code_point_tile> stream({table.slots.data()}, begin, end, bypass);
     TableCut from = table.cut_at(begin);
     for (Index slot = begin; slot < end; slot += code_point_tile) {
       const Index size = lesser(end - slot, code_point_tile);

@@ -1,0 +1,188 @@
+// invert(engine, inverse, index, origin) -> bool
+//     Stores the inverse of `index`, and says whether it was a permutation of the integers from
+//     `origin[0]` on. There are from 1 to 2^32 - 1 items. Blocks.
+//
+// Scattered stores would each take a transaction. So the items first go to buckets of neighbouring
+// places, a run of one bucket at a time, and a crew then puts each bucket in order. A permutation
+// fills every bucket exactly, so the buckets lie in `inverse` itself.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <serrate/kernels/primitives/device/crew.hpp>
+#include <serrate/kernels/primitives/device/map.hpp>
+
+namespace serrate::detail {
+
+/// A bucket of this many places fills 32 kB of a crew's storage.
+inline constexpr int most_bucket_bits = 13;
+
+struct Buckets {
+  Window<Index> entries;  ///< Each an item's number plus 1, above its place in the bucket.
+  int bits;
+  Word* taken;  ///< For each bucket; then whether the items are no permutation.
+  Word count;
+
+  [[nodiscard]] SERRATE_FUNCTION Index begin(Index bucket) const { return bucket << bits; }
+  [[nodiscard]] SERRATE_FUNCTION Index size(Index bucket) const {
+    return clamp(entries.size() - begin(bucket), 0, Index{1} << bits);
+  }
+  SERRATE_FUNCTION void refuse() const { racing_store(taken + count, 1); }
+};
+
+struct DealTile {
+  static constexpr Word nowhere = ~Word{0};
+
+  /// By item, with a slot of padding after each lane's.
+  struct Storage {
+    Word places[tile_items + team_threads + 1];
+    Word slots[tile_items + team_threads];  ///< For the first of a run: where the run goes.
+    std::uint16_t heads[tile_items + team_threads];
+  };
+
+  Buckets buckets;
+  Window<const Index> index;
+  const Index* origin;
+
+  SERRATE_FUNCTION static int cell(unsigned k) { return static_cast<int>(k + k / thread_items); }
+
+  template <class Crew>
+  SERRATE_FUNCTION void run(const Crew& crew, Storage& storage, Index tile) const {
+    const Index first = tile * tile_items;
+    const auto size = static_cast<int>(lesser(index.size() - first, tile_items));
+    const auto opens_run = [&](int k) {
+      return k == 0 || k >= size ||
+             (storage.places[cell(k)] ^ storage.places[cell(k - 1)]) >> buckets.bits != 0;
+    };
+    crew.step([&](int lane) { find_places(storage, first, size, lane); });
+    PerLane<Word> latest;
+    PerLane<Word> openings;
+    crew.step([&](int lane) {
+      openings[lane] = 0;
+      SERRATE_UNROLL
+      for (int k = 0; k <= thread_items; ++k) {
+        openings[lane] |= Word{opens_run(lane * thread_items + k)} << k;
+      }
+      const Word own = openings[lane] & low_bits(thread_items);
+      latest[lane] = own == 0 ? 0 : lane * thread_items + 31 - leading_zeros(own);
+    });
+    crew.scan(WordMaximum{}, latest);
+    crew.step([&](int lane) { claim(storage, size, lane, openings[lane], latest[lane]); });
+    crew.step([&](int lane) {
+      for_lane_items(lane, size, [&](int k) {
+        const int head = storage.heads[cell(k)];
+        const Word slot = storage.slots[cell(head)];
+        const Index entry = (first + k + 1) << most_bucket_bits |
+                            (storage.places[cell(k)] & low_bits(buckets.bits));
+        if (slot != nowhere) buckets.entries.store(Index{slot} + k - head, entry);
+      });
+    });
+  }
+
+  SERRATE_FUNCTION void find_places(Storage& storage, Index first, int size, int lane) const {
+    const Index least = load(origin);
+    bool fits = true;
+    for_lane_items(lane, size, [&](int k) {
+      const Index position = index[first + k];
+      const Index place = wrapping_subtract(position, least);
+      const bool is_inside = (position >= least) & is_below(place, index.size());
+      fits = fits & is_inside;
+      storage.places[cell(k)] = is_inside ? static_cast<Word>(place) : 0;
+    });
+    if (!fits) buckets.refuse();
+  }
+
+  /// The last item of each run takes room for all of it.
+  SERRATE_FUNCTION void claim(Storage& storage, int size, int lane, Word openings,
+                              Word head) const {
+    Word heads[thread_items];
+    Word starts[thread_items];
+    const auto closes_run = [&](int k) {
+      return (openings >> (k + 1) & 1U) != 0 && lane * thread_items + k < size;
+    };
+    const auto bucket_of = [&](int own) { return storage.places[cell(own)] >> buckets.bits; };
+    SERRATE_UNROLL
+    for (int k = 0; k < thread_items; ++k) {
+      const Word own = lane * thread_items + k;
+      if ((openings >> k & 1U) != 0) head = own;
+      heads[k] = head;
+      storage.heads[cell(own)] = static_cast<std::uint16_t>(head);
+      starts[k] = closes_run(k) ? take(buckets.taken + bucket_of(own), own + 1 - head) : 0;
+    }
+    SERRATE_UNROLL
+    for (int k = 0; k < thread_items; ++k) {
+      if (!closes_run(k)) continue;
+      const int own = lane * thread_items + k;
+      const bool fits = Index{starts[k]} + own - heads[k] < buckets.size(bucket_of(own));
+      if (!fits) buckets.refuse();
+      storage.slots[cell(heads[k])] =
+          fits ? static_cast<Word>(buckets.begin(bucket_of(own)) + starts[k]) : nowhere;
+    }
+  }
+
+  SERRATE_FUNCTION static Word take(Word* taken, Word count) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(taken, count);  // Kokkos' would keep the next from being issued.
+#else
+    return Kokkos::atomic_fetch_add(taken, count);
+#endif
+  }
+};
+
+struct SettleBucket {
+  struct Storage {
+    Word numbers[1 << most_bucket_bits];
+  };
+
+  Buckets buckets;
+  Word* repeated;
+
+  template <class Crew>
+  SERRATE_FUNCTION void run(const Crew& crew, Storage& storage, Index bucket) const {
+    if (buckets.taken[buckets.count] != 0) {
+      return crew.step([&](int /*lane*/) { racing_store(repeated, 1); });
+    }
+    Index* const own = buckets.entries.data() + buckets.begin(bucket);
+    const auto size = static_cast<int>(buckets.size(bucket));
+    crew.step([&](int lane) {
+      for (int k = lane; k < size; k += team_threads) storage.numbers[k] = 0;
+    });
+    crew.step([&](int lane) {
+      for_lane_items(lane, size, [&](int k) {
+        const Index entry = own[k];
+        racing_store(storage.numbers + (entry & low_bits(most_bucket_bits)),
+                     static_cast<Word>(entry >> most_bucket_bits));
+      });
+    });
+    crew.step([&](int lane) {
+      bool is_full = true;
+      for_lane_items(lane, size, [&](int k) {
+        is_full = is_full & (storage.numbers[k] != 0);
+        own[k] = Index{storage.numbers[k]} - 1;
+      });
+      if (!is_full) racing_store(repeated, 1);
+    });
+  }
+};
+
+struct Zero {
+  SERRATE_FUNCTION int operator()(Index /*i*/) const { return 0; }
+};
+
+inline bool invert(DeviceEngine& engine, Window<Index> inverse, Window<const Index> index,
+                   const Index* origin) {
+  const ScratchScope scope(engine);
+  const int bits =
+      std::bit_width(static_cast<Word>(crew_tile_size(engine, 1 << most_bucket_bits))) - 1;
+  const Index count = divide_up(index.size(), Index{1} << bits);
+  const Out<Word> words = engine.scratch<Word>(count + 2);
+  tabulate(engine, words, words.size(), Zero{});
+  const Buckets buckets{inverse, bits, words.data(), static_cast<Word>(count)};
+  launch_crews(engine, "deal", divide_up(index.size(), tile_items),
+               DealTile{buckets, index, origin});
+  launch_crews(engine, "settle", count, SettleBucket{buckets, words.data() + count + 1});
+  return engine.read(words, count + 1) == 0;
+}
+
+}  // namespace serrate::detail
