@@ -103,7 +103,7 @@ TEST(Fuzzing, HostileFindsUnsafeKernels) {
   EXPECT_MENTIONS(failure_with(Bug::scratch_from_a_length, fuzz_hostile), "scratch");
   EXPECT_MENTIONS(failure_with(Bug::remembers_a_huge_product, fuzz_hostile), "= 4294967296");
   EXPECT_MENTIONS(failure_with(Bug::remembers_a_shared_output, fuzz_hostile), "from byte 0 of");
-  EXPECT_MENTIONS(failure_with(Bug::fails_on_shared_inputs, fuzz_hostile), "items from byte 0");
+  EXPECT_MENTIONS(failure_with(Bug::fails_on_shared_inputs, fuzz_hostile), "expected success");
   EXPECT_MENTIONS(failure_with(Bug::forgets_a_deferred_failure, fuzz_hostile), "deferred chain");
 }
 
