@@ -163,7 +163,8 @@ template <class Body>
 const char* guarded(bool on_host, const Body& body) {
   static std::string message;
   try {
-    on_host ? body(Workspace<Host>()) : body(Workspace<>());
+    if (on_host) body(Workspace<Host>());
+    if (!on_host) body(Workspace<>());
     return nullptr;
   } catch (const std::exception& error) {
     message = error.what();

@@ -69,6 +69,7 @@ def through_c(bridge, type_name, array, device=False):
     (array._export_to_c_device if device else array._export_to_c)(given, schema)
     function = "copy_device_array" if device else "copy_array"
     bridge(function, type_name, schema, given, out_schema, out)
+    pa.DataType._import_from_c(schema)  # Releases it.
     result = (pa.Array._import_from_c_device if device else pa.Array._import_from_c)(
         out, out_schema
     )
@@ -218,6 +219,8 @@ def test_an_error_in_a_file_names_its_place(bridge, tmp_path):
     write_stream(path, pa.table({"x": [[1.0], [2.0], [3.0, None]]}), rows=2)
     with pytest.raises(bridge.Error, match=r'in.arrows, column "x", batch 1, items: .*index 1'):
         through_file(bridge, LISTS, path)
+    write_stream(path, pa.table({"deep": deeply_nested(16), "x": deeply_nested(1)}))
+    assert len(through_file(bridge, LISTS, path)) == 0
     write_stream(path, pa.table({"x": deeply_nested(62)}))
     with pytest.raises(bridge.Error, match=r"in.arrows, message at byte 0: .*nesting"):
         through_file(bridge, LISTS, path)
