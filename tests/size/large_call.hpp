@@ -62,7 +62,7 @@ class Large : public testing::TestWithParam<std::string> {
  protected:
   /// Calls the first specialisation whose `describe_types` contains `types`. Expects the status,
   /// less its attempt, and after a success the outputs. Skips what the build or the memory lacks.
-  void expect(const std::string& kernel, const std::string& types, const std::vector<Given>& given,
+  void expect(const std::string& name, const std::string& types, const std::vector<Given>& given,
               const Status& status = {});
 
   /// A multiple of the period, a little past 2 to the power SERRATE_SIZE_BITS.

@@ -72,8 +72,8 @@ Index sweep_in(const Stretch& stretch, bool writing) {
 }
 
 Index sweep(bool on_device, const Stretch& stretch, bool writing) {
-  return on_device ? sweep_in<Kokkos::DefaultExecutionSpace>(stretch, writing)
-                   : sweep_in<Kokkos::DefaultHostExecutionSpace>(stretch, writing);
+  if (on_device) return sweep_in<Kokkos::DefaultExecutionSpace>(stretch, writing);
+  return sweep_in<Kokkos::DefaultHostExecutionSpace>(stretch, writing);
 }
 
 }  // namespace
