@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the hostile tests on a GPU under compute-sanitizer's memcheck, racecheck and initcheck, all at
-# once. Exits with 1 if anything is found, and with 2 if the time ran out first.
+# Runs the hostile tests on a GPU under memcheck, racecheck and initcheck of compute-sanitizer, all
+# at once. Exits with 1 if anything is found, and with 2 if the time ran out first.
 set -euo pipefail
 
 if (($# < 1 || $# > 4)); then
