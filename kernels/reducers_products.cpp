@@ -1,5 +1,6 @@
 #include <serrate/kernels/reducers_products.hpp>
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -53,7 +54,13 @@ SERRATE_FUNCTION Complex<To> convert(Complex<From> value) {
 
 SERRATE_FUNCTION double magnitude(double value) { return std::fabs(value); }
 SERRATE_FUNCTION double magnitude(Complex<double> value) {
+#ifdef SERRATE_ON_DEVICE
   return greater(std::fabs(value.re), std::fabs(value.im));
+#else
+  // As integers, since GCC 13 branches on which double is greater, and that is a coin toss.
+  return std::bit_cast<double>(greater(std::bit_cast<Index>(std::fabs(value.re)),
+                                       std::bit_cast<Index>(std::fabs(value.im))));
+#endif
 }
 
 SERRATE_FUNCTION double scale(double value, int exponent) { return std::ldexp(value, exponent); }
@@ -106,7 +113,7 @@ struct PlainProduct {
     return times(product, item);
   }
   SERRATE_FUNCTION void finish(State product, Index list, Range /*range*/) const {
-    products.store(list, product);
+    store_result(products, list, product);
   }
 };
 
@@ -128,7 +135,7 @@ struct ScaledProduct {
   SERRATE_FUNCTION void finish(State product, Index list, Range /*range*/) const {
     constexpr Index beyond_range = 4 * DBL_MAX_EXP;
     const auto exponent = static_cast<int>(clamp(product.exponent, -beyond_range, beyond_range));
-    products.store(list, convert<Real>(scale(product.fraction, exponent)));
+    store_result(products, list, convert<Real>(scale(product.fraction, exponent)));
   }
 };
 
