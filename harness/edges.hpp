@@ -5,6 +5,7 @@
 #include <set>
 #include <vector>
 
+#include <serrate/kernels/primitives/host/tuning.hpp>
 #include <serrate/kernels/primitives/ranks.hpp>
 #include <serrate/kernels/primitives/tuning.hpp>
 
@@ -23,6 +24,16 @@ inline const std::vector<Index>& edge_lengths() {
         fill_width,
         host_fold_width,
         host_tuple_block,
+        host_tile,
+        host_narrow_columns,
+        host_marked_lists,
+        host_marked_items,
+        host_lane_lists,
+        host_lane_lookahead,
+        host_prefetch_distance,
+        host_screen_items,
+        host_counting_limit,
+        host_network_limit,
         team_threads,
         warp_lanes,
         thread_items,

@@ -44,7 +44,7 @@ struct FlaggedPositions {
   Word bits;
   Word reversal;
 
-  Index operator()(Index rank) const {
+  [[maybe_unused]] Index operator()(Index rank) const {
     return (first + rank) | static_cast<Index>(((bits >> (Word(rank) ^ reversal)) & 1U) - 1);
   }
 };
@@ -61,7 +61,7 @@ class PresentInBits {
     return ((bits_[i >> 3] >> ((i & 7) ^ reversal_)) & 1) == valid_bit_;
   }
 
-  [[nodiscard]] FlaggedPositions positions_of_byte(Index byte) const {
+  [[nodiscard, maybe_unused]] FlaggedPositions positions_of_byte(Index byte) const {
     return {8 * byte, static_cast<Word>(bits_[byte] ^ (valid_bit_ - 1)), Word(reversal_)};
   }
 

@@ -70,7 +70,7 @@ struct UsualExponent {
       masks[bit] = -static_cast<std::uint64_t>((exponent >> bit) & 1);
   }
 
-  [[nodiscard]] double raise(double base) const {
+  [[nodiscard, maybe_unused]] double raise(double base) const {
     const double square = base * base;
     return factor(0, base) * factor(1, square) * factor(2, square * square);
   }
@@ -86,7 +86,7 @@ struct RareExponent {
   using Costly = void;
   Index exponent;
 
-  [[nodiscard]] double raise(double base) const { return any_power(base, exponent); }
+  [[nodiscard, maybe_unused]] double raise(double base) const { return any_power(base, exponent); }
 };
 
 template <class Stored, class Exponent>

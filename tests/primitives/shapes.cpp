@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include <serrate/kernels/primitives/ranks.hpp>
+#include <serrate/harness/edges.hpp>
 #include <serrate/kernels/primitives/tuning.hpp>
 
 namespace serrate::detail::probes {
@@ -44,31 +44,7 @@ Indices with_empty_runs(Index run) {
 
 }  // namespace
 
-Indices edge_sizes() {
-  const Indices edges = {1,
-                         thread_items,
-                         Tuning::forced().tile_limit,
-                         host_length_classes,
-                         warp_lanes,
-                         Ranks::word_bits,
-                         short_list_limit,
-                         128,
-                         team_threads,
-                         host_chunk_lists,
-                         1024,
-                         tile_items,
-                         device_fold_block,
-                         2 * tile_items,
-                         4 * tile_items,
-                         team_threads * (scan_lane_bytes / 8 - 1),
-                         host_fold_block,
-                         2 * Tuning().host_grain};
-  Indices sizes;
-  for (const Index edge : edges) sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
-  std::sort(sizes.begin(), sizes.end());
-  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
-  return sizes;
-}
+Indices edge_sizes() { return harness::edge_lengths(); }
 
 Indices random_values(Index count, Index least, Index greatest, std::uint64_t seed) {
   std::mt19937_64 random(seed);
