@@ -38,6 +38,7 @@ test_python() {
   pytest -q
   ctest --preset openmp -R against_awkward
   python tests/upstream/run.py
+  python tests/python/check_packages.py sdist --quick
 }
 
 # Every source file, and through them every header, but for the parts that only nvcc can parse.
