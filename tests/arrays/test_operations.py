@@ -82,6 +82,11 @@ def one_of_each(x, pick):
     return [None if index is None else items[index] for items, index in chosen]
 
 
+def without_missing_items(x):
+    # Awkward fails on records that have missing fields, and on lists that are not packed.
+    return x if x.fields else ak.drop_none(ak.to_packed(x), axis=1)
+
+
 def sort(x):
     if "option[var" not in str(x.type):
         return ak.sort(x)
@@ -124,7 +129,7 @@ def expectations(x, y, filled, flags, rows, keep, picks, pick):
         "is_none(mask(x, flags))": lambda: ak.is_none(masked),
         "pad_none(x, 2)": lambda: ak.pad_none(x, 2),
         "pad_none(x, 2, Clip::yes)": lambda: ak.pad_none(x, 2, clip=True),
-        "drop_none(mask(x, flags))": lambda: ak.drop_none(ak.to_packed(x[flags]), axis=1),
+        "drop_none(mask(x, flags))": lambda: without_missing_items(x[flags]),
         "inside(mask(x, flags), [](auto z) { return num(z); })": lambda: ak.num(masked),
         "concatenate(x, y)": lambda: ak.concatenate([x, y]),
         "concatenate(x, y, Axis::inner)": lambda: ak.concatenate([x, y], axis=1),
