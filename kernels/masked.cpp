@@ -38,16 +38,18 @@ class MissingBytes {
   Word flip_;
 };
 
+#ifndef SERRATE_FOR_DEVICE
 /// The run of eight positions from `first`, with -1 for those whose bit is clear.
 struct FlaggedPositions {
   Index first;
   Word bits;
   Word reversal;
 
-  [[maybe_unused]] Index operator()(Index rank) const {
+  Index operator()(Index rank) const {
     return (first + rank) | static_cast<Index>(((bits >> (Word(rank) ^ reversal)) & 1U) - 1);
   }
 };
+#endif
 
 /// Whether an item of a bit mask is present.
 class PresentInBits {
@@ -61,9 +63,11 @@ class PresentInBits {
     return ((bits_[i >> 3] >> ((i & 7) ^ reversal_)) & 1) == valid_bit_;
   }
 
-  [[nodiscard, maybe_unused]] FlaggedPositions positions_of_byte(Index byte) const {
+#ifndef SERRATE_FOR_DEVICE
+  [[nodiscard]] FlaggedPositions positions_of_byte(Index byte) const {
     return {8 * byte, static_cast<Word>(bits_[byte] ^ (valid_bit_ - 1)), Word(reversal_)};
   }
+#endif
 
  private:
   Window<const std::uint8_t> bits_;

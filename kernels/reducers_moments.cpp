@@ -61,6 +61,7 @@ struct AnyExponent {
   SERRATE_FUNCTION double raise(double base) const { return power(base, exponent); }
 };
 
+#ifndef SERRATE_FOR_DEVICE
 /// The host tells the usual exponents from the others once, so that their loops can use vectors.
 struct UsualExponent {
   std::uint64_t masks[3];
@@ -70,7 +71,7 @@ struct UsualExponent {
       masks[bit] = -static_cast<std::uint64_t>((exponent >> bit) & 1);
   }
 
-  [[nodiscard, maybe_unused]] double raise(double base) const {
+  [[nodiscard]] double raise(double base) const {
     const double square = base * base;
     return factor(0, base) * factor(1, square) * factor(2, square * square);
   }
@@ -86,8 +87,9 @@ struct RareExponent {
   using Costly = void;
   Index exponent;
 
-  [[nodiscard, maybe_unused]] double raise(double base) const { return any_power(base, exponent); }
+  [[nodiscard]] double raise(double base) const { return any_power(base, exponent); }
 };
+#endif
 
 template <class Stored, class Exponent>
 struct SumOfPowers : Exponent {
@@ -138,13 +140,15 @@ void sumofpowers(Engine& engine, Out<double> sums, In<Item> items, In<Index> off
         engine, items.template as<Stored>(), lists_with_slots(offsets, lists, sums),
         SumOfPowers<Stored, Exponent>{power, sums, ToDouble<Stored>::template of<Item>()});
   };
-  if constexpr (!is_host<Engine>) {
-    sum_with(AnyExponent{exponent});
-  } else if (is_below(exponent, 8)) {
+#ifdef SERRATE_FOR_DEVICE
+  sum_with(AnyExponent{exponent});
+#else
+  if (is_below(exponent, 8)) {
     sum_with(UsualExponent(exponent));
   } else {
     sum_with(RareExponent{exponent});
   }
+#endif
 }
 SERRATE_COMPILE(sumofpowers, SERRATE_ITEM_TYPES)
 
