@@ -18,6 +18,9 @@ namespace serrate::detail {
 /// A bucket of this many places fills 32 kB of a crew's storage.
 inline constexpr int most_bucket_bits = 13;
 
+/// A tile whose runs are shorter than this on average counts its items for each bucket instead.
+inline constexpr int least_mean_run = 16;
+
 struct Buckets {
   Window<Index> entries;  ///< Each an item's number plus 1, above its place in the bucket.
   int bits;
@@ -33,6 +36,7 @@ struct Buckets {
 
 struct DealTile {
   static constexpr Word nowhere = ~Word{0};
+  static constexpr Word far = 2 * tile_items;  ///< More than any count of runs.
 
   /// By item, with a slot of padding after each lane's.
   struct Storage {
@@ -58,6 +62,7 @@ struct DealTile {
     crew.step([&](int lane) { find_places(storage, first, size, lane); });
     PerLane<Word> latest;
     PerLane<Word> openings;
+    PerLane<Word> runs;
     crew.step([&](int lane) {
       openings[lane] = 0;
       SERRATE_UNROLL
@@ -66,18 +71,83 @@ struct DealTile {
       }
       const Word own = openings[lane] & low_bits(thread_items);
       latest[lane] = own == 0 ? 0 : lane * thread_items + 31 - leading_zeros(own);
+      runs[lane] = far_from_first(storage, size, lane) ? far : count_bits(own);
     });
+    const Word all_runs = crew.scan(WordSum{}, runs);
+    if (all_runs < far && all_runs > tile_items / least_mean_run) {
+      return deal_by_counts(crew, storage, first, size);
+    }
     crew.scan(WordMaximum{}, latest);
     crew.step([&](int lane) { claim(storage, size, lane, openings[lane], latest[lane]); });
     crew.step([&](int lane) {
       for_lane_items(lane, size, [&](int k) {
         const int head = storage.heads[cell(k)];
         const Word slot = storage.slots[cell(head)];
-        const Index entry = (first + k + 1) << most_bucket_bits |
-                            (storage.places[cell(k)] & low_bits(buckets.bits));
-        if (slot != nowhere) buckets.entries.store(Index{slot} + k - head, entry);
+        if (slot != nowhere)
+          buckets.entries.store(Index{slot} + k - head, entry(storage, first, k));
       });
     });
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Index entry(const Storage& storage, Index first, int k) const {
+    return (first + k + 1) << most_bucket_bits | (storage.places[cell(k)] & low_bits(buckets.bits));
+  }
+
+  /// Numbers the `tile_items` buckets around that of the tile's first item.
+  [[nodiscard]] SERRATE_FUNCTION Word neighbour(const Storage& storage, int k) const {
+    return (storage.places[cell(k)] >> buckets.bits) - first_neighbour(storage);
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION Word first_neighbour(const Storage& storage) const {
+    return (storage.places[0] >> buckets.bits) - tile_items / 2;
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION bool far_from_first(const Storage& storage, int size,
+                                                     int lane) const {
+    bool found = false;
+    for_lane_items(lane, size,
+                   [&](int k) { found = found | (neighbour(storage, k) >= tile_items); });
+    return found;
+  }
+
+  /// For many small tables, whose items alternate between a few buckets: `slots` counts the items
+  /// of each bucket and then says where they go, and `heads` has their turns.
+  template <class Crew>
+  SERRATE_FUNCTION void deal_by_counts(const Crew& crew, Storage& storage, Index first,
+                                       int size) const {
+    crew.step([&](int lane) {
+      for (int k = lane; k < tile_items; k += team_threads) storage.slots[k] = 0;
+    });
+    crew.step([&](int lane) {
+      for_lane_items(lane, size, [&](int k) {
+        storage.heads[k] =
+            static_cast<std::uint16_t>(take(storage.slots + neighbour(storage, k), 1));
+      });
+    });
+    crew.step([&](int lane) {
+      for (int k = lane; k < tile_items; k += team_threads) {
+        const Word count = storage.slots[k];
+        if (count == 0) continue;
+        const Word bucket = first_neighbour(storage) + k;
+        storage.slots[k] = slot_of(bucket, take(buckets.taken + bucket, count), count);
+      }
+    });
+    crew.step([&](int lane) {
+      for_lane_items(lane, size, [&](int k) {
+        const Word slot = storage.slots[neighbour(storage, k)];
+        if (slot == nowhere) return;
+        buckets.entries.store(Index{slot} + storage.heads[k], entry(storage, first, k));
+      });
+    });
+  }
+
+  /// Where `count` items go that follow `start` others in a bucket.
+  [[nodiscard]] SERRATE_FUNCTION Word slot_of(Word bucket, Word start, Word count) const {
+    if (Index{start} + count <= buckets.size(bucket)) {
+      return static_cast<Word>(buckets.begin(bucket) + start);
+    }
+    buckets.refuse();
+    return nowhere;
   }
 
   SERRATE_FUNCTION void find_places(Storage& storage, Index first, int size, int lane) const {
@@ -114,10 +184,7 @@ struct DealTile {
     for (int k = 0; k < thread_items; ++k) {
       if (!closes_run(k)) continue;
       const int own = lane * thread_items + k;
-      const bool fits = Index{starts[k]} + own - heads[k] < buckets.size(bucket_of(own));
-      if (!fits) buckets.refuse();
-      storage.slots[cell(heads[k])] =
-          fits ? static_cast<Word>(buckets.begin(bucket_of(own)) + starts[k]) : nowhere;
+      storage.slots[cell(heads[k])] = slot_of(bucket_of(own), starts[k], own + 1 - heads[k]);
     }
   }
 
