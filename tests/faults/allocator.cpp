@@ -43,7 +43,10 @@ Index live_allocations() { return live; }
 #ifdef SERRATE_WRAP_CUDA
 // The linker sends Kokkos' calls here. CUDA itself then refuses a size that no machine has.
 namespace {
-std::size_t asked(std::size_t bytes) { return fails(true) ? std::size_t{1} << 50 : bytes; }
+// Kokkos asks for no bytes when it launches teams, which cannot fail.
+std::size_t asked(std::size_t bytes) {
+  return bytes > 0 && fails(true) ? std::size_t{1} << 50 : bytes;
+}
 }  // namespace
 
 extern "C" {

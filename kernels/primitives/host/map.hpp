@@ -18,15 +18,16 @@ template <class Checker>
 void checked_map(HostEngine& engine, Index count, Checker check) {
   const HostEngine::Reporter report = engine.reporter();
   for_ranges(engine, "checked_map", count, 1, [=](Index begin, Index end) {
-    for (Index first = begin; first < end; first += host_tile) {
-      const Index last = lesser(first + host_tile, end);
+    for (; end - begin >= host_tile; begin += host_tile) {
       // Summed apart, since GCC vectorises no sum of a value that comes of several branches.
       std::array<Index, host_tile> failed;
-      for (Index i = first; i < last; ++i) failed[i - first] = Index{Check(check(i)).failed()};
+      for (Index k = 0; k < host_tile; ++k) failed[k] = Index{Check(check(begin + k)).failed()};
       Index failures = 0;
-      for (Index k = 0; k < last - first; ++k) failures += failed[k];
-      if (failures != 0 && report_first(report, first, last, check)) return;
+      for (Index k = 0; k < host_tile; ++k) failures += failed[k];
+      if (failures != 0) break;
     }
+    // In order, so that a small call stops at its failure, as awkward's tests expect.
+    report_first(report, begin, end, check);
   });
 }
 
