@@ -42,6 +42,11 @@ serrate_test_project(subproject_reference "${here}/subproject" "${offsets}" "${c
                      ${no_kokkos} -DSERRATE_KERNELS=OFF)
 
 if(TARGET serrate_arrow AND NOT SERRATE_FAMILIES)
+  # Never built here: it gives clang-tidy a command line for that project's source.
+  add_library(serrate_arrays_consumer OBJECT EXCLUDE_FROM_ALL arrays/main.cpp)
+  target_link_libraries(serrate_arrays_consumer PRIVATE Serrate::arrow)
+  target_compile_definitions(serrate_arrays_consumer PRIVATE WITH_ARROW)
+
   set(arrays "pairs: .3, 0, 1.\n")
   serrate_test_project(installed_arrays "${here}/arrays" "${arrays}read: .3, 0, 1.\n"
                        "${installed}")
