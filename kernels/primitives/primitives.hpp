@@ -80,6 +80,9 @@
 //           vector lane. It takes no branch, and returns its state as it is unless `wanted`.
 //       bool may_change(State, Item)
 //           In `on_long`, where few items do: false if `add` would return its state as it is.
+//     One serves a device, for items of a byte whose order does not matter:
+//       State add_bytes(State, std::uint64_t word, std::uint64_t wanted)
+//           Adds those bytes of `word` whose top bit is set in `wanted`.
 #pragma once
 
 #include <serrate/core/type_lists.hpp>
