@@ -21,7 +21,42 @@ std::vector<Kernel>::iterator place_of(std::string_view name) {
                               [name](const Kernel& kernel) { return kernel.name < name; });
 }
 
+bool has_overlapping_output(Footprint& footprint, const std::vector<Parameter>& parameters,
+                            Arguments arguments) {
+  footprint.clear();
+  for (std::size_t k = 0; k < parameters.size(); ++k) {
+    const auto [role, type] = parameters[k];
+    const Argument& argument = arguments[k];
+    if (role == Role::table_in || role == Role::table_out) {
+      for (const Extent& row :
+           std::span(static_cast<const Extent*>(argument.data), argument.size)) {
+        footprint.add(row.data, row.size, size_of(type), role == Role::table_out);
+      }
+    } else if (role != Role::scalar) {
+      footprint.add(argument.data, argument.size, size_of(type), role != Role::in);
+    }
+  }
+  return footprint.has_overlapping_output();
+}
+
 }  // namespace
+
+Status Specialisation::run_reference(Arguments arguments) const {
+  Footprint footprint;
+  if (has_overlapping_output(footprint, parameters, arguments)) {
+    return {Error::output_overlaps, none, none, cpp_name};
+  }
+  return reference(cpp_name, arguments);
+}
+
+Status Specialisation::run(EngineBase& engine, Arguments arguments) const {
+  return engine.call(cpp_name, [&] {
+    if (has_overlapping_output(engine.footprint(), parameters, arguments)) {
+      return engine.fail(Error::output_overlaps);
+    }
+    (engine.on_device() ? on_device : on_host)(engine, arguments);
+  });
+}
 
 Family::Family(std::string_view family, std::initializer_list<Entry> entries) {
   for (const Entry& entry : entries) {

@@ -39,13 +39,10 @@ struct Specialisation {
   void (*on_host)(EngineBase& engine, Arguments arguments);
   void (*on_device)(EngineBase& engine, Arguments arguments);  ///< Null without device kernels.
 
-  Status run_reference(Arguments arguments) const { return reference(cpp_name, arguments); }
+  [[nodiscard]] Status run_reference(Arguments arguments) const;
 
   /// Runs the parallel version. The buffers must be in the engine's memory.
-  Status run(EngineBase& engine, Arguments arguments) const {
-    const auto function = engine.on_device() ? on_device : on_host;
-    return engine.call(cpp_name, [&] { function(engine, arguments); });
-  }
+  Status run(EngineBase& engine, Arguments arguments) const;
 };
 
 struct Kernel {

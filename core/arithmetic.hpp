@@ -1,6 +1,8 @@
 // Arithmetic on input values. It wraps, since no input may cause undefined behaviour.
 #pragma once
 
+#include <limits>
+
 #include <serrate/core/macros.hpp>
 #include <serrate/core/types.hpp>
 
@@ -48,6 +50,13 @@ template <OffsetType Offset>
 SERRATE_FUNCTION constexpr Index list_size(Offset start, Offset stop) {
   return static_cast<Offset>(wrapping_subtract(stop, start));
 }
+
+/// Whether offsets or indices of this type can end up too small for a result.
+template <OffsetType Offset>
+inline constexpr bool is_narrow = sizeof(Offset) < sizeof(Index);
+
+template <OffsetType Offset>
+inline constexpr Index highest_offset = std::numeric_limits<Offset>::max();
 
 /// The number of positions from `begin` up to `end`: 0 if reversed, and at most 2^63 - 1.
 SERRATE_FUNCTION constexpr Index distance(Index begin, Index end) {

@@ -37,6 +37,8 @@ enum class Error : std::uint8_t {
   tag_beyond_contents,
   index_beyond_tagged_content,
   invalid_utf8,
+  output_overlaps,
+  offset_overflow,
 };
 
 /// The text of an error: awkward's own where it has one. Empty for a value that is no error.
@@ -96,6 +98,10 @@ constexpr const char* message(Error error) {
       return "index[i] >= len(content[tags[i]])";
     case Error::invalid_utf8:
       return "could not convert UTF8 code point to UTF32: invalid byte in UTF8 string";
+    case Error::output_overlaps:
+      return "an output shares memory with another argument";
+    case Error::offset_overflow:
+      return "the result is too large for 32-bit offsets or indices";
   }
   return "";
 }

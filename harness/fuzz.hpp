@@ -27,10 +27,6 @@ struct FuzzOptions {
 
   /// Called after each case, with the number run so far. Shrinking does not count.
   std::function<void(Index)> progress{};
-
-  /// In hostile fuzzing, also let outputs overlap other buffers. No kernel promises to survive
-  /// that.
-  bool shared_outputs = false;
 };
 
 struct FuzzReport {

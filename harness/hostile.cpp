@@ -31,12 +31,11 @@ class Ordeal {
         call_(trial.call()),
         whole_(reference.run(call_, trial.mode)) {}
 
-  Problem run(bool shared_outputs) {
+  Problem run() {
     Random random(~trial_.recipe.seed);
     for (const Damage damage :
          {Damage::short_outputs, Damage::short_inputs, Damage::wild_values, Damage::wild_values,
           Damage::huge_product, Damage::shared_inputs, Damage::shared_output}) {
-      if (damage == Damage::shared_output && !shared_outputs) continue;
       SpoiltCall spoilt(call_, damage, random.bits());
       if (spoilt.changes().empty()) continue;
       if (Problem problem = run_singly(spoilt)) return problem;
@@ -114,9 +113,7 @@ FuzzReport fuzz_hostile(const Kernel& kernel, Space& space, const FuzzOptions& o
   FuzzReport report;
   Space reference("reference");
   space.release_scratch();
-  const auto verdict = [&](const Trial& trial) {
-    return Ordeal(trial, reference, space).run(options.shared_outputs);
-  };
+  const auto verdict = [&](const Trial& trial) { return Ordeal(trial, reference, space).run(); };
   const auto count_trial = [&] {
     ++report.cases;
     if (options.progress) options.progress(report.cases);

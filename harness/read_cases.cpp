@@ -106,7 +106,7 @@ class CaseReader {
     error.allow_keys("field", {"message", "identity", "attempt"});
     const std::string text = error.member("message").string();
     std::vector<Error> errors = kernel_.errors;
-    errors.push_back(Error::out_of_bounds);
+    errors.insert(errors.end(), {Error::out_of_bounds, Error::offset_overflow});
     std::vector<std::string> messages;
     for (const Error listed : errors) {
       messages.emplace_back(message(listed));

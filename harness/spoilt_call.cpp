@@ -29,6 +29,10 @@ SpoiltCall::SpoiltCall(Call call, Damage damage, std::uint64_t seed)
 
 std::optional<std::string> SpoiltCall::judge(const Result& whole, const Result& result) const {
   if (result.status.error == Error::out_of_memory) return "it asks for too much scratch";
+  if (damage_ == Damage::shared_output) {
+    if (result.status.error == Error::output_overlaps) return std::nullopt;
+    return "it is not refused: " + to_string(result.status);
+  }
   if (any_result_) return std::nullopt;
   if (overlap_) return difference(call_, whole, result);
   if (!whole.status.ok()) {

@@ -32,7 +32,8 @@ class SpoiltCall {
 
   /// What is wrong with `result`, given the reference's result for the unspoilt call. A short
   /// buffer may give an error, but never another result; an error of the contract wins over a short
-  /// output; and inputs that overlap where they are equal change nothing.
+  /// output; inputs that overlap where they are equal change nothing; and an output that overlaps
+  /// is refused.
   [[nodiscard]] std::optional<std::string> judge(const Result& whole, const Result& result) const;
 
  private:

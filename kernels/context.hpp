@@ -106,6 +106,14 @@ struct Forward {
     return *context.engine_;
   }
 
+  template <class Kernel, class... Arguments>
+  static void run(EngineBase& engine, const Kernel& kernel, const Arguments&... arguments) {
+    if (engine.footprint().has_overlapping_output<Kernel>(arguments...)) {
+      return engine.fail(Error::output_overlaps);
+    }
+    kernel(arguments...);
+  }
+
   /// What a kernel takes for a scalar, a View or a container of Views.
   template <class Argument>
   static auto adapt([[maybe_unused]] EngineBase& engine, const Argument& argument) {
@@ -117,8 +125,8 @@ struct Forward {
       static_assert(
           requires { requires Kokkos::is_view_v<typename Argument::value_type>; },
           "a kernel takes numbers, Kokkos::Views and, for a table, a container of Views");
-      std::vector<Extent> rows;
-      rows.reserve(argument.size());
+      std::vector<Extent>& rows = engine.footprint().table();
+      rows.clear();
       for (const auto& view : argument) {
         const void* data = data_of(view);
         rows.push_back({const_cast<void*>(data), static_cast<Index>(view.extent(0))});

@@ -20,14 +20,18 @@ struct Forward;
 
 /// Defines the public `serrate::group::name(context, arguments...)`, which takes Views where
 /// `serrate::detail::group::name` takes spans.
-#define SERRATE_PUBLISH(group, name)                                                \
-  namespace serrate::group {                                                        \
-  template <class Space, class... Arguments>                                        \
-  Status name(Context<Space>& context, const Arguments&... arguments) {             \
-    using Forward = ::serrate::detail::Forward<Space>;                              \
-    auto& engine = Forward::engine(context);                                        \
-    return engine.call(#group "::" #name, [&] {                                     \
-      ::serrate::detail::group::name(engine, Forward::adapt(engine, arguments)...); \
-    });                                                                             \
-  }                                                                                 \
+#define SERRATE_PUBLISH(group, name)                                                         \
+  namespace serrate::group {                                                                 \
+  template <class Space, class... Arguments>                                                 \
+  Status name(Context<Space>& context, const Arguments&... arguments) {                      \
+    using Forward = ::serrate::detail::Forward<Space>;                                       \
+    auto& engine = Forward::engine(context);                                                 \
+    const auto kernel =                                                                      \
+        [&engine](auto... all) -> decltype(::serrate::detail::group::name(engine, all...)) { \
+      ::serrate::detail::group::name(engine, all...);                                        \
+    };                                                                                       \
+    return engine.call(#group "::" #name, [&] {                                              \
+      Forward::run(engine, kernel, Forward::adapt(engine, arguments)...);                    \
+    });                                                                                      \
+  }                                                                                          \
   }

@@ -79,7 +79,12 @@ SERRATE_COMPILE(flatten_nextcarry, SERRATE_OFFSET_TYPES)
 template <class Engine, OffsetType Offset>
 void getitem_nextcarry_outindex(Engine& engine, Out<Index> carry, Out<Offset> next_index,
                                 In<Offset> index, Index length, Index content_size) {
-  store_ranks(engine, next_index, project(engine, carry, first_items(index, length), content_size));
+  const Ranks ranks = project(engine, carry, first_items(index, length), content_size);
+  if (ranks.size() > highest_offset<Offset>) {
+    require_fit<Offset>(
+        engine, 1, SERRATE_LAMBDA(Index /*i*/) { return ranks.total() - 1; });
+  }
+  store_ranks(engine, next_index, ranks);
 }
 SERRATE_COMPILE(getitem_nextcarry_outindex, SERRATE_OFFSET_TYPES)
 

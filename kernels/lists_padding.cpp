@@ -30,6 +30,14 @@ void store_padded(Engine& engine, Out<Index> index, Bounds<Offset> bounds, In<In
   fill_lists(engine, index, offsets, bounds.count(), padded);
 }
 
+/// A target that is too large by itself could make the total wrap.
+template <class Offset, class Engine>
+void require_padded_fit(Engine& engine, In<Index> totals, Index place, Index lists, Index target) {
+  const Index least = lists > 0 ? target : 0;
+  require_fit<Offset>(
+      engine, 1, SERRATE_LAMBDA(Index /*i*/) { return greater(totals[place], least); });
+}
+
 }  // namespace
 }  // namespace serrate::detail
 
@@ -54,6 +62,7 @@ void rpad_axis1(Engine& engine, Out<Index> index, In<Offset> starts, In<Offset> 
     if (i > 0) new_stops.store(i - 1, before);
   };
   scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, greater(target, 0)}, emit);
+  require_padded_fit<Offset>(engine, offsets, bounds.count(), bounds.count(), target);
   store_padded(engine, index, bounds, offsets);
 }
 SERRATE_COMPILE(rpad_axis1, SERRATE_OFFSET_TYPES)
@@ -66,12 +75,17 @@ template <class Engine, OffsetType Offset>
 void rpad_length_axis1(Engine& engine, Out<Offset> new_offsets, In<Offset> offsets, Index lists,
                        Index target, Out<Index> total) {
   const Bounds bounds(offsets, lists);
+  const Out<Index> wide = engine.template scratch<Index>(1);
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
-    if (i == bounds.count()) total.store(0, before);
+    if (i == bounds.count()) {
+      total.store(0, before);
+      wide.store(0, before);
+    }
     return before;
   };
   scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, target},
        storing(emit, new_offsets));
+  require_padded_fit<Offset>(engine, wide, 0, bounds.count(), target);
 }
 SERRATE_COMPILE(rpad_length_axis1, SERRATE_OFFSET_TYPES)
 

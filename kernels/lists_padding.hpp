@@ -22,7 +22,7 @@ void rpad_axis1(Engine& engine, Out<Index> index, In<Offset> starts, In<Offset> 
 
 namespace serrate::detail::list_offset_array {
 
-/// The offsets, truncated to their type, and the number of items once every list is padded to
+/// The offsets, and the number of items once every list is padded to
 /// `target`. Offsets [1, 4, 4, 5] with target 2 give [0, 3, 5, 7] and [7].
 template <class Engine, OffsetType Offset>
 void rpad_length_axis1(Engine& engine, Out<Offset> new_offsets, In<Offset> offsets, Index lists,

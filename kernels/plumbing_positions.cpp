@@ -100,6 +100,12 @@ void reduce_local_nextparents(Engine& engine, Out<Offset> parents, In<Offset> of
     return lesser(distance(given[0], given[list]), length);
   };
   tabulate(engine, cut, lists + 1, slot);
+  if (lists - 1 > highest_offset<Offset>) {
+    const auto last_parent = SERRATE_LAMBDA(Index /*i*/) {
+      return first_where(lists, [&](Index list) { return cut[list + 1] >= cut[lists]; });
+    };
+    require_fit<Offset>(engine, 1, last_parent);
+  }
   const auto run = SERRATE_LAMBDA(Index list) { return Progression{list, 0}; };
   const auto store = SERRATE_LAMBDA(Place item) { parents.store(item.slot, item.list); };
   if constexpr (std::is_same_v<Offset, Index>) {

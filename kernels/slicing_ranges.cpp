@@ -48,7 +48,8 @@ class Slice {
   int shift_;
 };
 
-/// Offsets in 64 bits, which are stored to `offsets` too. Truncated ones cannot drive an expand.
+/// Offsets in 64 bits, which are stored to `offsets` too. Those of 32 bits may be wrong, and cannot
+/// drive an expand.
 template <class Engine, class Offset, class Size>
 In<Index> wide_offsets(Engine& engine, Out<Offset> offsets, Index lists, Size size) {
   const Out<Index> wide = engine.template scratch<Index>(lists + 1);
@@ -57,6 +58,8 @@ In<Index> wide_offsets(Engine& engine, Out<Offset> offsets, Index lists, Size si
     offsets.store(i, before);
   };
   scan(engine, lists, Add{}, size, emit);
+  require_fit<Offset>(
+      engine, 1, SERRATE_LAMBDA(Index /*i*/) { return wide[lists]; });
   return wide;
 }
 

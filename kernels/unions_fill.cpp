@@ -58,9 +58,10 @@ struct Claims {
 /// Where lists overlap, a slot goes to the greatest running number, which takes three rounds.
 enum class Round : std::uint8_t { clear, bid, award };
 
+/// Returns how many slots it has numbered.
 template <class Engine, class Tag, class Bits>
-void fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cursors, Tag tag,
-                 In<Index> counts, Index lists) {
+Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cursors, Tag tag,
+                  In<Index> counts, Index lists) {
   lists = within(lists, cursors, counts);
   const Window<const Index> starts = In<Index>(cursors).subspan(0, lists);
   const Window<const Index> sizes = counts.subspan(0, lists);
@@ -115,6 +116,7 @@ void fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> curs
   }
   const auto advance = SERRATE_LAMBDA(Index i) { return wrapping_add(moving[i], sizes[i]); };
   tabulate(engine, cursors, lists, advance);
+  return claims.slots;
 }
 
 }  // namespace
@@ -160,7 +162,9 @@ template <class Engine, class Tag, class Offset>
 requires TagFor<Tag, Offset>
 void nestedfill_tags_index(Engine& engine, Out<Tag> tags, Out<Offset> index, InOut<Index> cursors,
                            std::type_identity_t<Tag> tag, In<Index> counts, Index lists) {
-  fill_nested(engine, tags, index.template as<BitsOf<Offset>>(), cursors, tag, counts, lists);
+  const Index slots =
+      fill_nested(engine, tags, index.template as<BitsOf<Offset>>(), cursors, tag, counts, lists);
+  if (slots - 1 > highest_offset<Offset>) engine.fail(Error::offset_overflow);
 }
 SERRATE_COMPILE(nestedfill_tags_index, SERRATE_TAG_AND_INDEX)
 

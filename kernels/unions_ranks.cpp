@@ -209,6 +209,14 @@ void regular_index(Engine& engine, Out<Offset> index, Out<Offset> counts, Index 
   } else {
     rank_by_sorting(engine, ranks, totals, tags, length);
   }
+  if (length > highest_offset<Offset>) {
+    // The counts add up to `length` unless one has wrapped, whether or not it has a sign.
+    const auto count = SERRATE_LAMBDA(Index content) { return greater(Index{counts[content]}, 0); };
+    const Out<Index> sum = engine.template scratch<Index>(1);
+    reduce(engine, contents, Add{}, count, StoreTo(sum));
+    require_fit<Offset>(
+        engine, 1, SERRATE_LAMBDA(Index /*i*/) { return sum[0] == length ? 0 : none; });
+  }
 }
 SERRATE_COMPILE(regular_index, SERRATE_ANY_TAG_AND_INDEX)
 

@@ -70,7 +70,7 @@ Check getitem_nextcarry_outindex(Out<Index> carry, Out<Offset> next_index, In<Of
     next_index.store(i, item < 0 ? -1 : kept);
     if (item >= 0) carry.store(kept++, item);
   }
-  return pass;
+  return check_fit<Offset>(kept - 1);
 }
 
 template <OffsetType Outer, OffsetType Inner>

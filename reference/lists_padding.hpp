@@ -28,10 +28,11 @@ void rpad_and_clip_length_axis1(Out<Index> total, In<Offset> starts, In<Offset> 
 }
 
 template <OffsetType Offset>
-void rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offset> new_starts,
-                Out<Offset> new_stops, Index target, Index lists) {
+Check rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offset> new_starts,
+                 Out<Offset> new_stops, Index target, Index lists) {
   lists = within(lists, starts, stops);
   Index slot = 0;
+  Index total = 0;
   for (Index i = 0; i < lists; ++i) {
     const Index size = greater(list_size(starts[i], stops[i]), 0);
     const Window<Index> slots = index.subspan(slot, greater(size, target));
@@ -39,7 +40,9 @@ void rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offse
     new_starts.store(i, slot);
     slot += slots.size();
     new_stops.store(i, slot);
+    total = wrapping_add(total, greater(size, target));
   }
+  return check_fit<Offset>(lists > 0 ? greater(total, target) : 0);
 }
 
 }  // namespace serrate::detail::reference::list_array
@@ -47,8 +50,8 @@ void rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offse
 namespace serrate::detail::reference::list_offset_array {
 
 template <OffsetType Offset>
-void rpad_length_axis1(Out<Offset> new_offsets, In<Offset> offsets, Index lists, Index target,
-                       Out<Index> total) {
+Check rpad_length_axis1(Out<Offset> new_offsets, In<Offset> offsets, Index lists, Index target,
+                        Out<Index> total) {
   lists = lists_within(lists, offsets);
   Index sum = 0;
   new_offsets.store(0, sum);
@@ -57,6 +60,7 @@ void rpad_length_axis1(Out<Offset> new_offsets, In<Offset> offsets, Index lists,
     new_offsets.store(i + 1, sum);
   }
   total.store(0, sum);
+  return check_fit<Offset>(lists > 0 ? greater(sum, target) : 0);
 }
 
 template <OffsetType Offset>

@@ -52,13 +52,15 @@ inline void reduce_mask_byte_masked_array(Out<std::int8_t> mask, In<Index> offse
 namespace serrate::detail::reference::list_offset_array {
 
 template <OffsetType Offset>
-void reduce_local_nextparents(Out<Offset> parents, In<Offset> offsets, Index lists, Index length) {
+Check reduce_local_nextparents(Out<Offset> parents, In<Offset> offsets, Index lists, Index length) {
   lists = lists_within(lists, offsets);
   Index slot = 0;
   for (Index i = 0; i < lists; ++i) {
     const Index end = within(lesser(distance(offsets[0], offsets[i + 1]), length), parents);
+    if (slot < end && i > highest_offset<Offset>) return fail(Error::offset_overflow);
     for (; slot < end; ++slot) parents.store(slot, i);
   }
+  return pass;
 }
 
 }  // namespace serrate::detail::reference::list_offset_array

@@ -36,10 +36,11 @@ void getitem_next_range_carrylength(Out<Index> total, In<Offset> starts, In<Offs
 }
 
 template <OffsetType Offset>
-void getitem_next_range(Out<Offset> offsets, Out<Index> carry, In<Offset> starts, In<Offset> stops,
-                        Index lists, Index start, Index stop, Index step) {
+Check getitem_next_range(Out<Offset> offsets, Out<Index> carry, In<Offset> starts, In<Offset> stops,
+                         Index lists, Index start, Index stop, Index step) {
   lists = within(lists, starts, stops);
   Index slot = 0;
+  Index total = 0;
   offsets.store(0, slot);
   for (Index i = 0; i < lists; ++i) {
     const KeptRange kept = apply_range(list_size(starts[i], stops[i]), start, stop, step);
@@ -49,7 +50,9 @@ void getitem_next_range(Out<Offset> offsets, Out<Index> carry, In<Offset> starts
     }
     slot += list.size();
     offsets.store(i + 1, slot);
+    total = wrapping_add(total, kept.count);
   }
+  return check_fit<Offset>(total);
 }
 
 template <OffsetType Offset>

@@ -39,9 +39,10 @@ void fillna(Out<Index> new_index, In<Offset> index, Index length) {
 }
 
 template <class Tag, class Offset>
-requires TagFor<Tag, Offset>
-void nestedfill_tags_index(Out<Tag> tags, Out<Offset> index, InOut<Index> cursors,
-                           std::type_identity_t<Tag> tag, In<Index> counts, Index lists) {
+requires TagFor<Tag, Offset> Check nestedfill_tags_index(Out<Tag> tags, Out<Offset> index,
+                                                         InOut<Index> cursors,
+                                                         std::type_identity_t<Tag> tag,
+                                                         In<Index> counts, Index lists) {
   lists = within(lists, cursors, counts);
   Index number = 0;
   for (Index i = 0; i < lists; ++i) {
@@ -52,6 +53,7 @@ void nestedfill_tags_index(Out<Tag> tags, Out<Offset> index, InOut<Index> cursor
     }
     cursors.store(i, wrapping_add(cursors[i], counts[i]));
   }
+  return check_fit<Offset>(number - 1);
 }
 
 }  // namespace serrate::detail::reference::union_array

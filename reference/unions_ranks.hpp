@@ -16,17 +16,19 @@ void regular_index_getsize(Out<Index> contents, In<Tag> tags, Index length) {
 }
 
 template <TagType Tag, OffsetType Offset>
-void regular_index(Out<Offset> index, Out<Offset> counts, Index contents, In<Tag> tags,
-                   Index length) {
+Check regular_index(Out<Offset> index, Out<Offset> counts, Index contents, In<Tag> tags,
+                    Index length) {
   contents = within(contents, counts);
   length = within(length, tags);
   for (Index content = 0; content < contents; ++content) counts.store(content, 0);
   for (Index i = 0; i < length; ++i) {
     const Index tag = tags[i];
-    if (!is_below(tag, contents)) return counts.fault().raise();
+    if (!is_below(tag, contents)) return fail(Error::out_of_bounds);
+    if (counts[tag] == highest_offset<Offset>) return fail(Error::offset_overflow);
     index.store(i, counts[tag]);
     counts.store(tag, wrapping_add(counts[tag], 1));
   }
+  return pass;
 }
 
 }  // namespace serrate::detail::reference::union_array

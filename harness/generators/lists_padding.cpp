@@ -47,11 +47,13 @@ void list_pad(Draft& draft) {
 
 void offset_length(Draft& draft) {
   Integers offsets = draw_any_offsets(draft, draw_lengths(draft));
-  sometimes_disorder(draft, offsets);
+  // Totals must fit their type, which rules out huge targets and reversed unsigned lists.
+  const bool narrow = draft.highest("offsets") < INT64_MAX;
+  if (draft.is_signed("offsets")) sometimes_disorder(draft, offsets, offsets.front());
   draft.output("new_offsets", count_of(offsets));
   draft.output("total", 1);
   set_offsets(draft, offsets);
-  draft.scalar("target", draw_any_target(draft));
+  draft.scalar("target", narrow ? draft.vary(4, -2, 50) : draw_any_target(draft));
 }
 
 void offset_pad(Draft& draft) {

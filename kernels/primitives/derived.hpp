@@ -24,6 +24,24 @@ void once(Engine& engine, Action action) {
   map(engine, 1, IgnoringIndex<Action>{action});
 }
 
+template <class Value>
+struct AtMost {
+  Index highest;
+  Value value;
+
+  SERRATE_FUNCTION Check operator()(Index i) const {
+    return value(i) > highest ? fail(Error::offset_overflow) : pass;
+  }
+};
+
+/// Fails the call unless `value(0)` to `value(count - 1)` fit `Offset`. Free for 64 bits.
+template <OffsetType Offset, class Engine, class Value>
+void require_fit(Engine& engine, Index count, Value value) {
+  if constexpr (is_narrow<Offset>) {
+    checked_map(engine, count, AtMost<Value>{highest_offset<Offset>, value});
+  }
+}
+
 /// A `finish` for `reduce` that stores to `out[0]`, and an `emit` for `scan` that stores to
 /// `out[i]`.
 template <class T>

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include <serrate/core/footprint.hpp>
 #include <serrate/core/span.hpp>
 #include <serrate/core/status.hpp>
 #include <serrate/kernels/primitives/arena.hpp>
@@ -83,6 +84,7 @@ class EngineBase {
   }
 
   Arena& arena() { return arena_; }
+  Footprint& footprint() { return footprint_; }
 
   [[nodiscard]] virtual bool on_device() const = 0;
   virtual void copy_from_host(void* to, const void* from, std::size_t bytes) = 0;
@@ -112,6 +114,7 @@ class EngineBase {
  private:
   Tuning tuning_;
   Arena arena_;
+  Footprint footprint_;
   Status first_failure_;
   Fault fault_;
   const char* kernel_ = "";

@@ -130,13 +130,33 @@ TEST_F(Kernels, TakeViewsThatWereNeverAllocated) {
 TEST_F(Kernels, TakeAContainerOfViewsAsATable) {
   Context<> context;
   const auto totals = view_of({0, 0});
+  const auto unused = view_of({});
   const std::vector columns = {view_of({9, 9, 9}), view_of({9, 9, 9})};
-  EXPECT_TRUE(regular_array::combinations(context, columns, totals, totals, 2, false, 3, 1).ok());
+  EXPECT_TRUE(regular_array::combinations(context, columns, totals, unused, 2, false, 3, 1).ok());
   EXPECT_EQ(items_of(columns[0]), (Indices{0, 0, 1}));
   EXPECT_EQ(items_of(columns[1]), (Indices{1, 2, 2}));
   const std::array one_column = {columns[0]};
-  EXPECT_EQ(regular_array::combinations(context, one_column, totals, totals, 2, false, 3, 1).error,
+  EXPECT_EQ(regular_array::combinations(context, one_column, totals, unused, 2, false, 3, 1).error,
             Error::out_of_bounds);
+}
+
+TEST_F(Kernels, RefuseAnOutputThatOverlapsButNotInputsThatDo) {
+  Context<> context;
+  const auto memory = view_of({0, 2, 5, -1, -1, -1});
+  const auto part = [&](int begin, int end) {
+    return Kokkos::subview(memory, std::pair(begin, end));
+  };
+  EXPECT_EQ(to_string(list_array::compact_offsets(context, part(2, 5), part(0, 2), part(1, 3), 2)),
+            "list_array::compact_offsets: an output shares memory with another argument");
+  EXPECT_EQ(items_of(memory), (Indices{0, 2, 5, -1, -1, -1}));
+  EXPECT_TRUE(list_array::compact_offsets(context, part(3, 6), part(0, 2), part(1, 3), 2).ok());
+  EXPECT_EQ(items_of(memory), (Indices{0, 2, 5, 0, 2, 5}));
+
+  const std::array columns = {part(0, 3), part(2, 5)};
+  EXPECT_EQ(
+      regular_array::combinations(context, columns, view_of({0, 0}), view_of({}), 2, false, 3, 1)
+          .error,
+      Error::output_overlaps);
 }
 
 TEST_F(Kernels, ReturnAnImmediateFailureOnce) {

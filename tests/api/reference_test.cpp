@@ -43,6 +43,23 @@ TEST(Reference, StaysInsideAShortOutput) {
   EXPECT_EQ(offsets[2], -1);
 }
 
+TEST(Reference, RefusesAnOutputThatOverlapsButNotInputsThatDo) {
+  Indices memory = {0, 2, 5, -1, -1, -1};
+  const std::span all(memory);
+  const auto into = [&](std::span<Index> offsets) {
+    return list_array::compact_offsets(offsets, all.first(2), all.subspan(1, 2), 2).error;
+  };
+  EXPECT_EQ(into(all.subspan(2)), Error::output_overlaps);
+  EXPECT_EQ(memory, (Indices{0, 2, 5, -1, -1, -1}));
+  EXPECT_EQ(into(all.subspan(3)), Error::none);
+  EXPECT_EQ(memory, (Indices{0, 2, 5, 0, 2, 5}));
+
+  Indices totals(2);
+  const std::vector columns = {all.first(3), all.subspan(2, 3)};
+  EXPECT_EQ(regular_array::combinations(columns, totals, Indices(), 2, false, 3, 1).error,
+            Error::output_overlaps);
+}
+
 TEST(Status, SpellsOutWhatItKnows) {
   EXPECT_EQ(to_string(Status{}), "ok");
   EXPECT_EQ(to_string({Error::index_out_of_range, none, none, "k"}), "k: index out of range");

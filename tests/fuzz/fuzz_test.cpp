@@ -12,8 +12,7 @@ FuzzOptions options_for(const Kernel& kernel, std::uint32_t least, std::uint32_t
   const auto usual = static_cast<std::uint32_t>(least + each * kernel.specialisations.size());
   return {.seed = setting<std::uint64_t>("SERRATE_FUZZ_SEED", 1),
           .cases = setting("SERRATE_FUZZ_CASES", usual),
-          .save_to = SERRATE_FAILURES_FOLDER,
-          .shared_outputs = setting("SERRATE_FUZZ_SHARED_OUTPUTS", 0) != 0};
+          .save_to = SERRATE_FAILURES_FOLDER};
 }
 
 using Fuzz = KernelTest;

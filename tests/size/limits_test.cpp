@@ -92,6 +92,25 @@ TEST_P(Large, AResultTooLargeIsAnErrorUnderAMemoryCap) {
          {{small, small}, just({0, 0}), Items(), 2, false, huge, huge}, too_short);
   expect("ListOffsetArray_rpad_axis1", "", {small, just({0, 1, 2}), 2, huge}, too_short);
   expect("RegularArray_localindex", "", {small, huge, huge}, too_short);
+  const Status too_wide{Error::offset_overflow};
+  expect("ListOffsetArray_rpad_length_axis1", "uint32", {small, just({0, 1, 2}), 2, top_bit, small},
+         too_wide);
+  expect("ListArray_getitem_next_range", "uint32",
+         {small, small, just({0, 0}), just({top_bit, top_bit}), 2, none, none, 1}, too_wide);
+}
+
+TEST_P(Large, IndicesBeyondInt32AreAnError) {
+  if (n <= top_bit) GTEST_SKIP() << "that takes more than 2^31 items";
+  const Index count = top_bit + period;
+  const Items zeros(count, all(0));
+  const Status too_wide{Error::offset_overflow};
+  expect("IndexedArray_getitem_nextcarry_outindex", ":int32", {zeros, zeros, zeros, count, 1},
+         too_wide);
+  expect("ListOffsetArray_reduce_local_nextparents_64", ":int32",
+         {just({0}), zeros.then(count + 1, all(1)), count, 1}, too_wide);
+  expect("UnionArray_regular_index", ":int32", {zeros, just({0}), 1, zeros, count}, too_wide);
+  expect("UnionArray_nestedfill_tags_index", ":int32",
+         {zeros, zeros, {just({0}), just({count})}, 1, just({count}), 1}, too_wide);
 }
 
 TEST_P(Large, ScratchBeyondAMemoryCapIsAnErrorAndTheNextCallWorks) {

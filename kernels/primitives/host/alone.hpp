@@ -14,10 +14,12 @@ namespace serrate::detail {
 inline constexpr Index repeated_stores = 6;
 
 /// Numbers the slots of lists that start at their cursors, tags them, and moves the cursors.
+/// Returns how many slots those are.
 template <class Tag, class Bits>
-void fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Window<Index> cursors,
-                       Tag tag, Window<const Index> counts) {
-  for_shares(engine, "fill", 1, [=](Index /*share*/) {
+Index fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Window<Index> cursors,
+                        Tag tag, Window<const Index> counts) {
+  Index slots = 0;
+  for_shares(engine, "fill", 1, [=, &slots](Index /*share*/) {
     Index number = 0;
     for (Index list = 0; list < counts.size(); ++list) {
       const Index start = cursors[list];
@@ -37,7 +39,9 @@ void fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Windo
       }
       number += count;
     }
+    slots = number;
   });
+  return slots;
 }
 
 /// Stores for each item of a ragged table how many earlier rows of its group lack its column, and

@@ -16,8 +16,7 @@ using toy::Bug;
 std::string failure_with(Bug bug, decltype(fuzz)* method, bool edges = false) {
   const toy::WithBug scope(bug);
   Space space("serial");
-  return method(toy::kernel(), space, {.cases = 1000, .edges = edges, .shared_outputs = true})
-      .failure;
+  return method(toy::kernel(), space, {.cases = 1000, .edges = edges}).failure;
 }
 
 #define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
@@ -102,7 +101,6 @@ TEST(Fuzzing, HostileFindsUnsafeKernels) {
   EXPECT_MENTIONS(failure_with(Bug::remembers_a_fault, fuzz_hostile), "in the call after");
   EXPECT_MENTIONS(failure_with(Bug::scratch_from_a_length, fuzz_hostile), "scratch");
   EXPECT_MENTIONS(failure_with(Bug::remembers_a_huge_product, fuzz_hostile), "= 4294967296");
-  EXPECT_MENTIONS(failure_with(Bug::remembers_a_shared_output, fuzz_hostile), "from byte 0 of");
   EXPECT_MENTIONS(failure_with(Bug::fails_on_shared_inputs, fuzz_hostile), "expected success");
   EXPECT_MENTIONS(failure_with(Bug::forgets_a_deferred_failure, fuzz_hostile), "deferred chain");
 }

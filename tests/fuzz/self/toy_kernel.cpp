@@ -46,9 +46,7 @@ bool same_start(const auto& one, const auto& other) {
 }
 
 /// Whether the bug makes the call after this one fail.
-template <class Item>
-bool upsets(Out<Item> sums, In<Index> offsets, Index lists, InOut<Index> calls) {
-  if (bug == Bug::remembers_a_shared_output) return sums.size() > 0 && same_start(sums, offsets);
+bool upsets(In<Index> offsets, Index lists, InOut<Index> calls) {
   if (bug == Bug::remembers_a_huge_product) {
     return calls.size() > 0 && lists == Index{1} << 32 && calls[0] == lists;
   }
@@ -60,7 +58,7 @@ void parallel_sums(HostEngine& engine, Out<Item> sums, In<Item> items, In<Index>
                    Index lists, InOut<Index> calls) {
   if (bug == Bug::scratch_from_a_length) engine.scratch<Index>(lesser(lists, Index{1} << 24));
   if (bug == Bug::hides_short_input) lists = lesser(lists, offsets.size() - 1);
-  if (std::exchange(upset, upsets(sums, offsets, lists, calls))) engine.fault().raise();
+  if (std::exchange(upset, upsets(offsets, lists, calls))) engine.fault().raise();
   if (bug == Bug::fails_on_shared_inputs && offsets.size() > 0 && same_start(offsets, items)) {
     engine.fault().raise();
   }

@@ -26,7 +26,6 @@ enum class Bug : std::uint8_t {
   remembers_a_fault,
   scratch_from_a_length,
   remembers_a_huge_product,
-  remembers_a_shared_output,
   fails_on_shared_inputs,
   forgets_a_deferred_failure,
   generator_plants_nothing,
