@@ -36,6 +36,10 @@ function(serrate_configure target)
   target_compile_definitions(${target} PRIVATE
     $<$<BOOL:${SERRATE_ONE_TYPE}>:SERRATE_ONE_TYPE>
     $<$<BOOL:${SERRATE_HAS_DEVICE_KERNELS}>:SERRATE_HAS_DEVICE_KERNELS>)
+  # For test programs only, so that the library compiles alike with any choice of families.
+  if(SERRATE_FAMILIES AND target MATCHES "_tests$")
+    target_compile_definitions(${target} PRIVATE SERRATE_SOME_FAMILIES)
+  endif()
 endfunction()
 
 # As serrate_configure, for a target whose primitives run on the device.

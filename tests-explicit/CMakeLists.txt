@@ -3,9 +3,6 @@ serrate_configure(serrate_explicit_tests)
 target_link_libraries(serrate_explicit_tests PRIVATE serrate_harness_testing)
 target_compile_definitions(serrate_explicit_tests PRIVATE
   SERRATE_CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/cases")
-if(SERRATE_FAMILIES)
-  target_compile_definitions(serrate_explicit_tests PRIVATE SERRATE_SOME_FAMILIES)
-endif()
 
 # One process runs them all: starting CUDA takes longer than any kernel's cases.
 add_test(NAME explicit COMMAND serrate_explicit_tests --gtest_brief=1)

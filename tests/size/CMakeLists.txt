@@ -7,9 +7,6 @@ add_executable(serrate_size_tests
   families_test.cpp large_call.cpp limits_test.cpp $<TARGET_OBJECTS:serrate_size_sweep>)
 serrate_configure(serrate_size_tests)
 target_link_libraries(serrate_size_tests PRIVATE serrate_harness_testing)
-if(SERRATE_FAMILIES)
-  target_compile_definitions(serrate_size_tests PRIVATE SERRATE_SOME_FAMILIES)
-endif()
 
 # Scaled down, to keep the tests themselves right. docs/testing.md says how to run them in full.
 add_test(NAME size COMMAND serrate_size_tests --gtest_brief=1)
