@@ -1,5 +1,6 @@
 // What the Python tests call through ctypes. Arrays come and go as Arrow. Each function returns
 // null or the text of an exception.
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -176,8 +177,11 @@ const char* guarded(bool on_host, const Body& body) {
 
 extern "C" {
 
-/// Kokkos is never finalised, since Python may hold exported arrays to the end.
-void start() { Kokkos::initialize(); }
+/// Python may hold exported arrays to its end, so Kokkos is finalised only after that.
+void start() {
+  Kokkos::initialize();
+  std::atexit(Kokkos::finalize);
+}
 
 int has_gpu() { return std::is_same_v<Host, Kokkos::DefaultExecutionSpace> ? 0 : 1; }
 
