@@ -43,9 +43,8 @@ target_include_directories(serrate_nanoarrow SYSTEM PUBLIC
 target_compile_definitions(serrate_nanoarrow PRIVATE
   NDEBUG NANOARROW_IPC_WITH_LZ4 NANOARROW_IPC_WITH_ZSTD)
 
-# flatcc takes time exponential in the depth at which it finds an error. A nested type is two levels.
-set_source_files_properties("${flatcc}/src/runtime/verifier.c" PROPERTIES
-  COMPILE_DEFINITIONS FLATCC_VERIFIER_MAX_LEVELS=40)
+# This limits the depth of the types in a file, each of which takes two levels.
+target_compile_definitions(serrate_nanoarrow PRIVATE FLATCC_VERIFIER_MAX_LEVELS=40)
 
 set(SERRATE_CODECS "")
 function(serrate_add_codec name header)

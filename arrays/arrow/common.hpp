@@ -52,16 +52,25 @@ void check_schema(const ArrowSchema* schema, const Site& site, int depth = 0);
 /// Refuses a schema whose arrays cannot become items of this type.
 void check_type(const ArrowSchema& schema, const Type& type, const Site& site);
 
+/// The import of one array, or of all batches of a column.
+struct Importing {
+  Runtime& runtime;
+  const Type& type;
+  Index unbacked = 0;  ///< The items so far that no buffer backs.
+};
+
 /// Checks items `begin` to `end` of an array, whose schema has passed `check_type`, and makes a
 /// node of them. It shares buffers with `owner`; without one it copies them from the host.
-Node import_view(Runtime& runtime, const ArrowSchema& schema, const ArrowArrayView& view,
-                 Index begin, Index end, const Type& type, const std::shared_ptr<const void>& owner,
+Node import_view(Importing& importing, const ArrowSchema& schema, const ArrowArrayView& view,
+                 Index begin, Index end, const std::shared_ptr<const void>& owner,
                  const Site& site);
 
-/// As `import_view`, for an array of the C Data interface; to its end if `end` is `none`.
-Node import_c_array(Runtime& runtime, const ArrowSchema& schema, const ArrowArray& array,
-                    Index begin, Index end, const Type& type,
-                    const std::shared_ptr<const void>& owner, const Site& site);
+/// Refuses an array of the C Data interface that does not have the children of its schema.
+void check_children(const ArrowSchema& schema, const ArrowArray& array, const Site& site);
+
+/// An array of the C Data interface. Its buffers have the size -1, for unknown, or 0 if absent.
+nanoarrow::UniqueArrayView view_of(const ArrowSchema& schema, const ArrowArray& array,
+                                   const Site& site);
 
 /// The record batches of a table.
 class Batches {
@@ -70,8 +79,7 @@ class Batches {
   virtual ~Batches() = default;
 
   [[nodiscard]] virtual std::size_t count() const = 0;
-  virtual Node import(Runtime& host, std::size_t batch, Index column, const Type& type,
-                      const Site& where) = 0;
+  virtual Node import(Importing& importing, std::size_t batch, Index column, const Site& where) = 0;
 
   Site site;
   nanoarrow::UniqueSchema schema;

@@ -15,25 +15,30 @@ namespace {
 constexpr Index longest_array = Index{1} << 48U;
 
 /// Arrays of nulls and empty fixed-size lists take no room in a file, so that a corrupt length
-/// would go unnoticed until it had used all memory.
-constexpr Index longest_without_buffer = Index{1} << 27U;
+/// would go unnoticed until it had used all memory. A fuzzer has no time for so many.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr Index most_unbacked = Index{1} << 12U;
+#else
+constexpr Index most_unbacked = Index{1} << 27U;
+#endif
 
-/// Refuses lengths that no buffer backs, before any memory is taken for them. True if this one is
-/// backed, by its own buffer or by a child's.
-bool check_lengths(const ArrowArrayView& view, const Site& site) {
+/// Refuses lengths that their buffers belie, before any memory is taken for them. True if this one
+/// is backed, by its own buffer or by a child's; `unbacked` grows to the longest that is not.
+bool check_lengths(const ArrowArrayView& view, Index& unbacked, const Site& site) {
   const std::string length = "an array claims " + std::to_string(view.length) + " items";
   if (!is_below(view.length, longest_array) || !is_below(view.offset, longest_array)) {
     site.refuse(length + " from offset " + std::to_string(view.offset));
   }
   bool backed = view.layout.element_size_bits[1] > 0;
-  if (backed && view.length / 8 > view.buffer_views[1].size_bytes) {
-    site.refuse(length + ", but has " + std::to_string(view.buffer_views[1].size_bytes) + " bytes");
+  const Index room = view.buffer_views[1].size_bytes;
+  if (backed && room >= 0 && view.length / 8 > room) {
+    site.refuse(length + ", but has " + std::to_string(room) + " bytes");
   }
   for (Index k = 0; k < view.n_children; ++k) {
     const ArrowArrayView& child = *view.children[k];
-    if (check_lengths(child, site) && child.length >= view.length) backed = true;
+    if (check_lengths(child, unbacked, site) && child.length >= view.length) backed = true;
   }
-  if (!backed && view.length > longest_without_buffer) site.refuse(length + " without any data");
+  if (!backed) unbacked = greater(unbacked, view.length);
   return backed;
 }
 
@@ -177,6 +182,19 @@ class Importer {
     return node;
   }
 
+  [[nodiscard]] Node raw_offsets(const Input& input, Index first, Index size) const {
+    const Kind kind = input.view.layout.element_size_bits[1] == 32 ? Kind::int32 : Kind::int64;
+    return buffer(input, 1, kind, first, size);
+  }
+
+  /// In the C interfaces, only the last offset of the whole array tells.
+  [[nodiscard]] Index text_bytes(const Input& input) const {
+    const ArrowArrayView& view = input.view;
+    const Index room = view.buffer_views[2].size_bytes;
+    if (room >= 0 || input.size == 0) return room;
+    return lesser(call_.read(raw_offsets(input, view.offset + view.length, 1), 0), longest_array);
+  }
+
   [[nodiscard]] Spanned offsets(const Input& input, Index content_size) const {
     const ArrowType given = input.view.storage_type;
     if (input.size == 0) return {regular_offsets(call_, 0, 0), 0, 0};
@@ -188,8 +206,7 @@ class Importer {
       return {regular_offsets(call_, input.size, size), input.first() * size,
               (input.first() + input.size) * size};
     }
-    const Kind kind = input.view.layout.element_size_bits[1] == 32 ? Kind::int32 : Kind::int64;
-    const Node own = buffer(input, 1, kind, input.first(), input.size + 1);
+    const Node own = raw_offsets(input, input.first(), input.size + 1);
     Spanned spanned{};
     at_site(input.site, "its offsets are negative, decrease or leave the content",
             [&] { return (spanned = check_offsets(call_, own, content_size)).offsets; });
@@ -198,8 +215,7 @@ class Importer {
 
   [[nodiscard]] Node lists(const Input& input, const Type& item, const Node& shown) const {
     if (is_text(input.view.storage_type)) {
-      const Index room = input.view.buffer_views[2].size_bytes;
-      const Spanned text = offsets(input, room < 0 ? longest_array : room);
+      const Spanned text = offsets(input, text_bytes(input));
       return list_node(text.offsets,
                        buffer(input, 2, Kind::character, text.begin, text.end - text.begin));
     }
@@ -221,49 +237,33 @@ std::shared_ptr<nanoarrow::UniqueArray> own(ArrowArray* array, const Site& site)
   return std::make_shared<nanoarrow::UniqueArray>(array);
 }
 
-/// What nanoarrow takes on trust.
-void check_array(const ArrowSchema& schema, const ArrowArray* array, const Site& site) {
-  if (array == nullptr || array->n_children != schema.n_children ||
-      (array->n_children > 0 && array->children == nullptr) ||
-      (array->n_buffers > 0 && array->buffers == nullptr)) {
-    site.refuse("the array does not have the parts that its schema describes");
-  }
-  for (Index k = 0; k < schema.n_children; ++k) {
-    check_array(*schema.children[k], array->children[k], site);
-  }
-}
-
 Node import_owned(Runtime& runtime, const ArrowSchema* schema,
                   const std::shared_ptr<nanoarrow::UniqueArray>& array, const Destination& to,
                   const Site& site) {
   check_schema(schema, site);
   check_type(*schema, to.type, site);
-  const Node node = import_c_array(runtime, *schema, *array->get(), 0, none, to.type, array, site);
+  const nanoarrow::UniqueArrayView view = view_of(*schema, *array->get(), site);
+  Importing importing{runtime, to.type};
+  const Node node = import_view(importing, *schema, *view.get(), 0, view->length, array, site);
   return transfer(runtime, node, to.runtime);
 }
 
 }  // namespace
 
-Node import_view(Runtime& runtime, const ArrowSchema& schema, const ArrowArrayView& view,
-                 Index begin, Index end, const Type& type, const std::shared_ptr<const void>& owner,
+Node import_view(Importing& importing, const ArrowSchema& schema, const ArrowArrayView& view,
+                 Index begin, Index end, const std::shared_ptr<const void>& owner,
                  const Site& site) {
+  Index unbacked = 0;
+  check_lengths(view, unbacked, site);
+  importing.unbacked += unbacked;
+  if (importing.unbacked > most_unbacked) {
+    site.refuse("it claims " + std::to_string(importing.unbacked) + " items without any data");
+  }
   if (!is_below(begin, longest_array) || end < begin || end > longest_array) {
     site.refuse("its batch has a wrong length or offset");
   }
-  check_lengths(view, site);
-  const Call call(runtime, site.operation);
-  return Importer(call, owner).import({schema, view, begin, end - begin, site}, type, {});
-}
-
-Node import_c_array(Runtime& runtime, const ArrowSchema& schema, const ArrowArray& array,
-                    Index begin, Index end, const Type& type,
-                    const std::shared_ptr<const void>& owner, const Site& site) {
-  check_array(schema, &array, site);
-  nanoarrow::UniqueArrayView view;
-  site.call(ArrowArrayViewInitFromSchema, view.get(), &schema);
-  site.call(ArrowArrayViewSetArrayMinimal, view.get(), &array);
-  return import_view(runtime, schema, *view.get(), begin, end == none ? array.length : end, type,
-                     owner, site);
+  const Call call(importing.runtime, site.operation);
+  return Importer(call, owner).import({schema, view, begin, end - begin, site}, importing.type, {});
 }
 
 Node import_array(const ArrowSchema* schema, ArrowArray* array, const Destination& to) {

@@ -84,8 +84,7 @@ class FileBatches final : public Batches {
 
   [[nodiscard]] std::size_t count() const override { return batches_.size(); }
 
-  Node import(Runtime& host, std::size_t batch, Index column, const Type& type,
-              const Site& where) override {
+  Node import(Importing& importing, std::size_t batch, Index column, const Site& where) override {
     const Message& message = batches_[batch];
     Index field = 0;
     for (Index k = 0; k < column; ++k) field += count_fields(*schema->children[k]);
@@ -97,7 +96,7 @@ class FileBatches final : public Batches {
       where.refuse("it has " + std::to_string(view->length) + " rows in a batch of " +
                    std::to_string(message.rows));
     }
-    return import_view(host, *schema->children[column], *view, 0, message.rows, type, {}, where);
+    return import_view(importing, *schema->children[column], *view, 0, message.rows, {}, where);
   }
 
  private:
@@ -131,9 +130,10 @@ class FileBatches final : public Batches {
     if (length == 0) return false;
     const std::string_view flatbuffer = take(length > INT32_MAX - prefix_bytes ? -length : length);
     message.header = {prefix.data(), prefix.size() + flatbuffer.size()};
+    check_unfolding(flatbuffer, where);
     where.call(ArrowIpcDecoderVerifyHeader, decoder_.get(), buffer_view(message.header));
     message.body = take(decoder_->body_size_bytes);
-    message.rows = check_message(flatbuffer, where);
+    message.rows = check_message(flatbuffer, message.body, where);
     return true;
   }
 

@@ -1,5 +1,6 @@
 // Which Arrow types may become which items.
 #include <algorithm>
+#include <string_view>
 
 #include <serrate/arrays/arrow/common.hpp>
 #include <serrate/arrays/arrow/schemas.hpp>
@@ -8,6 +9,9 @@ namespace serrate::detail::arrays {
 namespace {
 
 constexpr int deepest_schema = 64;
+
+/// With more, nanoarrow writes past its table of them.
+constexpr Index most_variants = 127;
 
 bool is_real(Kind kind) { return kind == Kind::float32 || kind == Kind::float64; }
 
@@ -77,6 +81,9 @@ void check_schema(const ArrowSchema* schema, const Site& site, int depth) {
   }
   if (depth > deepest_schema) {
     site.refuse("the type is nested more than " + std::to_string(deepest_schema) + " deep");
+  }
+  if (std::string_view(schema->format).starts_with("+u") && schema->n_children > most_variants) {
+    site.refuse("a union has more than " + std::to_string(most_variants) + " types");
   }
   for (Index k = 0; k < schema->n_children; ++k) check_schema(schema->children[k], site, depth + 1);
   if (schema->dictionary != nullptr) check_schema(schema->dictionary, site, depth + 1);

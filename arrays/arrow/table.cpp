@@ -22,20 +22,20 @@ class StreamBatches final : public Batches {
       where.call(ArrowArrayStreamGetNext, stream.get(), batch->get());
       const ArrowArray& array = *batch->get();
       if (array.release == nullptr) break;
-      if (array.n_children != schema->n_children || array.null_count > 0) {
-        where.refuse("it does not have the stream's columns, or has null rows");
-      }
+      check_children(*schema.get(), array, where);
+      if (array.null_count > 0) where.refuse("it has null rows");
       batches_.push_back(std::move(batch));
     }
   }
 
   [[nodiscard]] std::size_t count() const override { return batches_.size(); }
 
-  Node import(Runtime& host, std::size_t batch, Index column, const Type& type,
-              const Site& where) override {
+  Node import(Importing& importing, std::size_t batch, Index column, const Site& where) override {
     const ArrowArray& array = *batches_[batch]->get();
-    return import_c_array(host, *schema->children[column], *array.children[column], array.offset,
-                          wrapping_add(array.offset, array.length), type, batches_[batch], where);
+    const ArrowSchema& field = *schema->children[column];
+    const nanoarrow::UniqueArrayView view = view_of(field, *array.children[column], where);
+    return import_view(importing, field, *view.get(), array.offset,
+                       wrapping_add(array.offset, array.length), batches_[batch], where);
   }
 
  private:
@@ -62,10 +62,11 @@ Node import_column(Batches& table, const std::string& name, const Destination& t
   {
     // Its lock also keeps two threads from decoding at once.
     const Call call(to.host, site.operation);
+    Importing importing{to.host, to.type};
     std::vector<Node> parts;
     for (std::size_t batch = 0; batch < table.count(); ++batch) {
       const Site where = table.count() == 1 ? site : site / ("batch " + std::to_string(batch));
-      parts.push_back(table.import(to.host, batch, column, to.type, where));
+      parts.push_back(table.import(importing, batch, column, where));
     }
     whole = parts.empty() ? Builder(to.type).upload(call) : append(call, parts);
   }

@@ -72,6 +72,45 @@ TEST(Arrow, AnArrayMustFitItsSchema) {
       "serrate::from_arrow: the array does not have the parts that its schema describes");
 }
 
+TEST(Arrow, AnArraysPointersAreCheckedBeforeTheyAreFollowed) {
+  using Record = Tuple<int, int>;
+  const auto refusal = [](void (*spoil)(ArrowArray&)) {
+    Schema schema;
+    ArrowArray exported{};
+    to_arrow(Array<Record>{{1, 2}}, &schema, &exported);
+    ArrowArray field = *exported.children[1];
+    spoil(field);
+    std::array fields{exported.children[0], &field};
+    ArrowArray spoilt = exported;
+    spoilt.children = fields.data();
+    spoilt.release = [](ArrowArray* self) { self->release = nullptr; };
+    std::string error = error_of([&] { return from_arrow<Record>(&schema, &spoilt); });
+    exported.release(&exported);
+    return error;
+  };
+  const std::string words =
+      "serrate::from_arrow: field \"1\": the array does not have the parts that its schema "
+      "describes";
+  EXPECT_EQ(refusal([](ArrowArray&) {}), "no error");
+  EXPECT_EQ(refusal([](ArrowArray& field) { field.buffers = nullptr, field.n_buffers = 0; }),
+            words);
+  EXPECT_EQ(refusal([](ArrowArray& field) { field.dictionary = &field; }), words);
+  EXPECT_EQ(refusal([](ArrowArray& field) { field.length = INT64_MAX; }),
+            "serrate::from_arrow: an array claims 9223372036854775807 items from offset 0");
+}
+
+TEST(Arrow, TextEndsAtTheLastOffsetOfItsWholeArray) {
+  Schema schema;
+  ArrowArray exported{};
+  to_arrow(Array<List<String>>{{"a"}, {"b"}}, &schema, &exported);
+  const std::array<Index, 3> offsets{0, 100'000, 2};
+  exported.children[0]->buffers[1] = offsets.data();
+  exported.length = 1;
+  EXPECT_REFUSED(from_arrow<List<String>>(&schema, &exported),
+                 "serrate::from_arrow: items: its offsets are negative, decrease or leave the "
+                 "content (list 0)");
+}
+
 class ArrowFile : public testing::Test {
  protected:
   ~ArrowFile() override { std::filesystem::remove(path); }

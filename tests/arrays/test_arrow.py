@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import struct
 
 import awkward as ak
 import numpy as np
@@ -222,11 +223,55 @@ def test_an_error_in_a_file_names_its_place(bridge, tmp_path):
     write_stream(path, pa.table({"deep": deeply_nested(16), "x": deeply_nested(1)}))
     assert len(through_file(bridge, LISTS, path)) == 0
     write_stream(path, pa.table({"x": deeply_nested(62)}))
-    with pytest.raises(bridge.Error, match=r"in.arrows, message at byte 0: .*nesting"):
+    with pytest.raises(bridge.Error, match=r"in.arrows, message at byte 0: .*nested too deeply"):
         through_file(bridge, LISTS, path)
     path.write_bytes(b"")
     with pytest.raises(bridge.Error, match="the file is empty"):
         through_file(bridge, LISTS, path)
+
+
+def follow(data, place):
+    """Where the reference at a place of a flatbuffer leads."""
+    return place + struct.unpack_from("<I", data, place)[0]
+
+
+def member(data, table, number):
+    """Where a member of a flatbuffer's table leads."""
+    places = table - struct.unpack_from("<i", data, table)[0]
+    return follow(data, table + struct.unpack_from("<H", data, places + 4 + 2 * number)[0])
+
+
+def test_a_schema_may_not_unfold_without_end(bridge, tmp_path):
+    path, kind, depth, width = tmp_path / "in.arrows", pa.int8(), 15, 8
+    for _ in range(depth):
+        kind = pa.struct([("deep", kind)] + [(str(k), pa.int8()) for k in range(1, width)])
+    write_stream(path, pa.table({"x": pa.array([], kind)}))
+    data = bytearray(path.read_bytes())
+    schema = member(data, follow(data, 8), 2)
+    field = follow(data, member(data, schema, 1) + 4)
+    for _ in range(depth):  # Each child becomes the deep one: 8^15 fields in all.
+        first = member(data, field, 5) + 4
+        field = follow(data, first)
+        for place in range(first, first + 4 * width, 4):
+            struct.pack_into("<I", data, place, field - place)
+    path.write_bytes(data)
+    with pytest.raises(bridge.Error, match="at byte 0: its schema unfolds to more than 16 times"):
+        through_file(bridge, LISTS, path)
+
+
+def test_a_file_may_not_claim_more_than_its_bytes_can_hold(bridge, tmp_path):
+    path, length = tmp_path / "in.arrow", 1234
+    pa.feather.write_feather(pa.table({"x": numbers(length)}), path, compression="zstd")
+    zstd_mark = bytes.fromhex("28b52ffd")
+    own, huge = (struct.pack("<q", size) + zstd_mark for size in (8 * length, 2**40))
+    path.write_bytes(path.read_bytes().replace(own, huge))
+    with pytest.raises(bridge.Error, match=rf"buffer 1 of \d+ bytes claims to hold {2**40}"):
+        through_file(bridge, "float32", path)
+
+    batches = [pa.Array.from_buffers(pa.null(), size, [None]) for size in (1, 2**27)]
+    write_stream(path, pa.table({"x": pa.chunked_array(batches)}))
+    with pytest.raises(bridge.Error, match=f"batch 1: it claims {2**27 + 1} items without any"):
+        through_file(bridge, "?bool", path)
 
 
 @pytest.mark.parametrize("compression", [None, "lz4", "zstd"])
