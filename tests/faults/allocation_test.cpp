@@ -17,13 +17,22 @@ Allocations those_of_a_cold_call(Space& space) {
   return space.engine().on_device() ? Allocations::blocks : Allocations::all;
 }
 
+/// A call for which whatever `trial` leaves behind in an engine is wrong.
+Call unlike(Trial trial) {
+  trial.recipe.size /= 3;
+  trial.recipe.shape = Shape::one;
+  return trial.call();
+}
+
 class Rehearsal {
  public:
   Rehearsal(Space& space, const Trial& trial)
       : space_(space),
         mode_(trial.mode),
         call_(trial.call()),
-        expected_(Space("reference").run(call_, mode_)) {}
+        expected_(Space("reference").run(call_, mode_)),
+        next_(unlike(trial)),
+        next_expected_(Space("reference").run(next_, mode_)) {}
 
   /// Returns how many allocations were failed.
   Index fail_each(bool warm) {
@@ -64,7 +73,8 @@ class Rehearsal {
       EXPECT_EQ(difference(call_, expected_, {status, staged.download(), mode_.poison}),
                 std::nullopt);
     }
-    EXPECT_EQ(difference(call_, expected_, space_.run(call_, mode_)), std::nullopt) << "next call";
+    EXPECT_EQ(difference(next_, next_expected_, space_.run(next_, mode_)), std::nullopt)
+        << "next call";
     return happened;
   }
 
@@ -72,6 +82,8 @@ class Rehearsal {
   Mode mode_;
   Call call_;
   Result expected_;
+  Call next_;
+  Result next_expected_;
 };
 
 class FailedAllocation : public KernelTest {
@@ -104,6 +116,25 @@ TEST_P(FailedAllocation, LeavesTheEngineUsableAndLeaksNothing) {
 
 INSTANTIATE_TEST_SUITE_P(, FailedAllocation, testing::ValuesIn(each_kernel(parallel_spaces())),
                          testing::PrintToStringParamName());
+
+// An engine that has run has room for the records of its pieces, so only a new arena shows this.
+TEST(FailedArena, LeaksNoPiece) {
+  constexpr Index pieces = 3;
+  const Index before = live_allocations();
+  Index number = 0;
+  for (;; ++number) {
+    try {
+      Arena arena([](std::size_t bytes) { return ::operator new(bytes); },
+                  [](void* piece) { ::operator delete(piece); });
+      const Failure failure(Allocations::all, number);
+      for (Index k = 0; k < pieces; ++k) arena.take(100, true);
+      break;
+    } catch (const std::bad_alloc&) {
+      ASSERT_EQ(live_allocations(), before) << "allocation " << number;
+    }
+  }
+  EXPECT_GT(number, pieces);
+}
 
 TEST(FailedEngine, ThrowsBadAllocAndLeaksNothing) {
   for (const std::string& name : parallel_spaces()) {

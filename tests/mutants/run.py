@@ -16,6 +16,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +28,7 @@ SUITES = {
     "fuzz": ("serrate_fuzz_tests", 2),
     "faults": ("serrate_fault_tests", 2),
     "concurrency": ("serrate_concurrency_tests", 16),
+    "primitives": ("serrate_primitive_tests", 2),
     "size": ("serrate_size_tests", 2),
 }
 """The program of each suite, and its threads."""
@@ -48,6 +50,8 @@ class Mutant:
     family: str
     engine: str = "host"
     tests: list[str] = field(default_factory=lambda: ["explicit", "fuzz"])
+    source: str = ""
+    filter: str = ""
 
     def mutated(self) -> str | None:
         """The text of the file with the fault, unless the mutant is stale."""
@@ -55,10 +59,10 @@ class Mutant:
         text = path.read_text() if path.exists() else ""
         return text.replace(self.old, self.new) if text.count(self.old) == 1 else None
 
-    def source(self) -> Path:
+    def unit(self) -> Path:
         """The one file to compile."""
-        if self.file.endswith(".cpp"):
-            return ROOT / self.file
+        if self.source or self.file.endswith(".cpp"):
+            return ROOT / (self.source or self.file)
         folder = "catalog/families" if self.engine == "reference" else "kernels"
         return ROOT / folder / f"{self.family}.cpp"
 
@@ -83,15 +87,16 @@ class Build:
         for entry in self.commands:
             command = shlex.split(entry["command"])
             on_device = "-DSERRATE_FOR_DEVICE" in command
-            if Path(entry["file"]) != mutant.source() or on_device != (mutant.engine == "device"):
+            if Path(entry["file"]) != mutant.unit() or on_device != (mutant.engine == "device"):
                 continue
+            command = [word for word in command if word != "--coverage"]
             place = command.index("-o") + 1
             original, command[place] = command[place], str(work / "mutant.o")
             if mutant.file.endswith(".cpp"):
                 command[command.index("-c") + 1] = str(copy)
             self.run([command[0], f"-I{work}", *command[1:]])
             return original, command[place]
-        raise RuntimeError(f"this build does not compile {mutant.source()} for {mutant.engine}")
+        raise RuntimeError(f"this build does not compile {mutant.unit()} for {mutant.engine}")
 
     def link(self, program: str, family: str, objects: tuple[str, str], to: Path) -> None:
         """Leaves out the other families. Coming first, the mutant's inline functions win."""
@@ -99,7 +104,11 @@ class Build:
         command = shlex.split(next(part for part in line.split("&&") if " -o " in part))
         command[command.index("-o") + 1] = str(to)
         others = re.compile(rf".*/(families|generators)/(?!{family}\.cpp).*\.o")
-        kept = [word for word in command[1:] if word != objects[0] and not others.fullmatch(word)]
+        kept = [
+            word
+            for word in command[1:]
+            if Path(word) != Path(objects[0]) and not others.fullmatch(word)
+        ]
         self.run([command[0], objects[1], *kept])
 
     def first_failure(self, program: Path, threads: int, tests: str, work: Path) -> str | None:
@@ -128,12 +137,19 @@ class Build:
         for suite in mutant.tests:
             program, threads = SUITES[suite]
             self.link(program, mutant.family, objects, work / program)
-            test = self.first_failure(work / program, threads, FILTERS[mutant.engine], work)
+            tests = mutant.filter or FILTERS[mutant.engine]
+            start = time.monotonic()
+            test = self.first_failure(work / program, threads, tests, work)
             if test is None:
                 continue
+            hung = time.monotonic() - start >= self.seconds
+            if hung:  # The tests before it may have used the time up.
+                test = self.first_failure(work / program, threads, test, work)
+                if test is None:
+                    raise RuntimeError(f"{suite} needs more than {self.seconds} seconds")
             if self.first_failure(self.folder / "bin" / program, threads, test, work):
                 raise RuntimeError(f"{test} fails without the fault too")
-            return "caught", test
+            return "caught", f"{test} hangs" if hung else test
         return "MISSED", ""
 
 
