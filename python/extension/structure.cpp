@@ -1,6 +1,7 @@
 // Compiled once for the host and once for the device, as a file of kernels is.
 #include "structure.hpp"
 
+#include <serrate/kernels/primitives/missing.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::structure {
@@ -12,15 +13,7 @@ constexpr Index worth_a_glance = 64 * glance_items;
 
 template <class Engine>
 Ranks rank_set(Engine& engine, In<std::int8_t> mask) {
-  const Window<const std::int8_t> bytes = mask.subspan(0, mask.size());
-  const auto is_set = SERRATE_LAMBDA(Index i) { return bytes[i] != 0; };
-  return rank(engine, bytes.size(), is_set);
-}
-
-template <class Engine>
-void store_positions(Engine& engine, Out<Index> positions, Ranks set) {
-  const auto keep = SERRATE_LAMBDA(Index i, Index slot) { positions.store(slot, i); };
-  compact(engine, set, keep);
+  return rank_present(engine, presence(mask, mask.size(), true));
 }
 
 template <class Engine, class Item>
@@ -41,6 +34,7 @@ void gather(Engine& engine, Out<Item> out, In<Item> items, In<Index> index, Inde
   const auto item = SERRATE_LAMBDA(Index i) {
     return items[from_end_if_negative(places[i], shift)];
   };
+  // Most indices ascend, and on those `gathering` costs more than it gains on scattered ones.
   tabulate(engine, out, places.size(), item);
 }
 SERRATE_COMPILE(gather, SERRATE_UNSIGNED_TYPES)
@@ -85,14 +79,13 @@ template <class Engine>
 void copy_index(Engine& engine, Out<Index> out, In<Index> index, Index length) {
   const Index count = within(index.size(), out);
   const Window<const Index> places = index.subspan(0, count);
-  const Window<Index> copies = out.subspan(0, count);
   length = greater(length, 0);
-  const auto copy = SERRATE_LAMBDA(Index i)->Check {
+  const auto copy = SERRATE_LAMBDA(Index i) {
     const Index place = places[i];
-    copies.store(i, place);
-    return is_below(place, length) ? pass : fail(Error::index_out_of_range, i, place);
+    const Check check = is_below(place, length) ? pass : fail(Error::index_out_of_range, i, place);
+    return checked(place, check);
   };
-  checked_map(engine, count, copy);
+  checked_map(engine, count, storing(copy, out));
 }
 SERRATE_COMPILE(copy_index, SERRATE_NO_TYPES)
 
@@ -104,7 +97,7 @@ SERRATE_COMPILE(count_set, SERRATE_NO_TYPES)
 
 template <class Engine>
 void find_set(Engine& engine, Out<Index> positions, In<std::int8_t> mask) {
-  store_positions(engine, positions, rank_set(engine, mask));
+  compact(engine, rank_set(engine, mask), storing_kept(KeptPosition{}, positions));
 }
 SERRATE_COMPILE(find_set, SERRATE_NO_TYPES)
 
@@ -122,7 +115,7 @@ void mask_lists(Engine& engine, Out<Index> new_offsets, Out<Index> positions, In
     return strays || next < edge ? fail(Error::offsets_decrease, i) : pass;
   };
   checked_map(engine, edges.size(), count);
-  store_positions(engine, positions, set);
+  compact(engine, set, storing_kept(KeptPosition{}, positions));
 }
 SERRATE_COMPILE(mask_lists, SERRATE_NO_TYPES)
 
