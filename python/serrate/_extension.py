@@ -64,6 +64,7 @@ def is_kernel(name: str) -> bool:
     return name.startswith("awkward_")
 
 
+@functools.cache
 def has_cuda() -> bool:
     return importlib.util.find_spec("serrate._cuda") is not None
 

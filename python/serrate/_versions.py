@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import functools
 import importlib.metadata
 from typing import Any
 
@@ -30,8 +31,9 @@ class Match:
     """Why the versions are not supported, if they are not."""
 
 
+@functools.cache
 def found() -> tuple[str, str]:
-    """The versions of awkward and awkward-cpp."""
+    """The versions of awkward and awkward-cpp. To read the second takes a millisecond."""
     return awkward.__version__, importlib.metadata.version("awkward-cpp")
 
 
