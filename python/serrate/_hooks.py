@@ -117,7 +117,7 @@ HOST_KERNELS = Hook(
 )
 CUDA_KERNELS = Hook(
     "_backends.cupy:CupyBackend.__getitem__",
-    _kernels_of(_extension.cuda),
+    _kernels_of(lambda: _extension.cuda()),
     "0b1c1eb57c56",
     _ERRORS,
     cuda_only=True,

@@ -1,11 +1,17 @@
 """Without a GPU that suits, CUDA gives an exception that says what to do, and the CPU works."""
 
+import functools
+import re
 import sys
 import types
 
+import awkward as ak
+import numpy as np
 import pytest
+from awkward._backends.cupy import CupyBackend
 
-from serrate import _extension, _gpu
+import serrate
+from serrate import _extension
 
 
 def no_device():
@@ -23,8 +29,19 @@ def no_device():
 def test_each_obstacle_has_its_advice(monkeypatch, gpu_capability, advice):
     module = types.SimpleNamespace(built_capability=lambda: 90, gpu_capability=gpu_capability)
     monkeypatch.setitem(sys.modules, "serrate._cuda", module if gpu_capability else None)
-    with pytest.raises(RuntimeError, match=advice):
-        _gpu.load()
+    monkeypatch.setitem(sys.modules, "cupy", sys.modules.get("cupy", types.ModuleType("cupy")))
+    monkeypatch.setattr(_extension, "has_cuda", lambda: True)
+    monkeypatch.setattr(_extension, "cuda", functools.cache(_extension.cuda.__wrapped__))
+    serrate.install()
+
+    backend = object.__new__(CupyBackend)
+    for _ in range(2):
+        with pytest.raises(RuntimeError, match=advice):
+            backend["awkward_reduce_sum", np.int64, np.int64, np.int64]
+    info = serrate.info()
+    assert re.search(advice, info.why_not["cuda"])
+    assert info.backends == ("cpu",)
+    assert ak.sum([[1, 2], [3]], axis=1).tolist() == [3, 3]
 
 
 @pytest.mark.skipif(not _extension.has_cuda(), reason="Serrate was built without CUDA")

@@ -1,7 +1,8 @@
 """Serrate as a guest in a Python process: threads, forks and exits."""
 
+import multiprocessing
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import awkward as ak
 import numpy as np
@@ -116,6 +117,25 @@ def test_the_number_of_threads_keeps_to_a_cpu_quota(monkeypatch, tmp_path, files
 def test_a_wrong_number_of_threads_is_refused(count):
     with pytest.raises(ValueError, match="must be from 1"):
         serrate.set_num_threads(count)
+
+
+def test_no_thread_is_bound_to_a_core(run_python):
+    run_python(
+        PRELUDE
+        + f"""
+        serrate.set_num_threads(3)
+        work()
+        masks = [os.sched_getaffinity(int(task)) for task in os.listdir("/proc/self/task")]
+        assert len(masks) >= 3 and all(mask == {os.sched_getaffinity(0)} for mask in masks)
+    """
+    )
+
+
+def test_a_spawned_pool_is_served_by_its_initialiser():
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn, initializer=serrate.install) as pool:
+        assert pool.submit(ak.sum, [[1, 2], [3]], axis=1).result().tolist() == [3, 3]
+        assert pool.submit(serrate.stats).result()["awkward_reduce_sum"] == 1
 
 
 def test_children_forked_beside_busy_threads_work(run_python):
