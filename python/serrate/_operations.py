@@ -126,18 +126,14 @@ class Operations:
     def _is_flat(self, array: Array) -> bool:
         return type(array) is self._array_type and array.ndim == 1 and array.flags.c_contiguous
 
+    def _has_enough(self, array: Array) -> bool:
+        return type(array) is self._array_type and array.size >= self.least_items
+
     def _is_long(self, array: Array) -> bool:
-        is_ours = type(array) is self._array_type
-        return is_ours and array.size >= self.least_items and self._is_flat(array)
+        return self._has_enough(array) and self._is_flat(array)
 
     def _is_index(self, array: Array) -> bool:
-        is_ours = type(array) is self._array_type
-        return (
-            is_ours
-            and array.size >= self.least_items
-            and array.ndim == 1
-            and array.dtype.kind in "iu"
-        )
+        return self._has_enough(array) and array.ndim == 1 and array.dtype.kind in "iu"
 
     def _wide(self, index: Array) -> Array:
         return self.library.ascontiguousarray(index, _INT64)
