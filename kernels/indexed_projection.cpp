@@ -13,8 +13,16 @@ Ranks project(Engine& engine, Out<Index> carry, Window<const Offset> items, Inde
     return checked(!is_missing(item),
                    item >= content_size ? fail(Error::index_out_of_range, i, item) : pass);
   };
-  return checked_compact(engine, items.size(), present,
+  return checked_compact(engine, items.size(), reading(engine, present, items),
                          storing_kept(KeptItem<Offset>{items}, carry));
+}
+
+/// All the items, or if there are none a fault and a zero.
+template <class Engine>
+Window<const Index> at_least_one(Engine& engine, In<Index> items) {
+  if (items.subspan(0, 1).size() == 1) return {items.data(), items.size()};
+  const Index zero = 0;
+  return engine.upload(std::span(&zero, 1)).subspan(0, 1);
 }
 
 }  // namespace
@@ -118,15 +126,17 @@ void flatten_none2empty(Engine& engine, Out<Index> next_offsets, In<Offset> inde
                         In<Index> offsets, Index offsets_length) {
   const Window<const Offset> items = first_items(index, length);
   const Index lists = greater(offsets_length, 1) - 1;
+  const Window<const Index> edges = at_least_one(engine, offsets);
+  const Index readable = lists_within(lists, offsets);
   // An item that picks no list takes the size from the first offset to itself.
   const auto size = SERRATE_LAMBDA(Index i) {
-    const Index picks{is_below(items[i], lists)};
+    const Index picks{is_below(items[i], readable)};
     const Index list = items[i] & -picks;
-    return checked(list_size(offsets[list], offsets[list + picks]),
+    return checked(list_size(edges[list], edges[list + picks]),
                    items[i] >= lists ? fail(Error::flatten_offset_out_of_range, i) : pass);
   };
   const auto offset = SERRATE_LAMBDA(Index /*i*/, Index before) {
-    return wrapping_add(offsets[0], before);
+    return wrapping_add(edges[0], before);
   };
   checked_scan(engine, items.size(), Add{}, gathering(engine, size, offsets, items),
                storing(offset, next_offsets));

@@ -111,6 +111,16 @@ void unique_next_index_and_offsets(Engine& engine, Out<Index> index, Out<Index> 
     next_offsets.store(0, offsets[0]);
     for (Index list = 0; list < bounds.count(); ++list) {
       slot = wrapping_add(slot, distance(bounds.start(list), bounds.stop(list)));
+#ifndef SERRATE_FOR_DEVICE
+      // Each flag's place waits for the flag before, but is near where it would be with no gain.
+      const Index later = lesser(list + host_prefetch_distance, bounds.count() - 1);
+      const Index near =
+          wrapping_add(slot, wrapping_subtract(bounds.stop(later), bounds.stop(list)));
+      if (is_below(near, flags.size() - 8) && flags.size() > 8) {
+        __builtin_prefetch(flags.data() + near);
+        __builtin_prefetch(flags.data() + near + 8);
+      }
+#endif
       const Index gain{flags.has(slot) && flags[slot] == 1};
       slot += gain;
       gained += gain;

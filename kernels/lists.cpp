@@ -17,7 +17,7 @@ void validity(Engine& engine, In<Offset> starts, In<Offset> stops, Index lists,
     if (bounds.overruns(i, content_size)) return fail(Error::stop_beyond_content, i);
     return pass;
   };
-  checked_map(engine, bounds.count(), check);
+  checked_map(engine, bounds.count(), reading(engine, check, bounds));
 }
 SERRATE_COMPILE(validity, SERRATE_OFFSET_TYPES)
 
@@ -29,7 +29,7 @@ void compact_offsets(Engine& engine, Out<Index> offsets, In<Offset> starts, In<O
     const bool reversed = bounds.stop(i) < bounds.start(i);
     return checked(bounds.size(i), reversed ? fail(Error::stops_before_starts, i) : pass);
   };
-  checked_scan(engine, bounds.count(), Add{}, size, StoreTo(offsets));
+  checked_scan(engine, bounds.count(), Add{}, reading(engine, size, bounds), StoreTo(offsets));
 }
 SERRATE_COMPILE(compact_offsets, SERRATE_OFFSET_TYPES)
 
@@ -61,7 +61,7 @@ void min_range(Engine& engine, Out<Index> shortest, In<Offset> starts, In<Offset
   const auto finish = SERRATE_LAMBDA(Index least) {
     if (lists > 0 || shortest.has(0)) shortest.store(0, lists > 0 ? least : 0);
   };
-  reduce(engine, bounds.count(), Least{}, size, finish);
+  reduce(engine, bounds.count(), Least{}, reading(engine, size, bounds), finish);
 }
 SERRATE_COMPILE(min_range, SERRATE_OFFSET_TYPES)
 
@@ -111,7 +111,7 @@ void flatten_offsets(Engine& engine, Out<Index> offsets, In<Offset> outer, Index
                      In<Index> inner) {
   const Window<const Offset> picks = outer.subspan(0, outer_count);
   const auto pick = SERRATE_LAMBDA(Index i) { return inner[picks[i]]; };
-  tabulate(engine, offsets, picks.size(), pick);
+  tabulate(engine, offsets, picks.size(), gathering(engine, pick, inner, picks));
 }
 SERRATE_COMPILE(flatten_offsets, SERRATE_OFFSET_TYPES)
 
@@ -120,7 +120,7 @@ void drop_none_indexes(Engine& engine, Out<Offset> new_offsets, In<Offset> index
                        In<Offset> offsets, Index offset_count, Index index_size) {
   const Window<const Offset> items = index.subspan(0, index.size());
   const auto is_none = SERRATE_LAMBDA(Index position) { return items[position] < 0; };
-  const Ranks nones = rank(engine, items.size(), is_none);
+  const Ranks nones = rank(engine, items.size(), reading(engine, is_none, items));
 
   const Window<const Offset> stops = offsets.subspan(0, offset_count);
   const auto dropped = SERRATE_LAMBDA(Index i) {
@@ -131,7 +131,7 @@ void drop_none_indexes(Engine& engine, Out<Offset> new_offsets, In<Offset> index
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
     if (i > 0) new_offsets.store(i - 1, wrapping_subtract(stops[i - 1], before));
   };
-  checked_scan(engine, stops.size(), Add{}, dropped, emit);
+  checked_scan(engine, stops.size(), Add{}, reading(engine, dropped, stops), emit);
 }
 SERRATE_COMPILE(drop_none_indexes, SERRATE_SIGNED_OFFSET_TYPES)
 

@@ -22,6 +22,9 @@ struct PaddedSize {
   Index target;
 
   SERRATE_FUNCTION Index operator()(Index i) const { return greater(bounds.size(i), target); }
+  [[gnu::always_inline]] void prepare(Index first, Index size) const {
+    bounds.prepare(first, size);
+  }
 };
 
 template <class Engine, class Offset>

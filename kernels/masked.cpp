@@ -4,30 +4,28 @@
 #include <cstdint>
 
 #include <serrate/kernels/primitives/missing.hpp>
+#include <serrate/kernels/primitives/quads.hpp>
 
 namespace serrate::detail {
 namespace {
 
 // A GPU reaches the speed of its memory only if a thread moves several bytes at once, so kernels
 // that move nothing else take aligned words, and single bytes where there are none.
-using Word = std::uint64_t;
-constexpr Index word_bytes = sizeof(Word);
-constexpr Word low_bits = 0x0101010101010101;
+constexpr Index word_bytes = sizeof(Octet);
+constexpr Octet byte_ones = 0x0101010101010101;
 
 /// How many bytes lie before the next aligned word.
 Index bytes_to_word(const void* address) {
-  return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(address) % sizeof(Word));
+  return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(address) % sizeof(Octet));
 }
 
 /// Says which bytes of a mask are missing, with 1 in each of them and 0 in the others.
 class MissingBytes {
  public:
-  explicit MissingBytes(bool valid_when) : flip_(valid_when ? low_bits : 0) {}
+  explicit MissingBytes(bool valid_when) : flip_(valid_when ? byte_ones : 0) {}
 
-  SERRATE_FUNCTION Word operator()(Word bytes) const {
-    const Word seven_bits = 0x7f * low_bits;
-    const Word not_zero = ((bytes & seven_bits) + seven_bits) | bytes;
-    return ((not_zero >> 7U) & low_bits) ^ flip_;
+  SERRATE_FUNCTION Octet operator()(Octet bytes) const {
+    return (nonzero_bytes(bytes) >> 7U) ^ flip_;
   }
 
   SERRATE_FUNCTION std::int8_t operator()(std::int8_t byte) const {
@@ -35,18 +33,18 @@ class MissingBytes {
   }
 
  private:
-  Word flip_;
+  Octet flip_;
 };
 
 #ifndef SERRATE_FOR_DEVICE
 /// The run of eight positions from `first`, with -1 for those whose bit is clear.
 struct FlaggedPositions {
   Index first;
-  Word bits;
-  Word reversal;
+  Octet bits;
+  Octet reversal;
 
   Index operator()(Index rank) const {
-    return (first + rank) | static_cast<Index>(((bits >> (Word(rank) ^ reversal)) & 1U) - 1);
+    return (first + rank) | static_cast<Index>(((bits >> (Octet(rank) ^ reversal)) & 1U) - 1);
   }
 };
 #endif
@@ -65,7 +63,7 @@ class PresentInBits {
 
 #ifndef SERRATE_FOR_DEVICE
   [[nodiscard]] FlaggedPositions positions_of_byte(Index byte) const {
-    return {8 * byte, static_cast<Word>(bits_[byte] ^ (valid_bit_ - 1)), Word(reversal_)};
+    return {8 * byte, static_cast<Octet>(bits_[byte] ^ (valid_bit_ - 1)), Octet(reversal_)};
   }
 #endif
 
@@ -124,12 +122,12 @@ void to_byte_masked_array(Engine& engine, Out<std::int8_t> mask, In<std::uint8_t
   }
   // Each byte of a word gets a copy of the eight bits, and keeps its own.
   const bool ascending = lsb_order == (std::endian::native == std::endian::little);
-  const Word own_bits = ascending ? 0x8040201008040201 : 0x0102040810204080;
+  const Octet own_bits = ascending ? 0x8040201008040201 : 0x0102040810204080;
   const MissingBytes missing(valid_when);
   const auto word = SERRATE_LAMBDA(Index i) {
-    return missing((all_bits[i] * Word{low_bits}) & own_bits);
+    return missing((all_bits[i] * Octet{byte_ones}) & own_bits);
   };
-  tabulate(engine, mask.as<Word>(), all_bits.size(), word);
+  tabulate(engine, mask.as<Octet>(), all_bits.size(), word);
 }
 SERRATE_COMPILE(to_byte_masked_array, SERRATE_NO_TYPES)
 
@@ -149,8 +147,8 @@ void numnull(Engine& engine, Out<Index> count, In<std::int8_t> mask, Index lengt
              bool valid_when) {
   const Window<const std::int8_t> bytes = first_items(mask, length);
   const Index head = lesser(bytes_to_word(bytes.data()), bytes.size());
-  const Window<const Word> words(reinterpret_cast<const Word*>(bytes.data() + head),
-                                 (bytes.size() - head) / word_bytes);
+  const Window<const Octet> words(reinterpret_cast<const Octet*>(bytes.data() + head),
+                                  (bytes.size() - head) / word_bytes);
   const Index tail = head + words.size() * word_bytes;
   const MissingBytes missing(valid_when);
   const auto in_word = SERRATE_LAMBDA(Index i) { return Index{count_bits(missing(words[i]))}; };
@@ -178,7 +176,7 @@ void overlay_mask(Engine& engine, Out<std::int8_t> combined, In<std::int8_t> ove
                        bytes_to_word(mask.data()) == 0;
   const Index words = aligned ? length / word_bytes : 0;
   const MissingBytes missing(valid_when);
-  overlay_units(engine, combined.as<Word>(), overlay.as<Word>(), mask.as<Word>(), 0, words,
+  overlay_units(engine, combined.as<Octet>(), overlay.as<Octet>(), mask.as<Octet>(), 0, words,
                 missing);
   overlay_units(engine, combined, overlay, mask, words * word_bytes, length, missing);
 }

@@ -12,11 +12,12 @@ SERRATE_FUNCTION Index value_if(bool wanted, In<Index> values, Index i) {
 
 /// `tabulate` for items that have just been read, which the host must not write past the cache.
 template <class Engine, class Value>
-void update(Engine& engine, Window<Index> items, Value value) {
+void update(Engine& engine, Window<Index> items, [[maybe_unused]] In<Index> starts, Value value) {
 #ifdef SERRATE_FOR_DEVICE
   tabulate(engine, Out<Index>(items.data(), items.size(), engine.fault()), items.size(), value);
 #else
-  map(engine, items.size(), [=](Index i) { items.store(i, value(i)); });
+  const auto store = [=](Index i) { items.store(i, value(i)); };
+  map(engine, items.size(), reading(engine, store, items, Window(starts.data(), starts.size())));
 #endif
 }
 
@@ -30,7 +31,7 @@ void reduce_adjust_starts(Engine& engine, InOut<Index> positions, Index lists,
     const Index position = found[list];
     return wrapping_subtract(position, value_if(position >= 0, starts, list));
   };
-  update(engine, found, adjusted);
+  update(engine, found, starts, adjusted);
 }
 SERRATE_COMPILE(reduce_adjust_starts, SERRATE_NO_TYPES)
 
@@ -43,7 +44,7 @@ void reduce_adjust_starts_shifts(Engine& engine, InOut<Index> positions, Index l
     const Index shift = value_if(position >= 0, shifts, greater(position, 0));
     return wrapping_subtract(wrapping_add(position, shift), value_if(position >= 0, starts, list));
   };
-  update(engine, found, adjusted);
+  update(engine, found, starts, adjusted);
 }
 SERRATE_COMPILE(reduce_adjust_starts_shifts, SERRATE_NO_TYPES)
 
@@ -64,11 +65,18 @@ void rearrange_shifted(Engine& engine, InOut<Index> ranks, In<Index> shifts, Ind
   scan(engine, bounds.count(), Add{}, size, place);
   const auto shift = SERRATE_LAMBDA(Place item) {
     const Index offset = item.list < bounds.count() ? bounds.start(item.list) : 0;
+#ifndef SERRATE_FOR_DEVICE
+    if (item.rank >= host_prefetch_distance) {
+      const Index ahead = lesser(item.slot + host_prefetch_distance, ranks.size() - 1);
+      const Index later = wrapping_add(atomic_load(ranks, ahead), offset);
+      __builtin_prefetch(shifts.data() + (later & -Index{shifts.has(later)}));
+    }
+#endif
     Index at = wrapping_add(ranks[item.slot], offset);
     if (item.slot < length) {
       at = wrapping_subtract(wrapping_add(at, shifts[at]), starts[parents[item.slot]]);
     }
-    ranks.store(item.slot, at);
+    atomic_store(ranks, item.slot, at);
   };
   expand(engine, places, bounds.count() + 1, ranks.size(), shift);
 }
@@ -107,12 +115,7 @@ void reduce_local_nextparents(Engine& engine, Out<Offset> parents, In<Offset> of
     require_fit<Offset>(engine, 1, last_parent);
   }
   const auto run = SERRATE_LAMBDA(Index list) { return Progression{list, 0}; };
-  const auto store = SERRATE_LAMBDA(Place item) { parents.store(item.slot, item.list); };
-  if constexpr (std::is_same_v<Offset, Index>) {
-    fill_lists(engine, parents, cut, lists, run);
-  } else {
-    expand(engine, cut, lists, parents.size(), store);
-  }
+  fill_lists(engine, parents, cut, lists, run);
 }
 SERRATE_COMPILE(reduce_local_nextparents, SERRATE_OFFSET_TYPES)
 

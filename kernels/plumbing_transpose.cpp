@@ -2,16 +2,17 @@
 
 #include <cstdint>
 
-#include <serrate/kernels/primitives/nearby.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 #include <serrate/kernels/primitives/ragged_transpose.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/inverse.hpp>
+#include <serrate/kernels/primitives/device/nearby.hpp>
 #else
 #include <serrate/kernels/primitives/host/alone.hpp>
 #include <serrate/kernels/primitives/host/inverse.hpp>
+#include <serrate/kernels/primitives/host/long_rows.hpp>
 #endif
 
 namespace serrate::detail::list_offset_array {
@@ -151,6 +152,38 @@ Window<const Index> items_before_groups(Engine& engine, const Bands& bands, Inde
   return {items.data(), items.size()};
 }
 
+/// False after a fault.
+template <class Engine>
+bool transpose_table(Engine& engine, Transposed out, In<Index> offsets, In<Index> group_offsets,
+                     Index groups, Index columns) {
+#ifndef SERRATE_FOR_DEVICE
+  if (transpose_long_rows(engine, out, offsets, Bounds(group_offsets, groups), columns))
+    return true;
+#endif
+  const Bands bands(engine, offsets, group_offsets, groups, columns, out.positions.size());
+  if (groups * columns > 0 && !bands.is_whole()) return false;
+
+  // A slot follows its group's items in earlier columns, so the slots need no scan.
+  const Window<const Index> bases = items_before_groups(engine, bands, groups);
+  const auto open = SERRATE_LAMBDA(const Band& band, Index group, Range /*rows*/) {
+    return band.first_column == 0 ? bases[group] : out.heads[group * columns + band.first_column];
+  };
+  const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
+    const Index top = tail.ahead + tail.rank;
+    const Index slot = tail.group * columns + tail.column;
+    out.heads.store(slot + 1, top + tail.size());
+    if (slot < out.marks.size()) out.marks.store(slot, slot | -Index{tail.rank + tail.size() == 0});
+    store_positions(out.positions.subspan(top, tail.size()), band, tail);
+  };
+  once(
+      engine, SERRATE_LAMBDA() { out.heads.store(0, 0); });
+  for (const Band& band : bands) visit_tails(engine, band, open, close);
+  for (const Band& band : bands) {
+    store_bundles(engine, out.positions, band, {{out.heads.data(), out.heads.size()}, columns});
+  }
+  return true;
+}
+
 }  // namespace
 
 template <class Engine>
@@ -180,37 +213,17 @@ void reduce_nonlocal_preparenext(Engine& engine, Out<Index> carry, Out<Index> sl
   groups = lists_within(rows_within(groups, columns, slot_offsets.from(1)), group_offsets);
   const Index slots = groups * columns;
   const Index marks = within(filled_size, filled);
-  const Bands bands(engine, offsets, group_offsets, groups, columns, carry.size());
-
   const Window<Index> heads = slot_offsets.subspan(0, slots + 1);
-  if (heads.size() == 0 || (slots > 0 && !bands.is_whole())) return;
-
-  // A slot follows its group's items in earlier columns, so the slots need no scan.
-  const Window<const Index> bases = items_before_groups(engine, bands, groups);
-  const Window<Index> slot_marks = filled.subspan(0, lesser(marks, slots));
-  const auto open = SERRATE_LAMBDA(const Band& band, Index group, Range /*rows*/) {
-    return band.first_column == 0 ? bases[group] : heads[group * columns + band.first_column];
-  };
-  const auto close = SERRATE_LAMBDA(const Band& band, const Stack& tail) {
-    const Index top = tail.ahead + tail.rank;
-    const Index slot = tail.group * columns + tail.column;
-    heads.store(slot + 1, top + tail.size());
-    if (slot < slot_marks.size())
-      slot_marks.store(slot, slot | -Index{tail.rank + tail.size() == 0});
-    store_positions(carry.subspan(top, tail.size()), band, tail);
-  };
-  for (const Band& band : bands) visit_tails(engine, band, open, close);
+  if (heads.size() == 0) return;
+  const Transposed out{carry, heads, filled.subspan(0, lesser(marks, slots))};
+  if (!transpose_table(engine, out, offsets, group_offsets, groups, columns)) return;
   const auto empty = SERRATE_LAMBDA(Index /*slot*/) { return Index{-1}; };
   tabulate(engine, filled.from(slots), marks - slots, empty);
   const auto find_last = SERRATE_LAMBDA() {
-    heads.store(0, 0);
     const auto is_full = [&](Index slot) { return heads[slot] == heads[slots]; };
     last_slot.store(0, first_where(slots, is_full) - 1);
   };
   once(engine, find_last);
-  for (const Band& band : bands) {
-    store_bundles(engine, carry, band, {{heads.data(), heads.size()}, columns});
-  }
 }
 SERRATE_COMPILE(reduce_nonlocal_preparenext, SERRATE_NO_TYPES)
 
@@ -234,10 +247,15 @@ void reduce_nonlocal_nextshifts(Engine& engine, Out<Index> lacking, Out<Index> s
     count_lacking(engine, lacking.subspan(0, columns), skipped, offsets, group_offsets, groups);
   }
   const Window<const Index> positions = carry.subspan(0, within(items, carry, shifts));
-  const Window<Index> out = shifts.subspan(0, positions.size());
   const In<Index> counts = skipped;
+#ifdef SERRATE_FOR_DEVICE
+  const Window<Index> out = shifts.subspan(0, positions.size());
   const auto gather = SERRATE_LAMBDA(Index i, Index position) { out.store(i, counts[position]); };
   visit_nearby(engine, positions, counts.size(), gather);
+#else
+  const auto gather = [=](Index i) { return counts[positions[i]]; };
+  tabulate(engine, shifts, positions.size(), gathering(engine, gather, counts, positions));
+#endif
 }
 SERRATE_COMPILE(reduce_nonlocal_nextshifts, SERRATE_NO_TYPES)
 
@@ -315,26 +333,28 @@ void transpose_groups(DeviceEngine& engine, Out<Index> carry, In<Index> slot_off
 
 #else
 
-/// A short column stores a fixed number of slots, of which later ones overwrite the excess.
 void transpose_groups(HostEngine& engine, Out<Index> carry, In<Index> /*slot_offsets*/,
                       Groups table) {
   const Index items = table.above[table.rows.count()] * table.size;
   const Window<Index> out = carry.subspan(0, items);
+  const bool bypass = should_bypass(engine, out.size(), sizeof(Index));
   for_ranges(engine, "columns", out.size(), 1, [=](Index begin, Index end) {
+    AppendedStream stream({out.data() + begin, end - begin}, bypass);
+    Appender positions(stream);
     const auto ends_beyond = [&](Index k) { return table.above[k + 1] * table.size > begin; };
     Index group = first_where(table.rows.count(), ends_beyond);
     Index column = (begin - table.above[group] * table.size) / table.height(group);
-    Index head = table.above[group] * table.size + column * table.height(group);
-    for (; head < end; ++group, column = 0) {
+    Index rank = (begin - table.above[group] * table.size) % table.height(group);
+    const auto left = [&] { return end - begin - positions.size(); };
+    for (; left() > 0; ++group, column = 0) {
       const Index height = table.height(group);
-      for (; height > 0 && column < table.size && head < end; ++column, head += height) {
-        const Progression run = table.column(group, column);
-        if (height <= fill_width && head >= begin && head + fill_width <= end) {
-          for (Index k = 0; k < fill_width; ++k) out.store(head + k, run(k));
-          continue;
-        }
-        const Index stop = lesser(head + height, end);
-        for (Index at = greater(head, begin); at < stop; ++at) out.store(at, run(at - head));
+      if (height == 1) {
+        positions.append(Progression{table.column(group, 0).first, 1}, column,
+                         lesser(table.size - column, left()));
+        continue;
+      }
+      for (; height > 0 && column < table.size && left() > 0; ++column, rank = 0) {
+        positions.append(table.column(group, column), rank, lesser(height - rank, left()));
       }
     }
   });
@@ -358,13 +378,12 @@ void reduce_nonlocal_preparenext(Engine& engine, Out<Index> carry, Out<Index> sl
   const Groups table{
       rows, running_offsets(engine, rows.count(), height).subspan(0, rows.count() + 1), size};
   const auto zero = SERRATE_LAMBDA() { slot_offsets.store(0, 0); };
-  if (slots == 0) return once(engine, zero);
-  const Window<Index> heads = slot_offsets.subspan(0, slots + 1);
-  const auto close = SERRATE_LAMBDA(Index slot, Index group, Index column) {
-    heads.store(slot + 1, table.above[group] * size + (column + 1) * table.height(group));
-    if (slot == 0) heads.store(0, 0);
+  once(engine, zero);
+  if (slots == 0) return;
+  const auto stop = SERRATE_LAMBDA(Index /*slot*/, Index group, Index column) {
+    return wrapping_add(table.above[group] * size, (column + 1) * table.height(group));
   };
-  grid_map(engine, slots, size, close);
+  grid_map(engine, slots, size, storing(stop, slot_offsets.subspan(1, slots)));
   transpose_groups(engine, carry, slot_offsets, table);
 }
 SERRATE_COMPILE(reduce_nonlocal_preparenext, SERRATE_NO_TYPES)

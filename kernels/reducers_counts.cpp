@@ -2,6 +2,7 @@
 
 #include <serrate/kernels/primitives/folding.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/primitives/quads.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -14,12 +15,6 @@ struct IsNonZero {
   SERRATE_FUNCTION bool operator()(Bits item) const { return (item & significant) != 0; }
   SERRATE_FUNCTION bool operator()(Complex<Bits> item) const { return (*this)(item.re | item.im); }
 };
-
-/// Has the top bit of each byte set if that byte of `word` is not zero.
-SERRATE_FUNCTION std::uint64_t non_zero_bytes(std::uint64_t word) {
-  constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
-  return ((word & low_bits) + low_bits) | word;
-}
 
 template <class Item>
 IsNonZero<BitsOf<Item>> is_non_zero() {
@@ -38,7 +33,7 @@ struct CountNonZero {
     return count + State{non_zero(item)};
   }
   SERRATE_FUNCTION State add_bytes(State count, std::uint64_t word, std::uint64_t wanted) const {
-    return count + count_bits(non_zero_bytes(word) & wanted);
+    return count + count_bits(nonzero_bytes(word) & wanted);
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
   SERRATE_FUNCTION void finish(State count, Index list, Range /*range*/) const {
@@ -60,7 +55,7 @@ struct FindWitness {
     return found | (State{non_zero(item)} ^ if_none);
   }
   SERRATE_FUNCTION State add_bytes(State found, std::uint64_t word, std::uint64_t wanted) const {
-    return found | State{((non_zero_bytes(word) ^ -std::uint64_t{if_none}) & wanted) != 0};
+    return found | State{((nonzero_bytes(word) ^ -std::uint64_t{if_none}) & wanted) != 0};
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a | b; }
   SERRATE_FUNCTION bool settled(State found) const { return found != 0; }
@@ -103,7 +98,7 @@ void count(Engine& engine, Out<Index> counts, In<Index> offsets, Index lists) {
     const Range range = ranges[i];
     return wrapping_subtract(range.end, range.begin);
   };
-  tabulate(engine, counts, ranges.count(), size);
+  tabulate(engine, counts, ranges.count(), reading(engine, size, ranges));
 }
 SERRATE_COMPILE(count, SERRATE_NO_TYPES)
 

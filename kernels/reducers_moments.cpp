@@ -1,5 +1,6 @@
 #include <serrate/kernels/reducers_moments.hpp>
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -28,6 +29,19 @@ struct SumOfSquares {
   }
   [[nodiscard]] State add_if(State state, Stored item, int /*rank*/, bool wanted) const {
     return {blend(wanted, add(state, item, 0).sum, state.sum), state.mean};
+  }
+  [[nodiscard]] State add_batch(State state, const Stored* items) const {
+    constexpr int lanes = 8;
+    std::array<double, lanes> parts{};
+    for (int k = 0; k < host_batch_items; k += lanes) {
+      for (int lane = 0; lane < lanes; ++lane) {
+        parts[lane] = add({parts[lane], state.mean}, items[k + lane], 0).sum;
+      }
+    }
+    for (int half = lanes / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half; ++lane) parts[lane] += parts[lane + half];
+    }
+    return {state.sum + parts[0], state.mean};
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return {a.sum + b.sum, a.mean}; }
   SERRATE_FUNCTION void finish(State state, Index list, Range /*range*/) const {

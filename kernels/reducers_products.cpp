@@ -1,5 +1,6 @@
 #include <serrate/kernels/reducers_products.hpp>
 
+#include <array>
 #include <bit>
 #include <cfloat>
 #include <cmath>
@@ -101,6 +102,15 @@ SERRATE_FUNCTION Scaled<Wide> scaled_product(Wide a, Wide b, Index exponent) {
   return {rescaled.fraction, exponent + rescaled.exponent};
 }
 
+#ifndef SERRATE_FOR_DEVICE
+/// Negative unless the magnitude lies between 2^-100 and 2^100.
+template <class Wide>
+Index modesty(Wide value) {
+  const auto bits = std::bit_cast<Index>(magnitude(value));
+  return (bits - std::bit_cast<Index>(0x1p-100)) | (std::bit_cast<Index>(0x1p100) - bits);
+}
+#endif
+
 /// For short lists. `Number` is real or complex.
 template <class Number>
 struct PlainProduct {
@@ -129,6 +139,30 @@ struct ScaledProduct {
   SERRATE_FUNCTION State add(State product, Number item, Index /*position*/) const {
     return scaled_product(product.fraction, convert<double>(item), product.exponent);
   }
+#ifndef SERRATE_FOR_DEVICE
+  /// Eight factors of a modest size need no rescaling, and so can be multiplied in vectors.
+  [[nodiscard]] State add_batch(State product, const Number* items) const {
+    constexpr int lanes = 8;
+    static_assert(host_batch_items <= 8 * lanes);
+    Index immodest = 0;
+    for (int k = 0; k < host_batch_items; ++k) immodest |= modesty(convert<double>(items[k]));
+    if (immodest < 0) {
+      for (int k = 0; k < host_batch_items; ++k) product = add(product, items[k], 0);
+      return product;
+    }
+    std::array<Wide, lanes> parts;
+    SERRATE_UNROLL_BY(1)
+    for (int lane = 0; lane < lanes; ++lane) {
+      parts[lane] = convert<double>(items[lane]);
+      SERRATE_UNROLL_BY(8)
+      for (int k = lanes; k < host_batch_items; k += lanes) {
+        parts[lane] = times(parts[lane], convert<double>(items[k + lane]));
+      }
+    }
+    for (const Wide part : parts) product = combine(product, {part, 0});
+    return product;
+  }
+#endif
   SERRATE_FUNCTION State combine(State a, State b) const {
     return scaled_product(a.fraction, b.fraction, a.exponent + b.exponent);
   }

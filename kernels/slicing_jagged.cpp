@@ -47,6 +47,10 @@ struct Application {
     return pass;
   }
 
+  [[nodiscard]] SERRATE_FUNCTION bool leaves_index(Index i) const {
+    return slices.overruns(i, index.size()) || (slices.start(i) < 0 && slices.size(i) != 0);
+  }
+
   [[nodiscard]] SERRATE_FUNCTION Index slice_size(Index i) const {
     return distance(slices.start(i), slices.stop(i));
   }
@@ -61,7 +65,11 @@ struct Picks {
   Index size;
 
   SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
+#ifdef SERRATE_FOR_DEVICE
     const Index at = index[wrapping_add(first, k)];
+#else
+    const Index at = index.data()[first + k];  // The host expands nothing if a slice leaves it.
+#endif
     const Index rank = from_end_if_negative(at, size);
     return checked(wrapping_add(start, rank),
                    has_rank(rank, size) ? pass : fail(Error::index_out_of_range, list, at));
@@ -91,7 +99,7 @@ void getitem_jagged_carrylen(Engine& engine, Out<Index> total, In<Index> slice_s
                              In<Index> slice_stops, Index lists) {
   const Bounds slices(slice_starts, slice_stops, lists);
   const auto size = SERRATE_LAMBDA(Index i) { return slices.size(i); };
-  reduce(engine, slices.count(), Add{}, size, StoreTo(total));
+  reduce(engine, slices.count(), Add{}, reading(engine, size, slices), StoreTo(total));
 }
 SERRATE_COMPILE(getitem_jagged_carrylen, SERRATE_NO_TYPES)
 
@@ -106,9 +114,10 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
   // A bad list counts as endless. So the items fit, or else the call fails, and each list can
   // afford to search its own indices: an earlier bad one would beat the bad list.
   const auto size = SERRATE_LAMBDA(Index i) {
-    return slice.check_list(i).failed() ? none : slice.slice_size(i);
+    return slice.check_list(i).failed() || slice.leaves_index(i) ? none : slice.slice_size(i);
   };
-  scan(engine, lists, AddUpToNone{}, size, StoreTo(offsets));
+  scan(engine, lists, AddUpToNone{}, reading(engine, size, slice.slices, slice.lists),
+       StoreTo(offsets));
   const auto search = SERRATE_LAMBDA(Index i) {
     const bool fits = offsets.has(lists) && offsets[lists] <= carry.size();
     return fits ? pass : slice.check_list_and_items(i);
@@ -136,7 +145,8 @@ void getitem_jagged_descend(Engine& engine, Out<Index> offsets, In<Index> slice_
   const auto offset = SERRATE_LAMBDA(Index /*i*/, Index before) {
     return wrapping_add(slices.count() > 0 ? slices.start(0) : 0, before);
   };
-  checked_scan(engine, bounds.count(), Add{}, size, storing(offset, offsets));
+  checked_scan(engine, bounds.count(), Add{}, reading(engine, size, slices, bounds),
+               storing(offset, offsets));
 }
 SERRATE_COMPILE(getitem_jagged_descend, SERRATE_OFFSET_TYPES)
 

@@ -14,7 +14,7 @@ namespace {
 template <class Engine>
 Ranks rank_present(Engine& engine, Window<const Index> index) {
   const auto present = SERRATE_LAMBDA(Index position) { return index[position] >= 0; };
-  return rank(engine, index.size(), present);
+  return rank(engine, index.size(), reading(engine, present, index));
 }
 
 /// The run of the kept positions from number `first` on. Their buffer has `fill_width` slots to
@@ -42,25 +42,26 @@ struct AddBoth {
 
 #ifndef SERRATE_FOR_DEVICE
 
-/// The form for one share. It counts first, since appending may overwrite up to the total.
+/// The form for one share.
 void shrink_alone(HostEngine& engine, Out<Index> carry, Out<Index> small_offsets,
                   Out<Index> large_offsets, Bounds<Index> slices, Ranks present) {
+  const bool bypass = should_bypass(engine, carry.size(), sizeof(Index));
   for_shares(engine, "shrink", 1, [=](Index /*share*/) {
-    Index total = 0;
-    for (Index i = 0; i < slices.count(); ++i) {
-      total += present.count_in(slices.start(i), slices.stop(i), carry.fault());
-    }
-    const Window<Index> out = carry.subspan(0, total);
-    if (out.size() < total) return;
+    AppendedStream stream({carry.data(), carry.size()}, bypass);
+    Appender kept(stream);
     const Index origin = slices.count() > 0 ? slices.start(0) : 0;
-    Index slot = 0;
     Index large = origin;
     small_offsets.store(0, origin);
     large_offsets.store(0, origin);
     for (Index i = 0; i < slices.count(); ++i) {
-      slot = append_kept(out, slot, present, {slices.start(i), slices.stop(i)});
+      const Range slice{slices.start(i), slices.stop(i)};
+      slices.prepare(i, 1);
+      append_kept(kept, present, slice);
+      const bool leaves =
+          (slice.begin < 0 || slice.end > present.size()) && slice.begin < slice.end;
+      if (leaves || kept.size() > carry.size()) return carry.fault().raise();
       large = wrapping_add(large, slices.size(i));
-      small_offsets.store(i + 1, wrapping_add(origin, slot));
+      small_offsets.store(i + 1, wrapping_add(origin, kept.size()));
       large_offsets.store(i + 1, large);
     }
   });

@@ -121,12 +121,19 @@ template <class Engine>
 void expand_elements(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Index> offsets,
                      Window<const ByteTag> tags, In<Index> starts) {
   const Window<const Index> start_of = starts.subspan(0, tags.size());
+#ifdef SERRATE_FOR_DEVICE
   const auto visit = SERRATE_LAMBDA(Place item) {
     const ByteTag tag = tags[item.list];
     new_index.store(item.slot, wrapping_add(start_of[item.list], item.rank));
     new_tags.store(item.slot, tag);
   };
   expand(engine, offsets, tags.size(), lesser(new_tags.size(), new_index.size()), visit);
+#else
+  const auto positions = [=](Index i) { return Progression{start_of[i], 1}; };
+  const auto tag = [=](Index i) { return [own = tags[i]](Index /*rank*/) { return own; }; };
+  fill_lists(engine, new_index, offsets, tags.size(), positions);
+  fill_lists(engine, new_tags, offsets, tags.size(), tag);
+#endif
 }
 
 }  // namespace

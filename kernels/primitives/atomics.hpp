@@ -53,5 +53,14 @@ SERRATE_FUNCTION void atomic_store(const Out<T>& out, Index i, std::type_identit
 #endif
 }
 
+#ifndef SERRATE_FOR_DEVICE
+/// Loads an item that another thread of the launch may store to with `atomic_store`.
+template <class T>
+T atomic_load(const Out<T>& out, Index i) {
+  T* const item = out.address(i);
+  return item == nullptr ? T{} : std::atomic_ref<T>(*item).load(std::memory_order_relaxed);
+}
+#endif
+
 }  // namespace
 }  // namespace serrate::detail

@@ -146,6 +146,13 @@ class Tail {
   bool has_bundles_ = false;
 };
 
+/// What a transpose stores. A slot is a column of a group.
+struct Transposed {
+  Out<Index> positions;  ///< Of the items, slot by slot.
+  Window<Index> heads;   ///< The offsets of the slots among those.
+  Window<Index> marks;   ///< For each of the first slots its number, or -1 if it is empty.
+};
+
 /// Where the items of a slot go, when the slots of a table lie end to end.
 struct SlotHeads {
   Window<const Index> heads;

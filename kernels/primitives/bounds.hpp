@@ -1,6 +1,7 @@
 #pragma once
 
 #include <serrate/core/span.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 
@@ -34,6 +35,11 @@ class Bounds {
   /// Whether the list is not empty and stops beyond a content of `content_size` items.
   [[nodiscard]] SERRATE_FUNCTION bool overruns(Index list, Index content_size) const {
     return stop(list) > content_size && start(list) != stop(list);
+  }
+
+  [[gnu::always_inline]] void prepare(Index first, Index lists) const {
+    read_ahead(starts_ + first, lists);
+    if (stops_ != starts_ + 1) read_ahead(stops_ + first, lists);
   }
 
  private:

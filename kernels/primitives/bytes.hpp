@@ -11,8 +11,6 @@
 
 namespace serrate::detail {
 
-using Octet = std::uint64_t;
-
 /// The eight bytes from `at >= 0` on. Those beyond the window are 0.
 SERRATE_FUNCTION Octet octet_at(Window<const Byte> bytes, Index at) {
   Octet octet = 0;

@@ -6,6 +6,7 @@
 #include <serrate/kernels/primitives/engine.hpp>
 #include <serrate/kernels/primitives/lists.hpp>
 #include <serrate/kernels/primitives/operators.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 #include <serrate/kernels/primitives/ranks.hpp>
 
 namespace serrate::detail {
@@ -88,6 +89,10 @@ struct Watched {
     const auto item = inspect(i);
     watch(i, item.check);
     return item.value;
+  }
+
+  [[gnu::always_inline]] void prepare(Index first, Index size) const {
+    prepare_tile(inspect, first, size);
   }
 };
 

@@ -16,9 +16,9 @@ struct Progression {
 };
 
 /// The visitor that stores runs. The host has a faster `expand_share` for it.
-template <bool by_position, class RunOf>
+template <bool by_position, class RunOf, class T = Index>
 struct Filling {
-  Out<Index> out;
+  Out<T> out;
   RunOf run_of;
 
   SERRATE_FUNCTION void operator()(Place item) const {
@@ -26,9 +26,9 @@ struct Filling {
   }
 };
 
-template <class Engine, class Offset, class RunOf>
-void fill_lists(Engine& engine, Out<Index> out, In<Offset> offsets, Index lists, RunOf run_of) {
-  expand(engine, offsets, lists, out.size(), Filling<false, RunOf>{out, run_of});
+template <class Engine, class T, class Offset, class RunOf>
+void fill_lists(Engine& engine, Out<T> out, In<Offset> offsets, Index lists, RunOf run_of) {
+  expand(engine, offsets, lists, out.size(), Filling<false, RunOf, T>{out, run_of});
 }
 
 template <class Engine, class Offset, class RunOf>

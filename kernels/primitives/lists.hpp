@@ -2,6 +2,7 @@
 #pragma once
 
 #include <serrate/core/span.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 
@@ -28,6 +29,9 @@ class OffsetLists {
   [[nodiscard]] SERRATE_FUNCTION Index count() const { return count_; }
   SERRATE_FUNCTION Range operator[](Index list) const {
     return {load(offsets_ + list), load(offsets_ + list + 1)};
+  }
+  [[gnu::always_inline]] void prepare(Index first, Index lists) const {
+    read_ahead(offsets_ + first, lists);
   }
 
  private:

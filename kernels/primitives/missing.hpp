@@ -19,7 +19,8 @@ SERRATE_FUNCTION Index or_missing(bool present, Index value) {
   return value | (Index{present} - 1);
 }
 
-/// `span[i]` if `wanted`, and otherwise any value and no fault. It takes no branch on `wanted`.
+/// `span[i]` if `wanted`, and otherwise any value and no fault. It takes no branch on `wanted`, and
+/// unlike `load_if` it lets the host's loop be vectorised.
 template <class T>
 SERRATE_FUNCTION T load_or_any(bool wanted, const In<T>& span, Index i) {
   const Index at = i & -Index{wanted};
@@ -43,6 +44,9 @@ struct PresentInIndex {
 
   [[nodiscard]] SERRATE_FUNCTION Index size() const { return index.size(); }
   SERRATE_FUNCTION bool operator()(Index i) const { return !is_missing(index[i]); }
+  [[gnu::always_inline]] void prepare(Index first, Index count) const {
+    prepare_tile(index, first, count);
+  }
 };
 
 template <OffsetType Offset>

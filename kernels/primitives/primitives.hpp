@@ -13,6 +13,8 @@
 //     The first `cells` cells of a row-major table; see `cells_within`.
 // checked_grid_map(engine, cells, columns, check(cell, row, column) -> Check)
 // once(engine, action())
+// require_fit<Offset>(engine, count, value(i))
+//     Fails the call with `Error::offset_overflow` unless every value fits the type.
 //
 // reduce(engine, count, Operator, value(i), finish(total))
 //     The operator must commute. `value` runs once for each `i`, and `finish` once, also if empty.
@@ -44,9 +46,11 @@
 //     As the `check` of `checked_expand`, it stores `value(list)(rank)` at each item's slot.
 // storing_kept(value(i, rank), outputs...)
 //     The same as an `emit` for `compact`: it stores at `rank`.
+// reading(engine, functor(i), inputs...)
+//     For the functor of a map, a scan or a rank that reads item `i` of each input: a `Window`, or
+//     anything with `prepare` (see prefetch.hpp). The host then asks for that memory early.
 // gathering(engine, functor(i), source, picks)
-//     For a functor of `tabulate`, of a stored map or of a stored scan that loads
-//     `source[picks[i]]`. The host then prefetches those items if they are scattered.
+//     The same for a functor that loads `source[picks[i]]`.
 //
 // expand(engine, offsets, lists, capacity, visit(Place))
 //     Visits each item of each list once. `capacity` is the most items that there may be, usually
@@ -74,13 +78,15 @@
 //       State combine(State, State)                of any two disjoint sets of the list's items
 //       void finish(State, Index list, Range)      runs once for every list, empty ones too
 //     `add` may also be given items that follow a list; the states that come of them are dropped.
-//     A reducer for which that is too slow declares a type `Costly`. Two members serve the host:
+//     A reducer for which that is too slow declares a type `Costly`. Three members serve the host:
 //       State add_if(State, Item, int rank, bool wanted)
 //           In `on_short`, for `add`: lets a `State` that is not a number be folded a list to a
 //           vector lane. It takes no branch, and returns its state as it is unless `wanted`.
 //       bool may_change(State, Item)
 //           In `on_long`, where few items do: false if `add` would return its state as it is.
-//     One serves a device, for items of a byte whose order does not matter:
+//       State add_batch(State, const Item*)
+//           In `on_long`: adds `host_batch_items` items, in vectors.
+//     One serves both engines, for items of a byte whose order does not matter:
 //       State add_bytes(State, std::uint64_t word, std::uint64_t wanted)
 //           Adds those bytes of `word` whose top bit is set in `wanted`.
 #pragma once

@@ -15,6 +15,7 @@ static_assert(std::endian::native == std::endian::little, "a word's first byte i
 
 using Byte = std::uint8_t;
 using Word = std::uint32_t;
+using Octet = std::uint64_t;
 
 inline constexpr int quad_bytes = 16;
 
@@ -102,8 +103,10 @@ SERRATE_FUNCTION int leading_zeros(Word word) {
 }
 
 /// The highest bit of each byte that is not 0.
-SERRATE_FUNCTION Word nonzero_bytes(Word word) {
-  return (((word & 0x7f7f7f7fU) + 0x7f7f7f7fU) | word) & 0x80808080U;
+template <class Bits>
+SERRATE_FUNCTION Bits nonzero_bytes(Bits word) {
+  constexpr auto low = static_cast<Bits>(0x7f7f7f7f7f7f7f7f);
+  return (((word & low) + low) | word) & ~low;
 }
 
 /// Packs the highest bits of four bytes, whose other bits are clear.

@@ -58,6 +58,11 @@ class Ranks {
   /// The flags of items `64 * word` on, lowest bit first, for `word < words_for(size())`.
   [[nodiscard]] SERRATE_FUNCTION std::uint64_t bits(Index word) const { return load(bits_ + word); }
 
+  /// The flags of all items, eight to a byte.
+  [[nodiscard]] Window<const std::uint8_t> bytes() const {
+    return {reinterpret_cast<const std::uint8_t*>(bits_), words_for(size_) * (word_bits / 8)};
+  }
+
  private:
   const std::uint64_t* bits_;
   const Index* counts_;

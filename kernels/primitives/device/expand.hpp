@@ -72,8 +72,8 @@ struct ExpandTiling {
 /// The result lasts as scratch does.
 template <class Offset>
 ExpandTiling<Offset> cut_into_tiles(DeviceEngine& engine, Window<const Offset> offsets,
-                                    Index capacity, Index tile_size) {
-  tile_size = lesser(engine.tuning().tile_limit, tile_size);
+                                    Index capacity) {
+  const Index tile_size = lesser(engine.tuning().tile_limit, Index{tile_items});
   capacity = clamp(capacity, 0, (INT32_MAX - 2) * tile_size - offsets.size());
   ExpandTiling<Offset> tiling{offsets, capacity, tile_size, nullptr};
   if (tiling.tiles() > 1) {
@@ -270,7 +270,7 @@ template <class Offset, class Visit>
 void expand_or_flag(DeviceEngine& engine, Window<const Offset> offsets, Index capacity,
                     Disorder disorder, const Visit& visit) {
   const ScratchScope scope(engine);
-  const ExpandTiling<Offset> tiling = cut_into_tiles(engine, offsets, capacity, tile_items);
+  const ExpandTiling<Offset> tiling = cut_into_tiles(engine, offsets, capacity);
   launch_tiles(engine, "expand", tiling.tiles(),
                ExpandTile<Offset, Visit>{tiling, disorder, visit});
 }

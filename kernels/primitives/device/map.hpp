@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include <serrate/kernels/primitives/derived.hpp>
+#include <serrate/kernels/primitives/checked.hpp>
 #include <serrate/kernels/primitives/device/launch.hpp>
 
 namespace serrate::detail {
@@ -21,9 +21,9 @@ struct MapWorker {
 };
 
 template <class Visit>
-void map(DeviceEngine& engine, Index count, Visit visit) {
+void map(DeviceEngine& engine, Index count, Visit visit, int most_items = thread_items) {
   if (count <= 0) return;
-  const Tiling tiling(engine, count);
+  const Tiling tiling(engine, count, most_items);
   launch_workers(engine, "map", tiling.workers(), MapWorker<Visit>{tiling, visit});
 }
 
@@ -48,7 +48,7 @@ struct CheckWorker {
 template <class Checker>
 void checked_map(DeviceEngine& engine, Index count, Checker check) {
   if (count <= 0) return;
-  const Tiling tiling(engine, count);
+  const Tiling tiling(engine, count, checked_thread_items);
   launch_workers(engine, "checked_map", tiling.workers(),
                  CheckWorker<Checker>{tiling, engine.reporter(), check});
 }
@@ -142,6 +142,15 @@ class GridCell {
 template <class Visit>
 void grid_map(DeviceEngine& engine, Index cells, Index columns, Visit visit) {
   if (columns > 0) map(engine, cells, GridCell<Visit>(columns, visit));
+}
+
+template <class Checker>
+void checked_grid_map(DeviceEngine& engine, Index cells, Index columns, Checker check) {
+  if (columns <= 0) return;
+  const DeviceWatch watch = engine.watch();
+  const WatchedVisit<DeviceWatch, Checker> visit{watch, check};
+  map(engine, cells, GridCell(columns, visit), checked_thread_items);
+  explain(engine, watch, CheckOfCell<Checker>{columns, check});
 }
 
 }  // namespace serrate::detail

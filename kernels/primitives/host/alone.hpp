@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 
 #include <serrate/kernels/primitives/bytes.hpp>
 
@@ -35,7 +36,8 @@ Index fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Wind
       if (count <= repeated_stores) {
         for (Index k = 0; k < repeated_stores; ++k) store(lesser(k, count - 1));
       } else {
-        for (Index rank = 0; rank < count; ++rank) store(rank);
+        std::fill_n(own_tags.data(), count, tag);
+        std::iota(own_index.data(), own_index.data() + count, static_cast<Bits>(number));
       }
       number += count;
     }
@@ -52,12 +54,11 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
     // Until the end these count the rows that have a column, the first few of them in registers.
     std::array<Index, repeated_stores> first{};
     Index* const having = lacking.data();
-    Index reached = lacking.size();
+    Index reached = repeated_stores;  // No row of the group has had a column from this one on.
     Index rows = 0;
     for (Index group = 0; group + 1 < groups.size(); ++group) {
       first = {};
-      if (reached > repeated_stores) std::fill(having + repeated_stores, having + reached, 0);
-      reached = 0;
+      reached = repeated_stores;
       if (groups[group + 1] < groups[group]) return offsets.fault().raise();
       rows = lesser(distance(groups[group], groups[group + 1]), none - 1);
       const Window<const Index> own = offsets.subspan(groups[group], rows > 0 ? rows + 1 : 0);
@@ -70,13 +71,20 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
           out.store(lesser(k, out.size() - 1), row - first[k]);
           first[k] += Index{k < out.size()};
         }
-        for (Index k = repeated_stores; k < out.size(); ++k) out.store(k, row - having[k]++);
+        if (out.size() <= repeated_stores) continue;
+        const Index known = lesser(reached, out.size());
+        for (Index k = repeated_stores; k < known; ++k) out.store(k, row - having[k]++);
+        for (Index k = known; k < out.size(); ++k) {
+          out.store(k, row);
+          having[k] = 1;
+        }
         reached = greater(reached, out.size());
       }
     }
-    for (Index k = 0; k < lacking.size(); ++k) {
-      lacking.store(k, rows - (k < repeated_stores ? first[k] : having[k]));
-    }
+    reached = lesser(reached, lacking.size());
+    std::copy_n(first.begin(), lesser(reached, repeated_stores), having);
+    for (Index k = 0; k < reached; ++k) lacking.store(k, rows - having[k]);
+    std::fill(having + reached, having + lacking.size(), rows);
   });
 }
 

@@ -29,7 +29,9 @@ template <class Keep>
 std::uint64_t flag_word(const Keep& keep, Index word, Index count) {
   const Index first = word * Ranks::word_bits;
   std::array<std::uint8_t, Ranks::word_bits> flags{};
-  evaluate_tile(as_flag(keep), first, lesser(count - first, Ranks::word_bits), flags.data());
+  const Index size = lesser(count - first, Ranks::word_bits);
+  prepare_tile(keep, first, size);
+  evaluate_tile(as_flag(keep), first, size, flags.data());
   return pack_flags(flags);
 }
 

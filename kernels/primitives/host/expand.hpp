@@ -50,6 +50,7 @@ bool walk_share(Window<const Offset> offsets, Range lists, Range slots, bool por
   Index next = slots.begin;
   for (Index first = lists.begin; first < lists.end; first += host_marked_lists) {
     const Index last = lesser(first + host_marked_lists, lists.end);
+    prepare_tile(offsets, first, last - first);
     Index decreases = 0;
     for (Index list = first; list < last; ++list) decreases += offsets[list + 1] < offsets[list];
     if (decreases != 0 || slot_of(first) < 0 || slot_of(last) < 0) return false;

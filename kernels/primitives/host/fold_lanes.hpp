@@ -169,6 +169,7 @@ void fold_lanes(In<Item> items, const Lists& lists, Range share, const Reducer& 
   for (Index first = share.begin; first < share.end; first += host_lane_lists) {
     const Index count = lesser(host_lane_lists, share.end - first);
     const Index grouped = roomy_starts > 0 ? count - count % transposed_rows : 0;
+    prepare_tile(lists, first, count);
     Index all_fit = grouped == count ? -1 : 0;
     for (Index k = 0; k < grouped; ++k) {
       const Range range = lists[first + k];

@@ -9,9 +9,8 @@ namespace serrate::detail {
 
 template <class Visit>
 void map(HostEngine& engine, Index count, Visit visit) {
-  for_ranges(engine, "map", count, 1, [=](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) visit(i);
-  });
+  for_ranges(engine, "map", count, 1,
+             [=](Index begin, Index end) { for_prepared(visit, begin, end, visit); });
 }
 
 template <class Checker>
@@ -19,6 +18,7 @@ void checked_map(HostEngine& engine, Index count, Checker check) {
   const HostEngine::Reporter report = engine.reporter();
   for_ranges(engine, "checked_map", count, 1, [=](Index begin, Index end) {
     for (; end - begin >= host_tile; begin += host_tile) {
+      prepare_tile(check, begin, host_tile);
       // Summed apart, since GCC vectorises no sum of a value that comes of several branches.
       std::array<Index, host_tile> failed;
       for (Index k = 0; k < host_tile; ++k) failed[k] = Index{Check(check(begin + k)).failed()};

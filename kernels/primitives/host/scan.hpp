@@ -1,7 +1,7 @@
 // Reduce and scan on the host: both begin with the total of each share.
 #pragma once
 
-#include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/host/tiles.hpp>
 
 namespace serrate::detail {
 
@@ -13,10 +13,8 @@ typename Operator::State* share_totals(HostEngine& engine, Index count, Index sh
   State* const totals = engine.scratch<State>(shares).data();
   for_shares(engine, "totals", wanted, [=](Index share) {
     State total = Operator::neutral();
-    const Index end = share_begin(count, shares, share + 1);
-    for (Index i = share_begin(count, shares, share); i < end; ++i) {
-      total = Operator::combine(total, value(i));
-    }
+    for_prepared(value, share_begin(count, shares, share), share_begin(count, shares, share + 1),
+                 [&](Index i) { total = Operator::combine(total, value(i)); });
     totals[share] = total;
   });
   return totals;
@@ -58,11 +56,11 @@ template <class Operator, class Value, class Emit>
 void scan(HostEngine& engine, Index count, Operator /*operation*/, Value value, Emit emit) {
   using State = typename Operator::State;
   const auto scan_share = [=](Index begin, Index end, State before) {
-    for (Index i = begin; i < end; ++i) {
+    for_prepared(value, begin, end, [&](Index i) {
       const State own = value(i);
       emit(i, before);
       before = Operator::combine(before, own);
-    }
+    });
     return before;
   };
   scan_shares<Operator>(engine, count, value, scan_share, emit);

@@ -5,6 +5,8 @@
 
 #include <serrate/kernels/primitives/host/fold_lanes.hpp>
 #include <serrate/kernels/primitives/host/list_shares.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
+#include <serrate/kernels/primitives/quads.hpp>
 
 namespace serrate::detail {
 
@@ -12,6 +14,33 @@ template <class Reducer, class Item>
 concept Screens = requires(Reducer reducer, typename Reducer::State state, Item item) {
   reducer.may_change(state, item);
 };
+
+template <class Reducer, class Item>
+concept AddsBatches = requires(Reducer reducer, typename Reducer::State state, const Item* items) {
+  reducer.add_batch(state, items);
+};
+
+template <class Reducer, class Item>
+concept AddsBytes = sizeof(Item) == 1 && requires(Reducer reducer, typename Reducer::State state) {
+  reducer.add_bytes(state, std::uint64_t{}, std::uint64_t{});
+};
+
+/// Adds the first `count` of eight bytes.
+template <class Reducer, class State>
+State add_word(const Reducer& reducer, State state, const void* bytes, Index count = 8) {
+  const std::uint64_t wanted =
+      std::uint64_t{0x8080808080808080} >> (32 - 4 * count) >> (32 - 4 * count);
+  return reducer.add_bytes(state, load_as<std::uint64_t>(bytes), wanted);
+}
+
+/// Folds eight or more bytes, a word at a time.
+template <class Item, class Reducer>
+typename Reducer::State fold_words(const Reducer& reducer, const Item* items, Index size,
+                                   Index list) {
+  auto state = add_word(reducer, reducer.start(list), items, size % 8);
+  for (Index at = size % 8; at < size; at += 8) state = add_word(reducer, state, items + at);
+  return state;
+}
 
 /// Folds block number `block` of a long list. Item `k` of the block goes to lane `k % lanes`, so
 /// that the lanes fill vector registers or at least hide each other's latency.
@@ -25,6 +54,7 @@ typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Ite
   Index at = block * host_fold_block;
   const Index end = lesser(at + host_fold_block, items.size());
   for (; at + lanes <= end; at += lanes) {
+    read_ahead(items.data() + at, lanes);
     for (Index k = 0; k < lanes; ++k) {
       states[k] = reducer.add(states[k], items[at + k], origin + at + k);
     }
@@ -47,6 +77,7 @@ typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Ite
   for (Index at = block * host_fold_block; at < end; at += host_screen_items) {
     const Index last = lesser(at + host_screen_items, end);
     if (last - at == host_screen_items) {
+      read_ahead(items.data() + at, host_screen_items);
       using Flag = BitsOf<typename PartsOf<Item>::Part>;
       Flag changes = 0;
       SERRATE_UNROLL_BY(1)
@@ -57,6 +88,27 @@ typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Ite
     }
     for (Index k = at; k < last; ++k) state = reducer.add(state, items[k], origin + k);
   }
+  return state;
+}
+
+/// For a reducer that knows better than lanes of its state how to use vectors.
+template <class Item, class Reducer>
+requires AddsBatches<Reducer, Item> || AddsBytes<Reducer, Item>
+typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Item> items,
+                                        Index list, Index origin, Index block) {
+  auto state = reducer.start(list);
+  Index at = block * host_fold_block;
+  const Index end = lesser(at + host_fold_block, items.size());
+  for (; at + host_batch_items <= end; at += host_batch_items) {
+    read_ahead(items.data() + at, host_batch_items);
+    if constexpr (AddsBytes<Reducer, Item>) {
+      state =
+          reducer.combine(state, fold_words(reducer, items.data() + at, host_batch_items, list));
+    } else {
+      state = reducer.add_batch(state, items.data() + at);
+    }
+  }
+  for (; at < end; ++at) state = reducer.add(state, items[at], origin + at);
   return state;
 }
 
@@ -105,6 +157,14 @@ void fold_fixed_widths(In<Item> items, const Lists& lists, Range share, const Re
       fold(list);
       continue;
     }
+    prepare_tile(lists, list, 1);
+    read_ahead(items.data() + range.begin, 1);
+    if constexpr (AddsBytes<Reducer, Item>) {
+      static_assert(host_fold_width == 8);
+      reducer.finish(add_word(reducer, reducer.start(list), items.data() + range.begin, size), list,
+                     range);
+      continue;
+    }
     std::array<typename Reducer::State, host_fold_width + 1> states;
     states[0] = reducer.start(list);
     for (int k = 0; k < host_fold_width; ++k) {
@@ -125,6 +185,11 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
     const Range range = lists[list];
     const auto own = items.subspan(range.begin, distance(range.begin, range.end));
     if (own.size() <= short_list_limit) {
+      read_ahead(own.data(), own.size());
+      if constexpr (AddsBytes<ShortReducer, Item>) {
+        if (own.size() >= 8)
+          return on_short.finish(fold_words(on_short, own.data(), own.size(), list), list, range);
+      }
       auto state = on_short.start(list);
       for (int k = 0; k < own.size(); ++k)
         state = add_item(on_short, state, own[k], range.begin, k);

@@ -1,70 +1,55 @@
 // The host's form of what device/select_ranks.hpp describes.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include <serrate/kernels/primitives/bytes.hpp>
+#include <serrate/kernels/primitives/host/appender.hpp>
+#include <serrate/kernels/primitives/host/flags.hpp>
 #include <serrate/kernels/primitives/list_parts.hpp>
 
 namespace serrate::detail {
 
-/// For each byte, the places of its set bits.
-inline constexpr auto places_of_bits = [] {
-  std::array<std::array<Byte, 8>, 256> places{};
-  for (unsigned bits = 0; bits < places.size(); ++bits) {
-    unsigned count = 0;
-    for (Byte place = 0; place < 8; ++place) {
-      if ((bits >> place & 1U) != 0) places[bits][count++] = place;
-    }
-  }
-  return places;
-}();
+/// The run of `base` plus the place of each bit of a byte that is set.
+struct SetPlaces {
+  Index base;
+  const SetBits* places;
+};
 
-/// Appends `base` plus the place of each of eight bits that is set, as far as `out` reaches, and
-/// returns the next slot. Later calls overwrite the excess, so this takes no branch on the bits.
-inline Index append_places(Window<Index> out, Index slot, unsigned bits, Index base) {
-  const std::array<Byte, 8> places = places_of_bits[bits];
-  const Index count = count_bits(bits);
-  if (slot + 8 <= out.size()) [[likely]] {
-    for (Index k = 0; k < 8; ++k) out.store(slot + k, wrapping_add(base, places[k]));
-  } else {
-    for (Index k = 0; k < lesser(count, out.size() - slot); ++k) {
-      out.store(slot + k, wrapping_add(base, places[k]));
-    }
-  }
-  return slot + count;
+inline void store_block(const SetPlaces& run, Index /*rank*/, Index* block) {
+  SERRATE_INDEPENDENT
+  SERRATE_UNROLL_BY(1)
+  for (Index k = 0; k < fill_width; ++k) block[k] = wrapping_add(run.base, (*run.places)[k]);
+}
+
+inline void append_places(Appender& out, unsigned bits, Index base) {
+  static_assert(fill_width == 8);
+  out.append_block(SetPlaces{base, &set_bits_of_byte[bits]}, 0, count_bits(bits));
 }
 
 /// Appends the ranks of the selected positions of a list that begins at `start`.
-inline Index append_selected(Window<Index> ranks, Index slot, Window<const Byte> mask,
-                             Range positions, Index start) {
-  constexpr Octet low = 0x7f7f7f7f7f7f7f7f;
-  if (!is_below(positions.begin, mask.size())) return slot;  // An empty list may lie anywhere.
+inline void append_selected(Appender& ranks, Window<const Byte> mask, Range positions,
+                            Index start) {
+  if (!is_below(positions.begin, mask.size())) return;  // An empty list may lie anywhere.
+  const auto append = [&](Octet octet, Index at) {
+    append_places(ranks, nonzero_bytes(octet) * 0x0002040810204081 >> 56U,
+                  wrapping_subtract(at, start));
+  };
   Index at = positions.begin;
-  do {
-    const Octet octet = first_bytes(octet_at(mask, at), lesser(positions.end - at, 8));
-    const Octet set = (((octet & low) + low) | octet) & ~low;
-    slot =
-        append_places(ranks, slot, set * 0x0002040810204081 >> 56U, wrapping_subtract(at, start));
-    at += 8;
-  } while (at < positions.end);
-  return slot;
+  for (; positions.end - at > 8; at += 8) append(octet_at(mask, at), at);
+  append(first_bytes(octet_at(mask, at), positions.end - at), at);
 }
 
 /// Appends the kept positions of a range.
-inline Index append_kept(Window<Index> out, Index slot, Ranks ranks, Range positions) {
+inline void append_kept(Appender& out, Ranks ranks, Range positions) {
   const Index end = lesser(positions.end, ranks.size());
   Index at = clamp(positions.begin, 0, ranks.size());
+  const Window<const Byte> flags = ranks.bytes();
   do {
-    const auto shift = static_cast<unsigned>(at % Ranks::word_bits);
-    const std::uint64_t next = ranks.bits(lesser(at + 8, ranks.size()) / Ranks::word_bits);
-    const std::uint64_t bits = ranks.bits(at / Ranks::word_bits) >> shift | next << 1U
-                                                                                 << (63 - shift);
-    slot = append_places(out, slot, bits & ((1U << lesser(distance(at, end), 8)) - 1), at);
+    const Octet bits = octet_at(flags, at >> 3) >> (at & 7);
+    append_places(out, bits & ((1U << lesser(distance(at, end), 8)) - 1), at);
     at += 8;
   } while (at < end);
-  return slot;
 }
 
 /// Counts in bytes, of which a vector register holds many.
@@ -81,7 +66,7 @@ inline Index count_nonzero(Window<const std::int8_t> bytes) {
 }
 
 /// False if the part's offsets are out of order.
-inline bool select_part(Window<Index> ranks, Index slot, Out<Index> new_offsets,
+inline bool select_part(Appender& ranks, Index first_slot, Out<Index> new_offsets,
                         Window<const Byte> mask, Window<const Index> offsets,
                         const ListPart& part) {
   Index at = part.items.begin;
@@ -89,11 +74,11 @@ inline bool select_part(Window<Index> ranks, Index slot, Out<Index> new_offsets,
   for (Index k = part.heads.begin; k < part.heads.end; ++k) {
     const Index stop = offsets[k];
     if (stop < greater(at, start) || stop > part.items.end) return false;
-    slot = append_selected(ranks, slot, mask, {at, stop}, start);
-    new_offsets.store(k, slot);
+    append_selected(ranks, mask, {at, stop}, start);
+    new_offsets.store(k, first_slot + ranks.size());
     at = start = stop;
   }
-  append_selected(ranks, slot, mask, {at, part.items.end}, start);
+  append_selected(ranks, mask, {at, part.items.end}, start);
   return true;
 }
 
@@ -118,9 +103,13 @@ void select_ranks(HostEngine& engine, Window<Index> ranks, Out<Index> new_offset
 
   int disordered = entries < 0 ? 1 : 0;
   const Fault disorder(&disordered);
+  const bool bypass = should_bypass(engine, ranks.size(), sizeof(Index));
   for_shares(engine, "select", shares, [=](Index share) {
     const ListPart part = part_of(share);
-    const Window<Index> own(ranks.data(), lesser(slots[share + 1], ranks.size()));
+    const Index first = lesser(slots[share], ranks.size());
+    AppendedStream stream({ranks.data() + first, lesser(slots[share + 1], ranks.size()) - first},
+                          bypass);
+    Appender own(stream);
     if (!part.is_valid || !select_part(own, slots[share], new_offsets,
                                        bytes_of(mask.data(), mask.size()), offsets, part)) {
       disorder.raise();

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include <serrate/kernels/primitives/host/sorting_network.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 #include <serrate/kernels/primitives/string_keys.hpp>
 
 namespace serrate::detail {
@@ -61,6 +62,13 @@ struct SmallRuns {
   Strings strings;
   bool ascending;
   bool has_network;
+
+  [[gnu::always_inline]] void prefetch(Range run) const {
+    for (Index k = 0; k < paired_strings; ++k) {
+      const Index start = strings.bounds.start(order[lesser(run.begin + k, run.end - 1)]);
+      ask_for(strings.bytes.data() + (start & -Index{strings.bytes.has(start)}));
+    }
+  }
 
   /// A run that parts is taken again from its first slot, until no tie is left.
   void sort(Range run) const {
@@ -185,6 +193,8 @@ inline void sort_small_runs(HostEngine& engine, SmallRuns runs) {
           count += Index{size <= most};
         }
       }
+      // The runs are not taken in the order in which their strings lie.
+      for (Index k = 0; k < count; ++k) runs.prefetch(listed[k]);
       const auto size_of = [&](Index k) { return listed[k].end - listed[k].begin; };
       visit_chunk(0, count, true, size_of, [&](Index k) { runs.sort(listed[k]); });
     }

@@ -46,6 +46,8 @@ class Stream {
 
   T* stage(int j = 0) { return stages_[j].data() + margin; }
 
+  [[nodiscard]] Index room_left() const { return size_ - done_; }
+
   /// Appends the first `count` items of each stage. The outputs must have room for them.
   void put(Index count) {
     if (count == 0) return;
@@ -53,7 +55,7 @@ class Stream {
       if (bypass_) {
         stream_lines(outs_[j], done_ * item_bytes, stage(j), count * item_bytes);
       } else {
-        copy_forwards(outs_[j] + done_, stage(j), count * item_bytes, (size_ - done_) * item_bytes);
+        copy_forwards(outs_[j] + done_, stage(j), count * item_bytes, room_left() * item_bytes);
       }
     }
     done_ += count;

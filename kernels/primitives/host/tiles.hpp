@@ -4,6 +4,7 @@
 
 #include <serrate/kernels/primitives/derived.hpp>
 #include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 
@@ -20,9 +21,17 @@ bool report_first(HostEngine::Reporter report, Index begin, Index end, const Che
   return false;
 }
 
-/// What a functor does before a tile; see gathering.hpp.
-template <class Value>
-void prepare_tile(const Value& /*value*/, Index /*first*/, Index /*size*/) {}
+/// Runs `visit(i)` from `begin` up to `end`, and tells `value` of each tile if it wants to know.
+template <class Value, class Visit>
+void for_prepared(const Value& value, Index begin, Index end, const Visit& visit) {
+  if constexpr (requires { value.prepare(begin, end); }) {
+    for (; end - begin > host_tile; begin += host_tile) {
+      value.prepare(begin, host_tile);
+      for (Index k = 0; k < host_tile; ++k) visit(begin + k);
+    }
+  }
+  for (Index i = begin; i < end; ++i) visit(i);
+}
 
 /// `tile[k] = value(first + k)` for each `k` below `size`.
 template <class Value, class T>

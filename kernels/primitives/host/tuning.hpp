@@ -38,6 +38,9 @@ inline constexpr Index host_lane_lists = 256;
 /// Lanes read their lists out of order, so the items that far ahead are asked for.
 inline constexpr Index host_lane_lookahead = 512;
 
+/// Memory that is read in order is asked for so many bytes early.
+inline constexpr Index host_read_ahead_bytes = 4096;
+
 /// A gather asks for an item so many steps early: about the latency of memory.
 inline constexpr Index host_prefetch_distance = 48;
 
@@ -47,6 +50,9 @@ inline constexpr Index host_scattered_bytes = 16;
 
 /// Items of a long list that are screened at once. One of them that matters costs a pass over all.
 inline constexpr Index host_screen_items = 32;
+
+/// Items of a long list that a reducer's `add_batch` takes: eight for each of eight lanes.
+inline constexpr Index host_batch_items = 64;
 
 /// A list of more items than the first is sorted by a network, and one of more than the second,
 /// which about fills the first-level cache, is cut into buckets first.

@@ -17,16 +17,6 @@ inline constexpr Index nearby_chunk = 4 * Index{warp_lanes};
 inline constexpr Index nearby_buckets = 4096;
 
 template <class Visit>
-struct VisitInOrder {
-  Window<const Index> positions;
-  Visit visit;
-
-  SERRATE_FUNCTION void operator()(Index i) const { visit(i, positions[i]); }
-};
-
-#ifdef SERRATE_FOR_DEVICE
-
-template <class Visit>
 struct VisitChunks {
   Window<const Index> positions;
   Window<const Index> order;  ///< Empty if the chunks are taken as they lie.
@@ -82,15 +72,5 @@ void visit_nearby(DeviceEngine& engine, Window<const Index> positions, Index ext
   }
   map(engine, chunks * warp_lanes, VisitChunks<Visit>{positions, order, visit});
 }
-
-#else
-
-template <class Visit>
-void visit_nearby(HostEngine& engine, Window<const Index> positions, Index /*extent*/,
-                  Visit visit) {
-  map(engine, positions.size(), VisitInOrder<Visit>{positions, visit});
-}
-
-#endif
 
 }  // namespace serrate::detail
