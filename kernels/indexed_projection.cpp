@@ -21,8 +21,9 @@ Ranks project(Engine& engine, Out<Index> carry, Window<const Offset> items, Inde
 template <class Engine>
 Window<const Index> at_least_one(Engine& engine, In<Index> items) {
   if (items.subspan(0, 1).size() == 1) return {items.data(), items.size()};
-  const Index zero = 0;
-  return engine.upload(std::span(&zero, 1)).subspan(0, 1);
+  const Out<Index> zero = engine.template scratch<Index>(1);
+  tabulate(engine, zero, 1, Progression{0, 0});
+  return {zero.data(), 1};
 }
 
 }  // namespace

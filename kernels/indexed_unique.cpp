@@ -14,10 +14,7 @@ struct KeptInRange {
   Fault fault;
 
   SERRATE_FUNCTION Index operator()(Index list) const {
-    const Index start = ranges.start(list);
-    const Index stop = ranges.stop(list);
-    if ((start < 0 || stop > ranks.size()) && start < stop) fault.raise();
-    return greater(ranks.before(stop) - ranks.before(start), 0);
+    return ranks.count_in(ranges.start(list), ranges.stop(list), fault);
   }
 };
 

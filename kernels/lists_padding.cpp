@@ -1,19 +1,9 @@
 #include <serrate/kernels/lists_padding.hpp>
 
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/primitives/missing.hpp>
 
 namespace serrate::detail {
 namespace {
-
-/// The run of a list's `size` positions, and then -1 for ever.
-struct Padded {
-  Index start;
-  Index size;
-
-  SERRATE_FUNCTION Index operator()(Index rank) const {
-    return wrapping_add(start, rank) | -static_cast<Index>(rank >= size);
-  }
-};
 
 /// The length of a list once it is padded to `target`.
 template <class Offset>
@@ -29,7 +19,9 @@ struct PaddedSize {
 
 template <class Engine, class Offset>
 void store_padded(Engine& engine, Out<Index> index, Bounds<Offset> bounds, In<Index> offsets) {
-  const auto padded = SERRATE_LAMBDA(Index i) { return Padded{bounds.start(i), bounds.size(i)}; };
+  const auto padded = SERRATE_LAMBDA(Index i) {
+    return PaddedRun{bounds.start(i), bounds.size(i)};
+  };
   fill_lists(engine, index, offsets, bounds.count(), padded);
 }
 
@@ -106,7 +98,7 @@ void rpad_and_clip_axis1(Engine& engine, Out<Index> index, In<Offset> offsets, I
   const Bounds bounds(offsets, rows_within(lists, target, index));
   const Window<Index> cells = index.subspan(0, bounds.count() * target);
   const auto position = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
-    return Padded{bounds.start(i), bounds.size(i)}(rank);
+    return PaddedRun{bounds.start(i), bounds.size(i)}(rank);
   };
   grid_map(engine, cells.size(), target, storing(position, cells));
 }
@@ -120,7 +112,7 @@ template <class Engine>
 void rpad_and_clip_axis1(Engine& engine, Out<Index> index, Index target, Index size, Index lists) {
   const Window<Index> cells = index.subspan(0, cells_within(lists, target, index));
   const auto position = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
-    return Padded{wrapping_multiply(i, size), size}(rank);
+    return PaddedRun{wrapping_multiply(i, size), size}(rank);
   };
   grid_map(engine, cells.size(), target, storing(position, cells));
 }

@@ -14,6 +14,7 @@ void rpad_and_clip_length_axis1(Engine& engine, Out<Index> total, In<Offset> sta
 
 /// Pads every list to at least `target` items, and lays the lists end to end from 0. Lists [4,7),
 /// [9,9) and [0,1) with target 2 give [4, 5, 6, -1, -1, 0, -1], starts [0, 3, 5], stops [3, 5, 7].
+/// Fails if the total is too large for `Offset`.
 template <class Engine, OffsetType Offset>
 void rpad_axis1(Engine& engine, Out<Index> index, In<Offset> starts, In<Offset> stops,
                 Out<Offset> new_starts, Out<Offset> new_stops, Index target, Index lists);
@@ -22,8 +23,8 @@ void rpad_axis1(Engine& engine, Out<Index> index, In<Offset> starts, In<Offset> 
 
 namespace serrate::detail::list_offset_array {
 
-/// The offsets, and the number of items once every list is padded to
-/// `target`. Offsets [1, 4, 4, 5] with target 2 give [0, 3, 5, 7] and [7].
+/// The offsets, and the number of items once every list is padded to `target`. Fails if that is too
+/// large for `Offset`. Offsets [1, 4, 4, 5] with target 2 give [0, 3, 5, 7] and [7].
 template <class Engine, OffsetType Offset>
 void rpad_length_axis1(Engine& engine, Out<Offset> new_offsets, In<Offset> offsets, Index lists,
                        Index target, Out<Index> total);

@@ -11,11 +11,11 @@ namespace {
 
 // A GPU reaches the speed of its memory only if a thread moves several bytes at once, so kernels
 // that move nothing else take aligned words, and single bytes where there are none.
-constexpr Index word_bytes = sizeof(Octet);
+constexpr Index octet_bytes = sizeof(Octet);
 constexpr Octet byte_ones = 0x0101010101010101;
 
 /// How many bytes lie before the next aligned word.
-Index bytes_to_word(const void* address) {
+Index bytes_to_octet(const void* address) {
   return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(address) % sizeof(Octet));
 }
 
@@ -115,14 +115,13 @@ template <class Engine>
 void to_byte_masked_array(Engine& engine, Out<std::int8_t> mask, In<std::uint8_t> bits, Index bytes,
                           bool valid_when, bool lsb_order) {
   const Window<const std::uint8_t> all_bits = first_items(bits, bytes);
-  if (bytes_to_word(mask.data()) != 0) {
+  if (bytes_to_octet(mask.data()) != 0) {
     const PresentInBits present(all_bits, valid_when, lsb_order);
     const auto byte = SERRATE_LAMBDA(Index i) { return !present(i); };
     return tabulate(engine, mask, present.size(), byte);
   }
   // Each byte of a word gets a copy of the eight bits, and keeps its own.
-  const bool ascending = lsb_order == (std::endian::native == std::endian::little);
-  const Octet own_bits = ascending ? 0x8040201008040201 : 0x0102040810204080;
+  const Octet own_bits = lsb_order ? 0x8040201008040201 : 0x0102040810204080;
   const MissingBytes missing(valid_when);
   const auto word = SERRATE_LAMBDA(Index i) {
     return missing((all_bits[i] * Octet{byte_ones}) & own_bits);
@@ -146,10 +145,10 @@ template <class Engine>
 void numnull(Engine& engine, Out<Index> count, In<std::int8_t> mask, Index length,
              bool valid_when) {
   const Window<const std::int8_t> bytes = first_items(mask, length);
-  const Index head = lesser(bytes_to_word(bytes.data()), bytes.size());
+  const Index head = lesser(bytes_to_octet(bytes.data()), bytes.size());
   const Window<const Octet> words(reinterpret_cast<const Octet*>(bytes.data() + head),
-                                  (bytes.size() - head) / word_bytes);
-  const Index tail = head + words.size() * word_bytes;
+                                  (bytes.size() - head) / octet_bytes);
+  const Index tail = head + words.size() * octet_bytes;
   const MissingBytes missing(valid_when);
   const auto in_word = SERRATE_LAMBDA(Index i) { return Index{count_bits(missing(words[i]))}; };
   const auto add_edges = SERRATE_LAMBDA(Index total) {
@@ -172,13 +171,13 @@ template <class Engine>
 void overlay_mask(Engine& engine, Out<std::int8_t> combined, In<std::int8_t> overlay,
                   In<std::int8_t> mask, Index length, bool valid_when) {
   length = within(length, combined, overlay, mask);
-  const bool aligned = bytes_to_word(combined.data()) == 0 && bytes_to_word(overlay.data()) == 0 &&
-                       bytes_to_word(mask.data()) == 0;
-  const Index words = aligned ? length / word_bytes : 0;
+  const bool aligned = bytes_to_octet(combined.data()) == 0 &&
+                       bytes_to_octet(overlay.data()) == 0 && bytes_to_octet(mask.data()) == 0;
+  const Index words = aligned ? length / octet_bytes : 0;
   const MissingBytes missing(valid_when);
   overlay_units(engine, combined.as<Octet>(), overlay.as<Octet>(), mask.as<Octet>(), 0, words,
                 missing);
-  overlay_units(engine, combined, overlay, mask, words * word_bytes, length, missing);
+  overlay_units(engine, combined, overlay, mask, words * octet_bytes, length, missing);
 }
 SERRATE_COMPILE(overlay_mask, SERRATE_NO_TYPES)
 

@@ -11,6 +11,7 @@ SERRATE_FUNCTION Index value_if(bool wanted, In<Index> values, Index i) {
 }
 
 /// `tabulate` for items that have just been read, which the host must not write past the cache.
+/// `value(i)` reads item `i` of `starts` too.
 template <class Engine, class Value>
 void update(Engine& engine, Window<Index> items, [[maybe_unused]] In<Index> starts, Value value) {
 #ifdef SERRATE_FOR_DEVICE

@@ -152,7 +152,7 @@ Window<const Index> items_before_groups(Engine& engine, const Bands& bands, Inde
   return {items.data(), items.size()};
 }
 
-/// False after a fault.
+/// False if the bands could not be made, which is a fault.
 template <class Engine>
 bool transpose_table(Engine& engine, Transposed out, In<Index> offsets, In<Index> group_offsets,
                      Index groups, Index columns) {

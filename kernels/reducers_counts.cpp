@@ -58,7 +58,6 @@ struct FindWitness {
     return found | State{((nonzero_bytes(word) ^ -std::uint64_t{if_none}) & wanted) != 0};
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a | b; }
-  SERRATE_FUNCTION bool settled(State found) const { return found != 0; }
   SERRATE_FUNCTION void finish(State found, Index list, Range /*range*/) const {
     answers.store(list, found != if_none);
   }

@@ -1,6 +1,6 @@
 #include <serrate/kernels/slicing_masks.hpp>
 
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/primitives/missing.hpp>
 
 #ifdef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/device/select_ranks.hpp>
@@ -10,12 +10,6 @@
 
 namespace serrate::detail {
 namespace {
-
-template <class Engine>
-Ranks rank_present(Engine& engine, Window<const Index> index) {
-  const auto present = SERRATE_LAMBDA(Index position) { return index[position] >= 0; };
-  return rank(engine, index.size(), reading(engine, present, index));
-}
 
 /// The run of the kept positions from number `first` on. Their buffer has `fill_width` slots to
 /// spare.
@@ -79,7 +73,7 @@ void getitem_jagged_numvalid(Engine& engine, Out<Index> total, In<Index> slice_s
                              In<Index> slice_stops, Index lists, In<Index> index,
                              Index index_size) {
   const Bounds slices(slice_starts, slice_stops, lists);
-  const Ranks present = rank_present(engine, index.subspan(0, lesser(index_size, index.size())));
+  const Ranks present = rank_present(engine, presence(index, lesser(index_size, index.size())));
   const auto count = SERRATE_LAMBDA(Index i) {
     const Index valid = present.count_in(slices.start(i), slices.stop(i), index.fault());
     Check check = pass;
@@ -97,7 +91,7 @@ void getitem_jagged_shrink(Engine& engine, Out<Index> carry, Out<Index> small_of
                            Out<Index> large_offsets, In<Index> slice_starts, In<Index> slice_stops,
                            Index lists, In<Index> index) {
   const Bounds slices(slice_starts, slice_stops, lists);
-  const Ranks present = rank_present(engine, index.subspan(0, index.size()));
+  const Ranks present = rank_present(engine, presence(index, index.size()));
 #ifndef SERRATE_FOR_DEVICE
   if (engine.shares_for(slices.count() + index.size()) == 1) {
     return shrink_alone(engine, carry, small_offsets, large_offsets, slices, present);

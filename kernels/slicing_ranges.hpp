@@ -13,7 +13,7 @@ void getitem_next_range_carrylength(Engine& engine, Out<Index> total, In<Offset>
                                     In<Offset> stops, Index lists, Index start, Index stop,
                                     Index step);
 
-/// The positions of the items that the range keeps, and their offsets.
+/// The positions of the items that the range keeps, and their offsets, which must fit `Offset`.
 /// Lists [10,15), [7,7) and [0,2) with `::-2` give offsets [0, 3, 3, 4] and carry [14, 12, 10, 1].
 template <class Engine, OffsetType Offset>
 void getitem_next_range(Engine& engine, Out<Offset> offsets, Out<Index> carry, In<Offset> starts,

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 
-#include <serrate/kernels/primitives/predicated.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::union_array {
@@ -45,9 +44,12 @@ struct Always {
 
 #ifdef SERRATE_FOR_DEVICE
 
+/// `in[i]` if `wanted`, and otherwise 0, in a form that a GPU predicates.
 template <class T>
 SERRATE_FUNCTION T load_when(bool wanted, const In<T>& in, Index i) {
-  return load_if(wanted, in, i);
+  const int missing = int{wanted} & int{!in.has(i)};
+  if (missing != 0) in.fault().raise();
+  return (int{wanted} ^ missing) != 0 ? load(in.data() + i) : T{};
 }
 
 template <class Tag, class Offset, class Test, class Visit>

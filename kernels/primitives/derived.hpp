@@ -35,7 +35,7 @@ struct AtMost {
   }
 };
 
-/// Fails the call unless `value(0)` to `value(count - 1)` fit `Offset`. Free for 64 bits.
+/// Free for 64 bits.
 template <OffsetType Offset, class Engine, class Value>
 void require_fit(Engine& engine, Index count, Value value) {
   if constexpr (is_narrow<Offset>) {

@@ -39,7 +39,8 @@ struct Picked {
   In<T> source;
   Window<const Pick> picks;
 
-  /// Asks for the items of the next tile: each if a sample of them is scattered, and else all.
+  /// Asks for the items of the next tile: each if a sample of them is scattered, and else the
+  /// memory that follows them.
   [[gnu::always_inline]] void prepare(Index first, Index size) const {
     constexpr Index samples = 8;
     const Index begin = first + size;

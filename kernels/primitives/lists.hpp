@@ -102,4 +102,10 @@ SERRATE_FUNCTION void replay_lists(Window<const Offset> offsets, Range owned, In
   }
 }
 
+/// Whether a reducer takes the bytes of a word all at once.
+template <class Reducer, class Item>
+concept AddsBytes = sizeof(Item) == 1 && requires {
+  &Reducer::add_bytes;
+};
+
 }  // namespace serrate::detail

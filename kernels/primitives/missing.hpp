@@ -19,8 +19,7 @@ SERRATE_FUNCTION Index or_missing(bool present, Index value) {
   return value | (Index{present} - 1);
 }
 
-/// `span[i]` if `wanted`, and otherwise any value and no fault. It takes no branch on `wanted`, and
-/// unlike `load_if` it lets the host's loop be vectorised.
+/// `span[i]` if `wanted`, and otherwise any value and no fault. It takes no branch on `wanted`.
 template <class T>
 SERRATE_FUNCTION T load_or_any(bool wanted, const In<T>& span, Index i) {
   const Index at = i & -Index{wanted};

@@ -30,7 +30,7 @@ template <class Value>
 
 template <class T>
 [[gnu::always_inline]] inline void prepare_tile(const Window<T>& items, Index first, Index size) {
-  read_ahead(items.data() + first, size);
+  if (first < items.size()) read_ahead(items.data() + first, size);
 }
 
 /// For step `i` of a loop that gathers `source[picks[i]]`: asks for the item of a later step.

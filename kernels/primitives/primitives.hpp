@@ -1,6 +1,7 @@
 // What a kernel file includes. Each is compiled once for the host and, with SERRATE_FOR_DEVICE,
 // once for the device. Functors capture by value, run in any order or at once, and may be called
-// more than once where that is said. No primitive blocks. The caller bounds each `count` by a span.
+// more than once where that is said. Only `read_total` blocks. The caller bounds each `count` by
+// a span.
 //
 // map(engine, count, visit(i))
 // checked_map(engine, count, check(i) -> Check)
@@ -14,7 +15,7 @@
 // checked_grid_map(engine, cells, columns, check(cell, row, column) -> Check)
 // once(engine, action())
 // require_fit<Offset>(engine, count, value(i))
-//     Fails the call with `Error::offset_overflow` unless every value fits the type.
+//     Fails the call with `Error::offset_overflow` if a value exceeds the type's greatest.
 //
 // reduce(engine, count, Operator, value(i), finish(total))
 //     The operator must commute. `value` runs once for each `i`, and `finish` once, also if empty.
@@ -36,6 +37,7 @@
 // checked_compact(engine, count, inspect(i) -> Checked, emit(i, rank)) -> Ranks
 //     Emits for the kept items only.
 // ranked_map(engine, ranks, visit(i, before, kept))
+// read_total(engine, ranks) -> Index
 //
 // storing(value, outputs...)
 //     A `visit` or `check` for the maps, or an `emit` for the scans. It passes its arguments to
@@ -47,8 +49,8 @@
 // storing_kept(value(i, rank), outputs...)
 //     The same as an `emit` for `compact`: it stores at `rank`.
 // reading(engine, functor(i), inputs...)
-//     For the functor of a map, a scan or a rank that reads item `i` of each input: a `Window`, or
-//     anything with `prepare` (see prefetch.hpp). The host then asks for that memory early.
+//     For the functor of a map, reduce, scan or rank that reads item `i` of each input: a `Window`,
+//     or anything with `prepare` (see prefetch.hpp). The host then asks for that memory early.
 // gathering(engine, functor(i), source, picks)
 //     The same for a functor that loads `source[picks[i]]`.
 //
@@ -71,8 +73,8 @@
 // segmented_reduce(engine, items, lists, on_short, on_long)
 //     Folds each of `OffsetLists` or `RegularLists`, which may overlap. A list that leaves `items`
 //     is a fault and counts as empty. Lists of up to `short_list_limit` items are folded left to
-//     right, by `on_short`, which needs no `combine`; longer ones in an order that depends on their
-//     length and the kind of engine alone. A reducer has a trivially copyable `State` and
+//     right, by `on_short`, which needs no `combine`; longer ones in an order that depends on the
+//     list and the kind of engine alone. A reducer has a trivially copyable `State` and
 //       State start(Index list)                    the neutral state
 //       State add(State, Item, Index position)     positions reach a state in ascending order
 //       State combine(State, State)                of any two disjoint sets of the list's items

@@ -1,4 +1,4 @@
-// Every threshold of the primitives, each with its reason.
+// The thresholds that several primitives share, each with its reason. See also host/tuning.hpp.
 #pragma once
 
 #include <serrate/core/types.hpp>
@@ -131,6 +131,9 @@ inline constexpr Index short_list_limit = 64;
 /// Longer lists fold in blocks counted from their start. A host block is long enough to hide the
 /// combining of its lanes.
 inline constexpr Index host_fold_block = 16384;
+
+/// Items of a long list that a reducer's `add_batch` takes: eight for each of eight lanes.
+inline constexpr Index host_batch_items = 64;
 
 /// A warp folds a device block. A list has at most so many blocks, which grow to fit, that one
 /// warp can combine their results in a few microseconds, while they still fill the device.

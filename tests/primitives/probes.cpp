@@ -5,6 +5,18 @@
 namespace serrate::detail::probes {
 namespace {
 
+/// The least and the greatest at once.
+struct Extremes {
+  struct State {
+    Index least;
+    Index greatest;
+  };
+  SERRATE_FUNCTION static State neutral() { return {INT64_MAX, INT64_MIN}; }
+  SERRATE_FUNCTION static State combine(State a, State b) {
+    return {lesser(a.least, b.least), greater(a.greatest, b.greatest)};
+  }
+};
+
 struct NotNegative {
   In<Index> values;
 

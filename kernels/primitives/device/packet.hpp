@@ -5,7 +5,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include <serrate/core/span.hpp>
+#include <serrate/kernels/primitives/lists.hpp>
 
 namespace serrate::detail {
 
@@ -48,12 +48,6 @@ struct Packet {
       return item;
     }
   }
-};
-
-/// Whether a reducer takes the bytes of a packet all at once.
-template <class Reducer, class Item>
-concept AddsBytes = sizeof(Item) == 1 && requires {
-  &Reducer::add_bytes;
 };
 
 /// Adds those items of a packet, whose first has rank `rank`, that are in a list of `size` items

@@ -93,6 +93,13 @@ void expand_or_flag(HostEngine& engine, Window<const Offset> offsets, Index capa
   const Index items = wrapping_subtract(offsets[lists], offsets[0]);
   if (items < 0 || items > capacity) return disorder.raise();
   const Index shares = engine.shares_for(lists + items);
+  // Offsets that decrease could give two shares the same slots.
+  for (Index share = 1, reached = 0; share < shares; ++share) {
+    const Index begin = share_begin(lists + items, shares, share);
+    const Index slot = begin - heads_before(offsets, begin);
+    if (slot < reached) return disorder.raise();
+    reached = slot;
+  }
   const bool portable = engine.tuning().portable;
   for_shares(engine, "expand", shares, [=](Index share) {
     const Index begin = share_begin(lists + items, shares, share);

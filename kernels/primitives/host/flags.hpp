@@ -12,8 +12,7 @@ namespace serrate::detail {
 
 /// Packs 64 bytes, each 0 or 1, into a word. The product gathers eight of them in its top byte.
 inline std::uint64_t pack_flags(const std::array<std::uint8_t, Ranks::word_bits>& flags) {
-  constexpr std::uint64_t gather =
-      std::endian::native == std::endian::little ? 0x0102040810204080 : 0x8040201008040201;
+  constexpr std::uint64_t gather = 0x0102040810204080;
   const auto octets = std::bit_cast<std::array<std::uint64_t, 8>>(flags);
   std::uint64_t word = 0;
   for (unsigned k = 0; k < octets.size(); ++k) word |= (octets[k] * gather) >> 56U << (8 * k);

@@ -20,11 +20,6 @@ concept AddsBatches = requires(Reducer reducer, typename Reducer::State state, c
   reducer.add_batch(state, items);
 };
 
-template <class Reducer, class Item>
-concept AddsBytes = sizeof(Item) == 1 && requires(Reducer reducer, typename Reducer::State state) {
-  reducer.add_bytes(state, std::uint64_t{}, std::uint64_t{});
-};
-
 /// Adds the first `count` of eight bytes.
 template <class Reducer, class State>
 State add_word(const Reducer& reducer, State state, const void* bytes, Index count = 8) {

@@ -44,15 +44,12 @@ inline constexpr Index host_read_ahead_bytes = 4096;
 /// A gather asks for an item so many steps early: about the latency of memory.
 inline constexpr Index host_prefetch_distance = 48;
 
-/// A tile of a gather is prefetched if its picks lie so many bytes apart on average. The processor
-/// finds closer ones by itself.
+/// A tile of a gather is prefetched if its picks lie so many bytes apart on average. Closer ones
+/// are read ahead as one stretch.
 inline constexpr Index host_scattered_bytes = 16;
 
 /// Items of a long list that are screened at once. One of them that matters costs a pass over all.
 inline constexpr Index host_screen_items = 32;
-
-/// Items of a long list that a reducer's `add_batch` takes: eight for each of eight lanes.
-inline constexpr Index host_batch_items = 64;
 
 /// A list of more items than the first is sorted by a network, and one of more than the second,
 /// which about fills the first-level cache, is cut into buckets first.

@@ -44,8 +44,7 @@ Characters usual_characters(HostEngine& engine, In<Byte> bytes, Window<const Off
     }
     if (leads.is_wrong()) irregular.raise();
   });
-  const auto count = [=](Index word) { return Index{count_bits(bits[word])}; };
-  scan(engine, words - 1, Add{}, count, StoreTo(counts));
+  count_flags(engine, bits, counts.data(), words);
   return {{bytes.data(), bytes.size()}, origin, {bits, counts.data(), text.size()}};
 }
 
