@@ -31,10 +31,10 @@ if(SERRATE_KERNELS)
     install(TARGETS serrate_arrow EXPORT SerrateKernels)
   endif()
   install(EXPORT SerrateKernels NAMESPACE Serrate:: DESTINATION "${package}")
-  if(SERRATE_OWN_KOKKOS)
+  if(SERRATE_KOKKOS_PREFIX)
     # In a folder of its own, so that it never replaces another Kokkos in the prefix.
     set(kokkos_prefix "${CMAKE_INSTALL_LIBDIR}/serrate/kokkos")
-    install(DIRECTORY "${SERRATE_OWN_KOKKOS}/" DESTINATION "${kokkos_prefix}"
+    install(DIRECTORY "${SERRATE_KOKKOS_PREFIX}/" DESTINATION "${kokkos_prefix}"
             USE_SOURCE_PERMISSIONS)
     set(kokkos_package "${kokkos_prefix}/lib/cmake/Kokkos")
   endif()

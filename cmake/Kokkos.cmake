@@ -1,9 +1,10 @@
 # Provides Kokkos::kokkos: the parent project's, else an installed one, else the pinned release,
-# built once per configuration in SERRATE_DEPS_DIR. In the last case SERRATE_OWN_KOKKOS is its
+# built once per configuration in SERRATE_DEPS_DIR. In the last case SERRATE_KOKKOS_PREFIX is its
 # prefix, which is installed beside Serrate.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/Download.cmake")
 
+option(SERRATE_OWN_KOKKOS "Build the pinned Kokkos even if one is installed" OFF)
 set(SERRATE_CUDA_ARCH "" CACHE STRING
     "Kokkos architecture of a Kokkos built here, such as HOPPER90; empty detects the GPU")
 
@@ -76,13 +77,19 @@ function(serrate_build_kokkos result)
   file(TOUCH "${prefix}.done")
 endfunction()
 
+# A Kokkos built here is chosen anew each time, since the options may have changed.
+if(SERRATE_KOKKOS_PREFIX AND Kokkos_DIR STREQUAL "${SERRATE_KOKKOS_PREFIX}/lib/cmake/Kokkos")
+  unset(Kokkos_DIR CACHE)
+endif()
+unset(SERRATE_KOKKOS_PREFIX CACHE)
+
 if(NOT TARGET Kokkos::kokkos)
   if(NOT SERRATE_OWN_KOKKOS)
     find_package(Kokkos CONFIG QUIET GLOBAL)
   endif()
   if(NOT Kokkos_FOUND)
     serrate_build_kokkos(own_prefix)
-    set(SERRATE_OWN_KOKKOS "${own_prefix}" CACHE INTERNAL "Prefix of the Kokkos built here")
+    set(SERRATE_KOKKOS_PREFIX "${own_prefix}" CACHE INTERNAL "Prefix of the Kokkos built here")
     set(Kokkos_DIR "${own_prefix}/lib/cmake/Kokkos" CACHE PATH "Kokkos' package folder" FORCE)
     find_package(Kokkos CONFIG REQUIRED GLOBAL)
   endif()

@@ -1,7 +1,3 @@
-if(NOT SERRATE_PYTHON)
-  return()
-endif()
-
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy GLOBAL)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
