@@ -12,26 +12,32 @@
 #include <serrate/arrays/detail/arrow.hpp>
 
 namespace serrate {
+namespace detail::arrays {
+
+template <class T, class Space, class Import>
+Array<T, Space> imported(const Workspace<Space>& workspace, const Import& import_to) {
+  const Workspace<Kokkos::DefaultHostExecutionSpace> host;
+  const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
+  return Inside::make<T>(workspace, import_to(to));
+}
+
+}  // namespace detail::arrays
 
 /// An array of the C Data interface, as items of type `T`. It shares the buffers that it can. It
 /// takes `array` over, also if it throws; `schema` stays yours.
 template <class T, class Space = Kokkos::DefaultExecutionSpace>
 Array<T, Space> from_arrow(const ArrowSchema* schema, ArrowArray* array,
                            const Workspace<Space>& workspace = {}) {
-  using namespace detail::arrays;
-  const Workspace<Kokkos::DefaultHostExecutionSpace> host;
-  const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
-  return Inside::make<T>(workspace, import_array(schema, array, to));
+  return detail::arrays::imported<T>(
+      workspace, [&](const auto& to) { return import_array(schema, array, to); });
 }
 
 /// The same for the C Device interface. The array is on the host, or on the workspace's GPU.
 template <class T, class Space = Kokkos::DefaultExecutionSpace>
 Array<T, Space> from_arrow(const ArrowSchema* schema, ArrowDeviceArray* array,
                            const Workspace<Space>& workspace = {}) {
-  using namespace detail::arrays;
-  const Workspace<Kokkos::DefaultHostExecutionSpace> host;
-  const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
-  return Inside::make<T>(workspace, import_array(schema, array, to));
+  return detail::arrays::imported<T>(
+      workspace, [&](const auto& to) { return import_array(schema, array, to); });
 }
 
 /// Fills the structs of the C Data interface, with a copy if the array is on a GPU. Release them
@@ -67,10 +73,8 @@ class ArrowTable {
   template <class T, class Space = Kokkos::DefaultExecutionSpace>
   [[nodiscard]] Array<T, Space> column(const std::string& name,
                                        const Workspace<Space>& workspace = {}) const {
-    using namespace detail::arrays;
-    const Workspace<Kokkos::DefaultHostExecutionSpace> host;
-    const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
-    return Inside::make<T>(workspace, import_column(*table_, name, to));
+    return detail::arrays::imported<T>(
+        workspace, [&](const auto& to) { return import_column(*table_, name, to); });
   }
 
  private:

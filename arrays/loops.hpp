@@ -15,7 +15,7 @@ namespace serrate {
 
 /// A loop over every list that has not run yet, made by `each`, `pairs`, `triples`, `tuples` or
 /// `cross`. Each of its steps has `Values`, which lambdas take as their arguments. It keeps its
-/// arrays alive. Its template arguments are not public: hold it as `auto`.
+/// arrays alive. Its template arguments and constructor are not public: hold it as `auto`.
 template <class Space, class Source, class Stage, class... Values>
 class [[nodiscard]] Loop {
   using Call = detail::arrays::Call;

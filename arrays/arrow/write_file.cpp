@@ -57,12 +57,14 @@ void write_table(const std::filesystem::path& path, const std::vector<NamedColum
   // A device or a pipe is written to, and never replaced.
   std::error_code failure;
   const std::filesystem::path target = std::filesystem::weakly_canonical(path, failure);
-  const bool replace =
-      !failure && (!std::filesystem::exists(target) || std::filesystem::is_regular_file(target));
+  const std::filesystem::file_status old = std::filesystem::status(target, failure);
+  const bool replace = !target.empty() && (old.type() == std::filesystem::file_type::not_found ||
+                                           is_regular_file(old));
   const std::string draft =
       replace ? target.string() + "." + std::to_string(std::random_device()()) : path.string();
   std::FILE* file = std::fopen(draft.c_str(), replace ? "wbx" : "wb");
   if (file == nullptr) site.check(errno);
+  if (replace && exists(old)) std::filesystem::permissions(draft, old.permissions(), failure);
   try {
     write_batch(file, batch, type, site);
     if (std::fclose(std::exchange(file, nullptr)) != 0) site.check(errno);

@@ -130,6 +130,14 @@ TEST_F(ArrowFile, SurvivesAWriteThatFails) {
   EXPECT_EQ(table.column<Item>("x").to_vector(), sample().to_vector());
 }
 
+TEST_F(ArrowFile, KeepsItsPermissionsWhenReplaced) {
+  const auto own = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  write_arrow(path, {{"x", sample()}});
+  std::filesystem::permissions(path, own);
+  write_arrow(path, {{"y", sample()}});
+  EXPECT_EQ(std::filesystem::status(path).permissions(), own);
+}
+
 TEST_F(ArrowFile, GivesAnErrorOrAValidArrayWhenDamaged) {
   write_arrow(path, {{"x", sample()}});
   const std::string whole = contents();
