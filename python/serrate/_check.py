@@ -22,7 +22,11 @@ Function = Callable[..., Any]
 MARGIN_BYTES = 1 << 16
 """Before it reports some errors, awkward writes past outputs that the bad input made too short."""
 
-OUTSIDE_A_BUFFER = b"a length, offset or index reaches outside its buffer"
+ADDED_ERRORS = {
+    b"a length, offset or index reaches outside its buffer",
+    b"an output shares memory with another argument",
+    b"the result is too large for 32-bit offsets or indices",
+}
 
 _LIBRARIES = tuple(f"{Path(file).parent}/" for file in (ak.__file__, __file__))
 
@@ -46,7 +50,7 @@ class Checker:
             copies = _copy_arguments(parameters, arguments)
             outcome: _kernels.Outcome = ours(*arguments)
             # On such input awkward is wrong, and may crash or never return.
-            if function is None or outcome.str == OUTSIDE_A_BUFFER or is_corrected(*copies):
+            if function is None or outcome.str in ADDED_ERRORS or is_corrected(*copies):
                 with self._lock:
                     self.exempt += 1
                 return outcome
