@@ -23,6 +23,7 @@ check_style() {
   ruff format --check
   ruff check
   mypy
+  python tests/mutants/run.py | tail -n 1  # Without a build, it fails only for a stale fault.
 }
 
 # The README's test command, with the Python package built beside the rest.
@@ -48,7 +49,9 @@ check_tidy() {
       --extra-arg=-Wno-unknown-warning-option 2>&1 | sed '/ generated[.]$/d'
 }
 
-# configure_cuda [CMAKE OPTIONS]. Nothing here runs on a GPU, so any architecture would do.
+has_gpu() { [[ "$(nvidia-smi -L 2> /dev/null)" == GPU* ]]; }
+
+# configure_cuda [CMAKE OPTIONS]. Without a GPU, any architecture would do.
 configure_cuda() {
-  cmake --preset cuda -DSERRATE_CUDA_ARCH=HOPPER90 -DSERRATE_PYTHON=ON "$@"
+  cmake --preset cuda -DSERRATE_CUDA_ARCH="$(has_gpu || echo HOPPER90)" -DSERRATE_PYTHON=ON "$@"
 }

@@ -6,6 +6,8 @@
 #include <iostream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -94,7 +96,19 @@ TEST_F(Kernels, RunOnTheCallersInstance) {
       Kokkos::Experimental::partition_space(Kokkos::DefaultExecutionSpace(), std::vector{1});
   Context context(instances[0]);
   EXPECT_TRUE(context.instance() == instances[0]);
+
+  namespace tools = Kokkos::Tools::Experimental;
+  static std::vector<std::uint32_t> launched_on;
+  tools::set_begin_parallel_for_callback([](const char* label, std::uint32_t on, std::uint64_t*) {
+    if (std::string_view(label).starts_with("serrate::")) launched_on.push_back(on);
+  });
   test_offsets(context);
+  tools::set_begin_parallel_for_callback(nullptr);
+  for (const std::uint32_t on : launched_on) EXPECT_EQ(on, tools::device_id(instances[0]));
+  // The host does so little work in the calling thread.
+  if (!std::is_same_v<Kokkos::DefaultExecutionSpace, Kokkos::DefaultHostExecutionSpace>) {
+    EXPECT_FALSE(launched_on.empty());
+  }
 }
 
 TEST_F(Kernels, RunAfterTheirContextIsMovedOrItsScratchReleased) {

@@ -13,7 +13,7 @@ import pyarrow.feather
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-DATA = Path(os.environ.get("SERRATE_SHARED", ROOT.parent / "shared")) / "data"
+SHARED = os.environ.get("SERRATE_SHARED")
 sys.path.append(str(ROOT / "benchmarks"))
 adl_awkward = pytest.importorskip("adl_awkward")
 
@@ -58,9 +58,9 @@ def near(results):
 
 @pytest.mark.parametrize("space", [[], ["--host"]])
 def test_the_published_results(adl, space):
-    if not DATA.exists():
-        pytest.skip(f"there is no {DATA}")
-    ttbar, dimuon = DATA / "ttbar.arrows", DATA / "dimuon.arrows"
+    if not SHARED:
+        pytest.skip("SERRATE_SHARED is not set")
+    ttbar, dimuon = Path(SHARED, "data/ttbar.arrows"), Path(SHARED, "data/dimuon.arrows")
     assert adl(ttbar, *space) == near(TTBAR)
     assert adl(ttbar, "--muons", dimuon, *space) == near(WITH_DIMUONS)
     assert adl("--events", 1000, "--muons", dimuon, *space)["Q5"][0] == 137

@@ -14,7 +14,7 @@ from awkward import _kernels as awkward_kernels
 
 import serrate
 
-SHARED = Path(os.environ.get("SERRATE_SHARED", Path(__file__).resolve().parents[3] / "shared"))
+SHARED = os.environ.get("SERRATE_SHARED")
 
 # The count and the sum of each query's values, from a loop over the events in float64.
 STORED_EVENTS = {
@@ -32,9 +32,9 @@ WITH_DIMUONS = {5: (30, 962.485389), 7: (200, 6932.343750), 8: (78, 3014.953919)
 
 @pytest.fixture(scope="module")
 def adl():
-    if not (SHARED / "adl.py").exists():
-        pytest.skip(f"there is no {SHARED / 'adl.py'}")
-    spec = importlib.util.spec_from_file_location("adl", SHARED / "adl.py")
+    if not SHARED:
+        pytest.skip("SERRATE_SHARED is not set")
+    spec = importlib.util.spec_from_file_location("adl", Path(SHARED, "adl.py"))
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
