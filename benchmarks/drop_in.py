@@ -20,6 +20,7 @@ from typing import Any
 import awkward as ak
 import drop_in_calls
 import numpy as np
+from workers import positive
 
 import serrate
 
@@ -168,16 +169,10 @@ def report(row: str, plain: Times, ours: Times) -> bool:
     return is_met
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add: Callable[..., Any] = parser.add_argument
-    add("adl", type=Path, help="an adl.py, with `load`, `QUERIES` and `synchronize`")
+    add("adl", type=Path, help="a script with `load`, `QUERIES` and `synchronize`")
     add("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="by default, all")
     add("--events", type=positive, default=10_000_000)
     add(

@@ -54,9 +54,10 @@ class StartError(Exception):
 
 
 def positive(text: str) -> int:
-    if int(text) < 1:
+    value = 2 ** int(text[2:]) if text.startswith("2^") else int(text)
+    if value < 1:
         raise argparse.ArgumentTypeError(f"{text} is not positive")
-    return int(text)
+    return value
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

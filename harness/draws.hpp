@@ -134,18 +134,4 @@ Integers draw_each(Draft& draft, Index count, const Function& value) {
   return values;
 }
 
-/// `value(list, rank, random)` at the position of each item, and 0 below the first offset.
-template <class Function>
-Integers draw_each_item(Draft& draft, const Integers& offsets, const Function& value) {
-  Integers values = zeroed<Index>(offsets.back());
-  for_chunks(draft, count_of(offsets) - 1, [&](Index begin, Index end, Random& random) {
-    for (Index list = begin; list < end; ++list) {
-      for (Index at = offsets[list]; at < offsets[list + 1]; ++at) {
-        values[at] = value(list, at - offsets[list], random);
-      }
-    }
-  });
-  return values;
-}
-
 }  // namespace serrate::detail::harness

@@ -27,7 +27,7 @@ C++ function takes a `Context` before them; the header's comments say what it co
 | table in, table out | A sequence of buffers |
 
 A capital letter is a type that varies. Beside the errors listed, a kernel fails if a length, offset
-or index reaches outside its buffer, or if there is no memory for its scratch space.
+or index reaches outside its buffer, and for [three other causes](cpp.md#status).
 )";
 
 std::string join(const Names& words) {
