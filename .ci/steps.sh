@@ -12,7 +12,8 @@ step() {
 
 install_tools() {
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq clang-format clang-tidy libomp-dev > /dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq clang-format clang-tidy libomp-dev \
+    libclang-rt-dev > /dev/null
   python3 -m venv build/venv
   source build/venv/bin/activate
   pip install --quiet --requirement .ci/requirements.txt

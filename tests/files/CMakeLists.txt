@@ -1,6 +1,13 @@
 # libFuzzer targets over the readers of files and of Arrow input, which they compile again with
 # instrumentation. The target serrate_fuzzers builds them all.
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  if(TARGET serrate_arrow AND NOT SERRATE_HAS_GPU)
+    # Never built here: it gives clang-tidy a command line for the sources.
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_library(serrate_fuzzer_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+    serrate_configure(serrate_fuzzer_sources)
+    target_link_libraries(serrate_fuzzer_sources PRIVATE serrate_nanoarrow)
+  endif()
   return()
 endif()
 add_custom_target(serrate_fuzzers)
