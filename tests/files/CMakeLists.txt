@@ -44,6 +44,7 @@ if(SERRATE_FAMILIES OR NOT TARGET serrate_arrow)
 endif()
 
 # nanoarrow too, since what it takes on trust is ours to check. Its own pointer arithmetic is not.
+enable_language(C)
 add_library(serrate_fuzzed_nanoarrow OBJECT EXCLUDE_FROM_ALL)
 foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS C_STANDARD)
   get_target_property(value serrate_nanoarrow ${property})
