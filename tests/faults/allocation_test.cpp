@@ -17,6 +17,11 @@ Allocations those_of_a_cold_call(Space& space) {
   return space.engine().on_device() ? Allocations::blocks : Allocations::all;
 }
 
+/// Nor, on a GPU, those inside a launch: it aborts, or keeps a slot for which later launches wait.
+Allocations those_of_a_warm_call(const Space& space) {
+  return space.on_gpu() ? Allocations::blocks : Allocations::all;
+}
+
 /// A call for which whatever `trial` leaves behind in an engine is wrong.
 Call unlike(Trial trial) {
   trial.recipe.size /= 3;
@@ -64,7 +69,8 @@ class Rehearsal {
     Status status;
     bool happened = false;
     {
-      const Failure failure(warm ? Allocations::all : those_of_a_cold_call(space_), number);
+      const Failure failure(warm ? those_of_a_warm_call(space_) : those_of_a_cold_call(space_),
+                            number);
       status = run();
       happened = failure.happened();
     }

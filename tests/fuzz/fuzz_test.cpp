@@ -9,9 +9,10 @@ namespace serrate::detail::harness {
 namespace {
 
 FuzzOptions options_for(const Kernel& kernel, std::uint32_t least, std::uint32_t each) {
-  const auto usual = static_cast<std::uint32_t>(least + each * kernel.specialisations.size());
+  const auto specialisations = static_cast<std::uint32_t>(kernel.specialisations.size());
   return {.seed = setting<std::uint64_t>("SERRATE_FUZZ_SEED", 1),
-          .cases = setting("SERRATE_FUZZ_CASES", usual),
+          .cases = setting("SERRATE_FUZZ_CASES", least) +
+                   setting("SERRATE_FUZZ_EACH", each) * specialisations,
           .save_to = SERRATE_FAILURES_FOLDER};
 }
 

@@ -4,17 +4,17 @@
 set -euo pipefail
 
 if (($# < 1 || $# > 4)); then
-  echo "usage: $0 BUILD_FOLDER [CASES_PER_KERNEL=44] [PROCESSES_PER_TOOL=4] [SECONDS=3600]" >&2
+  echo "usage: $0 BUILD_FOLDER [MORE_CASES_PER_KERNEL=4] [PROCESSES_PER_TOOL=1] [SECONDS=3600]" >&2
   exit 2
 fi
 program="$1/bin/serrate_fuzz_tests" logs="$1/sanitize-gpu"
-export SERRATE_FUZZ_CASES="${2:-44}" SERRATE_EXACT_BUFFERS=1 OMP_NUM_THREADS=1
+export SERRATE_FUZZ_EACH=1 SERRATE_FUZZ_CASES="${2:-4}" SERRATE_EXACT_BUFFERS=1 OMP_NUM_THREADS=1
 filter="--gtest_filter=Hostile.*_cuda"
 tools=(memcheck racecheck initcheck)
 
 kernels="$("$program" "$filter" --gtest_list_tests | grep -c '_cuda')" ||
   { echo "$program has no tests for CUDA" >&2; exit 2; }
-export GTEST_TOTAL_SHARDS="${3:-4}"
+export GTEST_TOTAL_SHARDS="${3:-1}"
 mkdir -p "$logs"
 for tool in "${tools[@]}"; do
   rm -f "$logs/$tool".*.log
