@@ -27,7 +27,7 @@ struct LastPair {
 };
 
 struct Twins {
-  bool found;
+  Index found;  ///< 0 or 1.
   Index first_start;
   Index second_start;
   Index size;
@@ -40,7 +40,7 @@ SERRATE_FUNCTION Twins twins_among_few(Bounds<Index> ranges) {
   for (Index i = ranges.count() - 2; i >= greater(ranges.count() - few_ranges, 0); --i) {
     for (Index later = i + 1; later < ranges.count(); ++later) {
       if (ranges.size(i) != ranges.size(later)) continue;
-      return {true, ranges.start(i), ranges.start(later), ranges.size(i)};
+      return {1, ranges.start(i), ranges.start(later), ranges.size(i)};
     }
   }
   return {};
@@ -67,7 +67,7 @@ void find_twins(Engine& engine, Out<Twins> twins, Out<bool> equal, Bounds<Index>
   };
   const auto finish = SERRATE_LAMBDA(LastPair::State last) {
     twins.store(0, last.first < 0 ? Twins{}
-                                  : Twins{true, ranges.start(first + last.first),
+                                  : Twins{1, ranges.start(first + last.first),
                                           ranges.start(first + last.second), sizes[last.first]});
     equal.store(0, last.first >= 0);
   };
@@ -134,11 +134,11 @@ void compare_twins(Engine& engine, In<T> items, Bounds<Index> ranges, Out<bool> 
   const Out<Twins> twins = engine.template scratch<Twins>(1);
   const auto try_few = SERRATE_LAMBDA() {
     twins.store(0, twins_among_few(ranges));
-    equal.store(0, twins[0].found);
+    equal.store(0, twins[0].found != 0);
   };
   once(engine, try_few);
   // `k` different sizes take some `k * k / 2` items, so the pair is seldom far from the end.
-  for (Index count = few_ranges; count < ranges.count() && !engine.read(twins, 0).found;) {
+  for (Index count = few_ranges; count < ranges.count() && engine.read(twins, 0).found == 0;) {
     count = lesser(count * few_ranges, ranges.count());
     find_twins(engine, twins, equal, ranges, count);
   }

@@ -53,6 +53,7 @@ void fill_tags(HostEngine& engine, Window<ByteTag> slots, Window<const ByteTag> 
 struct Claims {
   Index slots;
   int overlaps;  ///< Whether a list starts before its predecessor ends.
+  int padding;
 };
 
 /// Where lists overlap, a slot goes to the greatest running number, which takes three rounds.
@@ -75,15 +76,15 @@ Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cur
   const Out<Index> offsets = engine.template scratch<Index>(lists + 1);
   const Out<Claims> total = engine.template scratch<Claims>(1);
   Claims* const shared = total.data();
-  const auto clear = SERRATE_LAMBDA() { shared->overlaps = 0; };
+  const auto clear = SERRATE_LAMBDA() { *shared = {}; };
   once(engine, clear);
   const auto claim = SERRATE_LAMBDA(Index i) {
     const Index previous = greater(i - 1, 0);
     const Index taken = wrapping_add(starts[previous], greater(sizes[previous], 0));
     const Index start = starts[i];
     const Index size = greater(sizes[i], 0);
-    const bool fits =
-        (size == 0) | (is_below(start, room) & (size <= wrapping_subtract(room, start)));
+    const bool has_room = size <= wrapping_subtract(room, start);
+    const bool fits = (size == 0) | (is_below(start, room) & has_room);
     if (!fits) tags.fault().raise();
     if ((i > 0) & (start < taken)) Fault(&shared->overlaps).raise();
     return fits ? size : 0;

@@ -4,6 +4,7 @@
 #include <new>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include <serrate/core/footprint.hpp>
@@ -77,6 +78,8 @@ class EngineBase {
   /// Item `i` of a span, on the host. Blocks, so a kernel that uses it says so.
   template <class T>
   T read(const In<T>& span, Index i) {
+    static_assert(std::is_floating_point_v<T> || std::has_unique_object_representations_v<T>,
+                  "no kernel stores padding, so the copy would read uninitialised memory");
     T value{};
     const Window<const T> item = span.subspan(i, 1);
     if (item.size() == 1) copy_to_host(&value, item.data(), sizeof(T));

@@ -98,7 +98,10 @@ class FailedAllocation : public KernelTest {
     SCOPED_TRACE(to_string(trial));
     Space space(GetParam().space);
     EXPECT_TRUE(space.run(trial.call(), trial.mode).status.ok());  // Sets the engine's mode too.
-    if (only_warm_up) return;
+    if (only_warm_up) {
+      space.run(unlike(trial), trial.mode);  // It may launch what the other does not.
+      return;
+    }
     const bool takes_scratch = space.scratch_peak() > 0;
     Rehearsal rehearsal(space, trial);
     EXPECT_GE(rehearsal.fail_each(false), takes_scratch ? 1 : 0);

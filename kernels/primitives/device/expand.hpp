@@ -3,8 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <new>
-#include <utility>
+#include <type_traits>
 
 #include <serrate/kernels/primitives/device/team_scan.hpp>
 #include <serrate/kernels/primitives/fill.hpp>
@@ -105,7 +104,9 @@ struct EachItem {
 /// Keeps the run of each list that has items in shared memory, so that it is worked out once.
 template <bool by_position, class RunOf>
 struct EachRun {
-  using Run = decltype(std::declval<const RunOf&>()(Index{}));
+  struct alignas(4) alignas(std::invoke_result_t<RunOf, Index>) Run {
+    std::invoke_result_t<RunOf, Index> item;
+  };
 
   const Filling<by_position, RunOf>& filling;
 
@@ -117,15 +118,15 @@ struct EachRun {
 
   SERRATE_FUNCTION void meet(Index list, std::uint32_t mark, bool marked) const {
 #ifdef __CUDA_ARCH__
-    const Run run = filling.run_of(list);
-    if (marked) new (place_of(mark)) Run(run);
+    const Run run{filling.run_of(list)};
+    if (marked) contested_store(place_of(mark), run);
 #endif
   }
 
   SERRATE_FUNCTION void operator()(Place item, std::uint32_t mark) const {
 #ifdef __CUDA_ARCH__
     const Run run = *place_of(mark);
-    filling.out.store(by_position ? item.position : item.slot, run(item.rank));
+    filling.out.store(by_position ? item.position : item.slot, run.item(item.rank));
 #endif
   }
 };
@@ -169,7 +170,7 @@ struct ExpandTile {
       const bool marked = (start < stop) & is_below(head, bounds.items);
       const std::uint32_t own = (k + 1U) << 16U | static_cast<std::uint32_t>(head);
       visitor.meet(bounds.first_list + k, own, marked);
-      if (marked) marks[static_cast<int>(head)] = own;
+      if (marked) contested_store(&marks[static_cast<int>(head)], own);
     });
     return ordered;
   }
@@ -204,7 +205,7 @@ struct ExpandTile {
         if (lane == 0) storage.disordered = 0;
       });
       team_step(team, team_threads, [&](int lane) {
-        if (!mark(bounds, lane, storage.marks, visitor)) racing_store(&storage.disordered, 1);
+        if (!mark(bounds, lane, storage.marks, visitor)) contested_store(&storage.disordered, 1);
       });
       if (storage.disordered != 0) return disorder.raise();
       storage.marks.add_up(team);

@@ -218,8 +218,8 @@ struct SettleBucket {
     crew.step([&](int lane) {
       for_lane_items(lane, size, [&](int k) {
         const Index entry = own[k];
-        racing_store(storage.numbers + (entry & low_bits(most_bucket_bits)),
-                     static_cast<Word>(entry >> most_bucket_bits));
+        contested_store(storage.numbers + (entry & low_bits(most_bucket_bits)),
+                        static_cast<Word>(entry >> most_bucket_bits));
       });
     });
     crew.step([&](int lane) {

@@ -64,7 +64,8 @@ struct NewStringTile {
     for_lane_items(lane, size, [&](unsigned k) {
       const Index common = strings.common_size(first + k);
       const Index start = strings.offsets[first + k];
-      const bool is_short = is_below(common - 1, 8) & (start >= 16) & (start <= bytes.size() - 16);
+      const Index last_start = bytes.size() - 16;
+      const bool is_short = is_below(common - 1, 8) & (start >= 16) & (start <= last_start);
       const Byte* const own = bytes.data() + (is_short ? start : 0);
       const Index count = is_short ? common : 0;
       const Octet unlike = octet_if(is_short, own - count) ^ octet_if(is_short, own);
