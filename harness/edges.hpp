@@ -33,6 +33,7 @@ inline const std::vector<Index>& edge_lengths() {
         host_prefetch_distance,
         host_screen_items,
         host_batch_items,
+        host_paired_items,
         host_counting_limit,
         host_network_limit,
         team_threads,

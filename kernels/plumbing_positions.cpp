@@ -18,7 +18,8 @@ void update(Engine& engine, Window<Index> items, [[maybe_unused]] In<Index> star
   tabulate(engine, Out<Index>(items.data(), items.size(), engine.fault()), items.size(), value);
 #else
   const auto store = [=](Index i) { items.store(i, value(i)); };
-  map(engine, items.size(), reading(engine, store, items, Window(starts.data(), starts.size())));
+  map(engine, items.size(),
+      reading(engine, store, items, Window(starts.data(), starts.size()), value));
 #endif
 }
 
@@ -45,7 +46,9 @@ void reduce_adjust_starts_shifts(Engine& engine, InOut<Index> positions, Index l
     const Index shift = value_if(position >= 0, shifts, greater(position, 0));
     return wrapping_subtract(wrapping_add(position, shift), value_if(position >= 0, starts, list));
   };
-  update(engine, found, starts, adjusted);
+  // A position lies near the start of its list, and other threads do not change that.
+  const Window<const Index> near(starts.data(), starts.size());
+  update(engine, found, starts, gathering(engine, adjusted, shifts, near));
 }
 SERRATE_COMPILE(reduce_adjust_starts_shifts, SERRATE_NO_TYPES)
 

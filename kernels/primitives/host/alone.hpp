@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include <serrate/kernels/primitives/bytes.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 
@@ -51,9 +52,10 @@ Index fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Wind
 inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<Index> skipped,
                                 In<Index> offsets, Window<const Index> groups) {
   for_shares(engine, "lacking", 1, [=](Index /*share*/) {
-    // Until the end these count the rows that have a column, the first few of them in registers.
+    // The first few columns count the rows that have them, in registers. The others count down
+    // from the group's rows, so that those of the last group end as they should.
     std::array<Index, repeated_stores> first{};
-    Index* const having = lacking.data();
+    Index* const left = lacking.data();
     Index reached = repeated_stores;  // No row of the group has had a column from this one on.
     Index rows = 0;
     for (Index group = 0; group + 1 < groups.size(); ++group) {
@@ -67,24 +69,23 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
         const Window<Index> out =
             skipped.subspan(own[row], lesser(distance(own[row], own[row + 1]), lacking.size()));
         if (out.size() == 0) continue;
+        read_ahead(own.data() + row, 1);
+        read_ahead(out.data(), 1);
         for (Index k = repeated_stores - 1; k >= 0; --k) {
           out.store(lesser(k, out.size() - 1), row - first[k]);
           first[k] += Index{k < out.size()};
         }
         if (out.size() <= repeated_stores) continue;
         const Index known = lesser(reached, out.size());
-        for (Index k = repeated_stores; k < known; ++k) out.store(k, row - having[k]++);
-        for (Index k = known; k < out.size(); ++k) {
-          out.store(k, row);
-          having[k] = 1;
-        }
+        for (Index k = repeated_stores; k < known; ++k) out.store(k, row - rows + left[k]--);
+        std::fill(out.data() + known, out.data() + out.size(), row);
+        std::fill(left + known, left + out.size(), rows - 1);
         reached = greater(reached, out.size());
       }
     }
     reached = lesser(reached, lacking.size());
-    std::copy_n(first.begin(), lesser(reached, repeated_stores), having);
-    for (Index k = 0; k < reached; ++k) lacking.store(k, rows - having[k]);
-    std::fill(having + reached, having + lacking.size(), rows);
+    for (Index k = 0; k < lesser(reached, repeated_stores); ++k) left[k] = rows - first[k];
+    std::fill(left + reached, left + lacking.size(), rows);
   });
 }
 

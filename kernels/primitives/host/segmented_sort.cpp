@@ -1,14 +1,16 @@
-// The segmented sort on the host: counting for short lists, a bucket or a radix sort for longer
-// ones, and all threads together on each list that is too long for one share.
+// The segmented sort on the host: pairs or counting for short lists, a bucket or a radix sort for
+// longer ones, and all threads together on each list that is too long for one share.
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <limits>
 
 #include <serrate/kernels/primitives/host/bucket_sort.hpp>
 #include <serrate/kernels/primitives/host/list_shares.hpp>
 #include <serrate/kernels/primitives/host/radix_sort.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 namespace {
@@ -48,27 +50,60 @@ struct RankEntries {
   void emit(Index rank, Entry entry) const { out[rank] = static_cast<Index>(entry.rank); }
 };
 
-/// Each lane of a vector counts the items that precede one item.
+/// Keys as the signed numbers that vectors compare.
 template <class Entries>
-void counting_sort(const Entries& entries, int size) {
-  using Bits = decltype(entries.key(entries.make(0)));
+struct LaneKeys {
+  using Bits = decltype(Entries().key(typename Entries::Entry()));
   using Key = std::conditional_t<sizeof(Bits) == 8, std::int64_t, std::int32_t>;
   using Vector [[gnu::vector_size(32)]] = Key;
-  constexpr int lanes = sizeof(Vector) / sizeof(Key);
-  constexpr Bits bias = sizeof(Bits) == sizeof(Key) ? Bits{1} << (8 * sizeof(Bits) - 1) : 0;
+  static constexpr int lanes = sizeof(Vector) / sizeof(Key);
 
-  std::array<Key, counting_sort_limit> keys;
-  for (int k = 0; k < size; ++k) keys[k] = static_cast<Key>(entries.key(entries.make(k)) ^ bias);
-  if (size <= 4) {
-    // A vector would have to wait for the stores above to reach the cache.
-    for (int own = 0; own < size; ++own) {
-      int place = 0;
-      for (int k = 0; k < own; ++k) place += keys[k] <= keys[own];
-      for (int k = own + 1; k < size; ++k) place += keys[k] < keys[own];
-      entries.emit(place, entries.make(own));
-    }
-    return;
+  static Key of(const Entries& entries, Index rank) {
+    constexpr Bits bias = sizeof(Bits) == sizeof(Key) ? Bits{1} << (8 * sizeof(Bits) - 1) : 0;
+    return static_cast<Key>(entries.key(entries.make(rank)) ^ bias);
   }
+};
+
+/// Sorts up to `host_paired_items` items with no branch on their number. It reads that many, and
+/// stores to that many slots, of which later lists must overwrite the surplus.
+template <class Entries, class Lanes = LaneKeys<Entries>>
+void sort_by_pairs(const Entries& entries, Index size) {
+  using Key = typename Lanes::Key;
+  constexpr int width = host_paired_items;
+  std::array<Key, width> keys;
+  SERRATE_UNROLL_BY(1)
+  for (Key k = 0; k < width; ++k) {
+    const Key key = Lanes::of(entries, k);
+    keys[k] = k < static_cast<Key>(size) ? key : std::numeric_limits<Key>::max();
+  }
+  std::array<Key, width> places;
+  SERRATE_UNROLL_BY(2)
+  for (int first = 0; first < width; first += Lanes::lanes) {
+    typename Lanes::Vector own;
+    std::memcpy(&own, &keys[first], sizeof own);
+    typename Lanes::Vector ranks{};
+    for (int lane = 0; lane < Lanes::lanes; ++lane) ranks[lane] = first + lane;
+    auto counts = ranks;  // A true comparison is -1.
+    SERRATE_UNROLL_BY(8)
+    for (int k = 0; k < width; ++k) {
+      counts += (keys[k] > own) & (ranks > k);
+      counts -= (own > keys[k]) & (k > ranks);
+    }
+    std::memcpy(&places[first], &counts, sizeof counts);
+  }
+  asm("" : "+m"(places));  // Loads are cheaper than taking the lanes out of a register.
+  SERRATE_UNROLL_BY(8)
+  for (int k = 0; k < width; ++k) entries.emit(places[k], entries.make(k));
+}
+
+/// Each lane of a vector counts the items that precede one item.
+template <class Entries, class Lanes = LaneKeys<Entries>>
+void counting_sort(const Entries& entries, int size) {
+  using Key = typename Lanes::Key;
+  using Vector = typename Lanes::Vector;
+  constexpr int lanes = Lanes::lanes;
+  std::array<Key, counting_sort_limit> keys;
+  for (int k = 0; k < size; ++k) keys[k] = Lanes::of(entries, k);
   for (int k = size; k % lanes != 0; ++k) keys[k] = 0;
   for (int first = 0; first < size; first += lanes) {
     const int last = lesser(first + lanes, size);
@@ -143,22 +178,31 @@ void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
   for_shares(engine, "sort", shares.count(), [=](Index share) {
     const Range own = shares.lists(share);
     if (own.begin == own.end) return;
-    Index decreases = 0;
+    const Range all{lists[own.begin].begin, lists[own.end - 1].end};
+    const Index last_paired = lesser(all.end, out.size()) - host_paired_items;
+    const Entries whole = entries_at(0);
+    Entries entries = whole;  // A new one for each list would stall on the copy of its keys.
+    Entry* const reused = scratch + 2 * all.begin;
     for (Index list = own.begin; list < own.end; ++list) {
-      decreases += lists[list].end < lists[list].begin;
-    }
-    if (decreases != 0) return out.fault().raise();
-    Entry* const reused = scratch + 2 * lists[own.begin].begin;
-    shares.visit(share, lists, [&](Index list) {
       const Range range = lists[list];
+      if (range.end < range.begin || range.end > all.end) return out.fault().raise();
+      if (range.end - range.begin <= host_paired_items && range.begin <= last_paired) {
+        entries.items = whole.items + range.begin;
+        entries.out = whole.out + range.begin;
+        read_ahead(input.offsets.data() + list, 1);
+        read_ahead(entries.items, 1);
+        read_ahead(entries.out, 1);
+        sort_by_pairs(entries, range.end - range.begin);
+        continue;
+      }
       const Index size = out.subspan(range.begin, range.end - range.begin).size();
-      if (size == 0) return;
+      if (size == 0) continue;
       if (size <= counting_limit) {
         counting_sort(entries_at(range.begin), static_cast<int>(size));
       } else if (!shares.defer(list, size)) {
         sort_long(entries_at(range.begin), size, reused, by_buckets);
       }
-    });
+    }
   });
   const Window<const Index> huge = shares.deferred();
   for (Index k = 0; k < huge.size(); ++k) {

@@ -51,6 +51,9 @@ inline constexpr Index host_scattered_bytes = 16;
 /// Items of a long list that are screened at once. One of them that matters costs a pass over all.
 inline constexpr Index host_screen_items = 32;
 
+/// A list of up to so many items is sorted as if it had that many, which fill whole vectors.
+inline constexpr Index host_paired_items = 8;
+
 /// A list of more items than the first is sorted by a network, and one of more than the second,
 /// which about fills the first-level cache, is cut into buckets first.
 inline constexpr Index host_counting_limit = 16;
