@@ -136,6 +136,9 @@ Index check_message(std::string_view flatbuffer, std::string_view body, const Si
   const void* const header = SERRATE_FLAT(Message_header)(message);
   if (header == nullptr) site.refuse("it has no header");
   const auto type = SERRATE_FLAT(Message_header_type)(message);
+  if (SERRATE_FLAT(MessageHeader_is_known_type)(type) == 0) {
+    site.refuse("it is of the unknown kind " + std::to_string(type));
+  }
   if (type == SERRATE_FLAT(MessageHeader_Schema)) {
     const auto* const schema = static_cast<SERRATE_FLAT(Schema_table_t)>(header);
     check_metadata(SERRATE_FLAT(Schema_custom_metadata)(schema), site);

@@ -10,7 +10,8 @@ cd "$(dirname "$0")/../.."
 fuzz() {
   mkdir -p "$build/corpus/$1"
   "$build/bin/serrate_$1_fuzzer" -max_total_time="$seconds" -timeout=20 -max_len=4096 \
-    -verbosity=0 -print_final_stats=1 -artifact_prefix="$build/corpus/$1-" "$build/corpus/$1" "${@:2}"
+    -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+    -artifact_prefix="$build/corpus/$1-" "$build/corpus/$1" "${@:2}"
 }
 
 cmake --build "$build" --target serrate_fuzzers
