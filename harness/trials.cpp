@@ -27,9 +27,10 @@ rc::Gen<Trial> drawn_trials(const Kernel& kernel, const Specialisation& speciali
   const auto up_to = [](Index most) { return gen::inRange<Index>(0, most + 1); };
   const auto sizes = gen::mapcat(
       gen::weightedElement<Index>({{20, 5}, {30, 20}, {30, 100}, {15, 700}, {5, 5000}}), up_to);
-  const auto faults = kernel.errors.empty()
-                          ? gen::just(0)
-                          : gen::weightedElement<int>({{8, 0}, {4, 1}, {2, 2}, {1, 4}, {1, 30}});
+  const auto faults =
+      kernel.errors.empty()
+          ? gen::just(0)
+          : gen::weightedElement<int>({{8, 0}, {4, 1}, {2, 2}, {1, 4}, {1, 30}, {1, 400}});
   const auto shapes = gen::weightedElement<Shape>({{4, Shape::short_lists},
                                                    {2, Shape::medium_lists},
                                                    {1, Shape::long_lists},

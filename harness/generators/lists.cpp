@@ -63,6 +63,9 @@ void broadcast_tooffsets(Draft& draft) {
 void min_range(Draft& draft) {
   Ranges lists = draw_bounds(draft, draw_lengths(draft, {.least = draft.vary(0, 0, 4)}));
   sometimes_reverse(draft, lists);
+  if (draft.highest("stops") > UINT32_MAX && draft.sometimes()) {
+    for (Index& stop : lists.stops) stop = wrapping_add(stop, Index{1} << 32);
+  }
   draft.output("shortest", 1);
   if (lists.count() == 0) draft.may_be_short("shortest");
   set_bounds(draft, lists);
