@@ -13,13 +13,10 @@ namespace {
 using namespace harness;
 
 /// Kokkos does not survive every failure of the small allocations with which it tracks a block.
-Allocations those_of_a_cold_call(Space& space) {
-  return space.engine().on_device() ? Allocations::blocks : Allocations::all;
-}
-
 /// Nor, on a GPU, those inside a launch: it aborts, or keeps a slot for which later launches wait.
-Allocations those_of_a_warm_call(const Space& space) {
-  return space.on_gpu() ? Allocations::blocks : Allocations::all;
+Allocations those_that_may_fail(Space& space, bool warm) {
+  const bool fragile = warm ? space.on_gpu() : space.engine().on_device();
+  return fragile ? Allocations::blocks : Allocations::all;
 }
 
 /// A call for which whatever `trial` leaves behind in an engine is wrong.
@@ -60,8 +57,6 @@ class Rehearsal {
     if (warm) {
       EXPECT_TRUE(run().ok());
       staged.restore();
-    }
-    if (warm) {
       const Failure failure(Allocations::blocks, 0);
       EXPECT_TRUE(run().ok() && !failure.happened()) << "a warm call allocates scratch";
     }
@@ -69,8 +64,7 @@ class Rehearsal {
     Status status;
     bool happened = false;
     {
-      const Failure failure(warm ? those_of_a_warm_call(space_) : those_of_a_cold_call(space_),
-                            number);
+      const Failure failure(those_that_may_fail(space_, warm), number);
       status = run();
       happened = failure.happened();
     }
@@ -148,7 +142,7 @@ TEST(FailedArena, LeaksNoPiece) {
 TEST(FailedEngine, ThrowsBadAllocAndLeaksNothing) {
   for (const std::string& name : parallel_spaces()) {
     Space first(name);
-    const Allocations counted = those_of_a_cold_call(first);
+    const Allocations counted = those_that_may_fail(first, false);
     const Index before = live_allocations();
     Index number = 0;
     for (;; ++number) {

@@ -85,6 +85,12 @@ bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool p
   return walk_share(offsets, lists, slots, portable, visit_of, [](Index /*next*/) {});
 }
 
+/// The lists that begin before a share does, and the items.
+struct ShareCut {
+  Index heads;
+  Index slots;
+};
+
 /// Expands, and raises `disorder` if the offsets decrease or span more than `capacity` items.
 template <class Offset, class Visit>
 void expand_or_flag(HostEngine& engine, Window<const Offset> offsets, Index capacity,
@@ -93,24 +99,24 @@ void expand_or_flag(HostEngine& engine, Window<const Offset> offsets, Index capa
   const Index items = wrapping_subtract(offsets[lists], offsets[0]);
   if (items < 0 || items > capacity) return disorder.raise();
   const Index shares = engine.shares_for(lists + items);
-  // Offsets that decrease could give two shares the same slots.
-  for (Index share = 1, reached = 0; share < shares; ++share) {
-    const Index begin = share_begin(lists + items, shares, share);
-    const Index slot = begin - heads_before(offsets, begin);
-    if (slot < reached) return disorder.raise();
-    reached = slot;
+  const ScratchScope scope(engine);
+  ShareCut* const cuts = engine.scratch<ShareCut>(shares + 1).data();
+  cuts[0] = {0, 0};
+  for (Index share = 1; share <= shares; ++share) {
+    const Index work = share_begin(lists + items, shares, share);
+    const Index heads = share == shares ? lists : heads_before(offsets, work);
+    cuts[share] = {heads, work - heads};
+    // Offsets that decrease could give two shares the same slots.
+    if (heads < cuts[share - 1].heads || work - heads < cuts[share - 1].slots) {
+      return disorder.raise();
+    }
   }
   const bool portable = engine.tuning().portable;
   for_shares(engine, "expand", shares, [=](Index share) {
-    const Index begin = share_begin(lists + items, shares, share);
-    const Index end = share_begin(lists + items, shares, share + 1);
-    const Index first = share == 0 ? 0 : heads_before(offsets, begin);
-    const Index last = share == shares - 1 ? lists : heads_before(offsets, end);
-    const Range slots{greater(begin - first, 0), lesser(end - last, items)};
-    if (first > last ||
-        !expand_share(offsets, {greater(first - 1, 0), last}, slots, portable, visit)) {
-      disorder.raise();
-    }
+    const ShareCut from = cuts[share];
+    const ShareCut to = cuts[share + 1];
+    const Range own{greater(from.heads - 1, 0), to.heads};
+    if (!expand_share(offsets, own, {from.slots, to.slots}, portable, visit)) disorder.raise();
   });
 }
 

@@ -13,8 +13,7 @@ class ListShares {
  public:
   /// There must be a list. No list of up to `indivisible` items is deferred.
   template <class Lists>
-  ListShares(HostEngine& engine, const Lists& lists, Index items, Index indivisible)
-      : sort_short_(!engine.tuning().portable) {
+  ListShares(HostEngine& engine, const Lists& lists, Index items, Index indivisible) {
     const Index origin = lists[0].begin;
     const Index work =
         lists.count() + lesser(distance(origin, lists[lists.count() - 1].end), items);
@@ -36,21 +35,6 @@ class ListShares {
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] Range lists(Index share) const { return {cuts_[share], cuts_[share + 1]}; }
 
-  /// Runs `visit(list)` for the lists of a share, in any order.
-  template <class Lists, class Visit>
-  void visit(Index share, const Lists& all, const Visit& visit) const {
-    const auto size_of = [&](Index list) {
-      return wrapping_subtract(all[list].end, all[list].begin);
-    };
-    const Range own = lists(share);
-    for (Index first = own.begin; first < own.end; first += host_chunk_lists) {
-      const Index last = lesser(first + host_chunk_lists, own.end);
-      const bool is_short =
-          distance(all[first].begin, all[last - 1].end) < host_short_mean * (last - first);
-      visit_chunk(first, last, sort_short_ && is_short, size_of, visit);
-    }
-  }
-
   /// Queues a list if it is too long for its share. Only lists that overlap can fill the queue.
   [[nodiscard]] bool defer(Index list, Index size) const {
     if (size <= longest_) return false;
@@ -66,7 +50,6 @@ class ListShares {
  private:
   [[nodiscard]] Index most_deferred() const { return 2 * count_ + 1; }
 
-  bool sort_short_;
   Index count_ = 0;
   Index longest_ = 0;
   Index* cuts_ = nullptr;

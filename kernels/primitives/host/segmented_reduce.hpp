@@ -170,6 +170,20 @@ void fold_fixed_widths(In<Item> items, const Lists& lists, Range share, const Re
   }
 }
 
+/// Runs `fold(list)` for the lists of a share; if `may_sort`, for short ones in order of length.
+template <class Lists, class Fold>
+void fold_by_length(const Lists& lists, Range share, bool may_sort, const Fold& fold) {
+  const auto size_of = [&](Index list) {
+    return wrapping_subtract(lists[list].end, lists[list].begin);
+  };
+  for (Index first = share.begin; first < share.end; first += host_chunk_lists) {
+    const Index last = lesser(first + host_chunk_lists, share.end);
+    const bool is_short =
+        distance(lists[first].begin, lists[last - 1].end) < host_short_mean * (last - first);
+    visit_chunk(first, last, may_sort && is_short, size_of, fold);
+  }
+}
+
 template <class Item, class Lists, class ShortReducer, class LongReducer>
 void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortReducer on_short,
                       LongReducer on_long) {
@@ -198,12 +212,12 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
     }
   };
   constexpr bool costly = requires { typename ShortReducer::Costly; };
-  const In<Item> readable = engine.tuning().portable ? In<Item>() : items;
+  const bool portable = engine.tuning().portable;
   const auto fold_share = [=](Index share) {
     if constexpr (sizeof(typename ShortReducer::State) <= host_fold_width_state && !costly) {
-      fold_fixed_widths(readable, lists, shares.lists(share), on_short, fold);
+      fold_fixed_widths(portable ? In<Item>() : items, lists, shares.lists(share), on_short, fold);
     } else {
-      shares.visit(share, lists, fold);
+      fold_by_length(lists, shares.lists(share), !portable, fold);
     }
   };
   if constexpr (FoldsInLanes<ShortReducer, Item> && !costly) {

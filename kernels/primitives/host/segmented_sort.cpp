@@ -50,74 +50,77 @@ struct RankEntries {
   void emit(Index rank, Entry entry) const { out[rank] = static_cast<Index>(entry.rank); }
 };
 
-/// Keys as the signed numbers that vectors compare.
+/// Each lane of a vector finds the place of one item. That starts as its rank, and moves by one for
+/// each item that it is out of order with. A true comparison is -1.
 template <class Entries>
-struct LaneKeys {
+struct LanePlaces {
   using Bits = decltype(Entries().key(typename Entries::Entry()));
   using Key = std::conditional_t<sizeof(Bits) == 8, std::int64_t, std::int32_t>;
   using Vector [[gnu::vector_size(32)]] = Key;
   static constexpr int lanes = sizeof(Vector) / sizeof(Key);
 
-  static Key of(const Entries& entries, Index rank) {
+  /// A key as the signed number that vectors compare.
+  static Key key_of(const Entries& entries, Index rank) {
     constexpr Bits bias = sizeof(Bits) == sizeof(Key) ? Bits{1} << (8 * sizeof(Bits) - 1) : 0;
     return static_cast<Key>(entries.key(entries.make(rank)) ^ bias);
   }
+
+  LanePlaces(const Key* keys, int first) {
+    std::memcpy(&own, keys + first, sizeof own);
+    Vector numbers{};
+    for (int lane = 0; lane < lanes; ++lane) numbers[lane] = first + lane;
+    places = ranks = numbers;
+  }
+
+  void meet_earlier(Key key) { places += key > own; }
+  void meet_later(Key key) { places -= own > key; }
+  void meet(Key key, int rank) {
+    places += (key > own) & (ranks > rank);
+    places -= (own > key) & (rank > ranks);
+  }
+
+  Vector own{};
+  Vector ranks{};
+  Vector places{};
 };
 
 /// Sorts up to `host_paired_items` items with no branch on their number. It reads that many, and
 /// stores to that many slots, of which later lists must overwrite the surplus.
-template <class Entries, class Lanes = LaneKeys<Entries>>
+template <class Entries, class Lanes = LanePlaces<Entries>>
 void sort_by_pairs(const Entries& entries, Index size) {
   using Key = typename Lanes::Key;
   constexpr int width = host_paired_items;
   std::array<Key, width> keys;
   SERRATE_UNROLL_BY(1)
   for (Key k = 0; k < width; ++k) {
-    const Key key = Lanes::of(entries, k);
+    const Key key = Lanes::key_of(entries, k);
     keys[k] = k < static_cast<Key>(size) ? key : std::numeric_limits<Key>::max();
   }
   std::array<Key, width> places;
   SERRATE_UNROLL_BY(2)
   for (int first = 0; first < width; first += Lanes::lanes) {
-    typename Lanes::Vector own;
-    std::memcpy(&own, &keys[first], sizeof own);
-    typename Lanes::Vector ranks{};
-    for (int lane = 0; lane < Lanes::lanes; ++lane) ranks[lane] = first + lane;
-    auto counts = ranks;  // A true comparison is -1.
+    Lanes lanes(keys.data(), first);
     SERRATE_UNROLL_BY(8)
-    for (int k = 0; k < width; ++k) {
-      counts += (keys[k] > own) & (ranks > k);
-      counts -= (own > keys[k]) & (k > ranks);
-    }
-    std::memcpy(&places[first], &counts, sizeof counts);
+    for (int k = 0; k < width; ++k) lanes.meet(keys[k], k);
+    std::memcpy(&places[first], &lanes.places, sizeof lanes.places);
   }
   asm("" : "+m"(places));  // Loads are cheaper than taking the lanes out of a register.
   SERRATE_UNROLL_BY(8)
   for (int k = 0; k < width; ++k) entries.emit(places[k], entries.make(k));
 }
 
-/// Each lane of a vector counts the items that precede one item.
-template <class Entries, class Lanes = LaneKeys<Entries>>
+template <class Entries, class Lanes = LanePlaces<Entries>>
 void counting_sort(const Entries& entries, int size) {
-  using Key = typename Lanes::Key;
-  using Vector = typename Lanes::Vector;
-  constexpr int lanes = Lanes::lanes;
-  std::array<Key, counting_sort_limit> keys;
-  for (int k = 0; k < size; ++k) keys[k] = Lanes::of(entries, k);
-  for (int k = size; k % lanes != 0; ++k) keys[k] = 0;
-  for (int first = 0; first < size; first += lanes) {
-    const int last = lesser(first + lanes, size);
-    Vector own;
-    std::memcpy(&own, &keys[first], sizeof own);
-    Vector ranks{};
-    for (int lane = 0; lane < lanes; ++lane) ranks[lane] = first + lane;
-    Vector places = ranks;  // A true comparison is -1.
-    for (int k = 0; k < first; ++k) places += keys[k] > own;
-    for (int k = first; k < last; ++k) {
-      places += (keys[k] > own) & (ranks > k);
-      places -= (own > keys[k]) & (k > ranks);
-    }
-    for (int k = last; k < size; ++k) places -= own > keys[k];
+  std::array<typename Lanes::Key, counting_sort_limit> keys;
+  for (int k = 0; k < size; ++k) keys[k] = Lanes::key_of(entries, k);
+  for (int k = size; k % Lanes::lanes != 0; ++k) keys[k] = 0;
+  for (int first = 0; first < size; first += Lanes::lanes) {
+    const int last = lesser(first + Lanes::lanes, size);
+    Lanes lanes(keys.data(), first);
+    for (int k = 0; k < first; ++k) lanes.meet_earlier(keys[k]);
+    for (int k = first; k < last; ++k) lanes.meet(keys[k], k);
+    for (int k = last; k < size; ++k) lanes.meet_later(keys[k]);
+    const auto places = lanes.places;  // Indexing the member would keep all three in memory.
     for (int k = first; k < last; ++k) entries.emit(places[k - first], entries.make(k));
   }
 }
