@@ -62,7 +62,7 @@ void fill(Engine& engine, Out<Index> merged, Index start, In<Offset> index, Inde
     const Index item = items[i];
     return or_missing(item >= 0, wrapping_add(item, base));
   };
-  tabulate(engine, merged.from(start), items.size(), value);
+  tabulate(engine, merged.from(start), items.size(), reading(engine, value, items));
 }
 SERRATE_COMPILE(fill, SERRATE_OFFSET_TYPES)
 
@@ -78,7 +78,8 @@ void reduce_next_fix_offsets(Engine& engine, Out<Index> offsets, In<Index> start
                              Index last_stop) {
   const Window<const Index> all = first_items(starts, lists);
   if constexpr (is_host<Engine>) {
-    tabulate(engine, offsets, all.size(), [=](Index i) { return all[i]; });
+    const auto start = [=](Index i) { return all[i]; };
+    tabulate(engine, offsets, all.size(), reading(engine, start, all));
     return offsets.store(all.size(), last_stop);
   }
   const auto value = SERRATE_LAMBDA(Index i) { return i < all.size() ? all[i] : last_stop; };

@@ -32,7 +32,8 @@ template <class Engine, OffsetType Offset>
 void numnull(Engine& engine, Out<Index> count, In<Offset> index, Index length) {
   const PresentInIndex<Offset> present = presence(index, length);
   const auto missing = SERRATE_LAMBDA(Index i) { return Index{!present(i)}; };
-  reduce(engine, std::is_signed_v<Offset> ? present.size() : 0, Add{}, missing, StoreTo(count));
+  reduce(engine, std::is_signed_v<Offset> ? present.size() : 0, Add{},
+         reading(engine, missing, present), StoreTo(count));
 }
 SERRATE_COMPILE(numnull, SERRATE_OFFSET_TYPES)
 
@@ -47,7 +48,7 @@ void numnull_parents(Engine& engine, Out<Index> flags, Out<Index> count, In<Offs
     all_flags.store(i, missing);
     return missing;
   };
-  reduce(engine, length, Add{}, flag, StoreTo(count));
+  reduce(engine, length, Add{}, reading(engine, flag, present, all_flags), StoreTo(count));
 }
 SERRATE_COMPILE(numnull_parents, SERRATE_OFFSET_TYPES)
 
@@ -61,7 +62,7 @@ void validity(Engine& engine, In<Offset> index, Index length, Index content_size
     if (item >= content_size) return fail(Error::index_beyond_content, i);
     return pass;
   };
-  checked_map(engine, items.size(), check);
+  checked_map(engine, items.size(), reading(engine, check, items));
 }
 SERRATE_COMPILE(validity, SERRATE_OFFSET_TYPES)
 
@@ -74,7 +75,7 @@ void getitem_nextcarry(Engine& engine, Out<Index> carry, In<Offset> index, Index
     const Index item = items[i];
     return checked(item, is_below(item, limit) ? pass : fail(Error::index_out_of_range, i, item));
   };
-  checked_map(engine, items.size(), storing(check, carry));
+  checked_map(engine, items.size(), storing(reading(engine, check, items), carry));
 }
 SERRATE_COMPILE(getitem_nextcarry, SERRATE_OFFSET_TYPES)
 
@@ -118,7 +119,7 @@ void overlay_mask(Engine& engine, Out<Index> masked, In<std::int8_t> mask, In<Of
   const PresentInMask present = presence(mask, length, false);
   const Window<const Offset> items = first_items(index, length);
   const auto value = SERRATE_LAMBDA(Index i) { return or_missing(present(i), items[i]); };
-  tabulate(engine, masked, length, value);
+  tabulate(engine, masked, length, reading(engine, value, items));
 }
 SERRATE_COMPILE(overlay_mask, SERRATE_OFFSET_TYPES)
 

@@ -47,7 +47,7 @@ void broadcast_tooffsets(Engine& engine, Out<Index> carry, In<Index> offsets, In
     if (decreases) return fail(Error::broadcast_offsets_decrease, i);
     return differs ? fail(Error::cannot_broadcast, i) : pass;
   };
-  checked_map(engine, bounds.count(), check);
+  checked_map(engine, bounds.count(), reading(engine, check, wanted, bounds));
   const auto positions = SERRATE_LAMBDA(Index i) { return Progression{bounds.start(i), 1}; };
   fill_lists(engine, carry, offsets, bounds.count(), positions);
 }
@@ -75,7 +75,7 @@ void fill(Engine& engine, Out<Index> new_starts, Index starts_slot, Out<Index> n
     return together(wrapping_add(bounds.start(i), base), wrapping_add(bounds.stop(i), base));
   };
   map(engine, lesser(start_slots.size(), stop_slots.size()),
-      storing(copy, start_slots, stop_slots));
+      storing(reading(engine, copy, bounds), start_slots, stop_slots));
 }
 SERRATE_COMPILE(fill, SERRATE_OFFSET_TYPES)
 
@@ -98,7 +98,7 @@ void to_regular_array(Engine& engine, Out<Index> size, In<Offset> offsets, Index
     if (bounds.wide_size(i) < 0) return fail(Error::offsets_decrease, i);
     return differs ? fail(Error::not_regular, i) : pass;
   };
-  checked_map(engine, bounds.count(), check);
+  checked_map(engine, bounds.count(), reading(engine, check, bounds));
   const auto store = SERRATE_LAMBDA() {
     size.store(0, bounds.count() > 0 ? bounds.wide_size(0) : 0);
   };

@@ -18,8 +18,7 @@ void update(Engine& engine, Window<Index> items, [[maybe_unused]] In<Index> star
   tabulate(engine, Out<Index>(items.data(), items.size(), engine.fault()), items.size(), value);
 #else
   const auto store = [=](Index i) { items.store(i, value(i)); };
-  map(engine, items.size(),
-      reading(engine, store, items, Window(starts.data(), starts.size()), value));
+  map(engine, items.size(), reading(engine, store, items, starts, value));
 #endif
 }
 
@@ -66,7 +65,7 @@ void rearrange_shifted(Engine& engine, InOut<Index> ranks, In<Index> shifts, Ind
     places.store(list, before);
     if (list == bounds.count()) places.store(list + 1, greater(before, length));
   };
-  scan(engine, bounds.count(), Add{}, size, place);
+  scan(engine, bounds.count(), Add{}, reading(engine, size, bounds), place);
   const auto shift = SERRATE_LAMBDA(Place item) {
     const Index offset = item.list < bounds.count() ? bounds.start(item.list) : 0;
 #ifndef SERRATE_FOR_DEVICE
@@ -93,7 +92,7 @@ void reduce_mask_byte_masked_array(Engine& engine, Out<std::int8_t> mask, In<Ind
   const auto is_empty = SERRATE_LAMBDA(Index list) {
     return bounds.stop(list) <= bounds.start(list);
   };
-  tabulate(engine, mask, bounds.count(), is_empty);
+  tabulate(engine, mask, bounds.count(), reading(engine, is_empty, bounds));
 }
 SERRATE_COMPILE(reduce_mask_byte_masked_array, SERRATE_NO_TYPES)
 
@@ -111,7 +110,7 @@ void reduce_local_nextparents(Engine& engine, Out<Offset> parents, In<Offset> of
   const auto slot = SERRATE_LAMBDA(Index list) {
     return lesser(distance(given[0], given[list]), length);
   };
-  tabulate(engine, cut, lists + 1, slot);
+  tabulate(engine, cut, lists + 1, reading(engine, slot, given));
   if (lists - 1 > highest_offset<Offset>) {
     const auto last_parent = SERRATE_LAMBDA(Index /*i*/) {
       return first_where(lists, [&](Index list) { return cut[list + 1] >= cut[lists]; });

@@ -200,7 +200,7 @@ void reduce_nonlocal_maxcount_offsetscopy(Engine& engine, Out<Index> longest, Ou
     longest.store(0, greater(most, 0));
     copy.store(0, offsets[0]);
   };
-  reduce(engine, table.count(), Greatest{}, size, finish);
+  reduce(engine, table.count(), Greatest{}, reading(engine, size, table, stops), finish);
 }
 SERRATE_COMPILE(reduce_nonlocal_maxcount_offsetscopy, SERRATE_NO_TYPES)
 

@@ -70,7 +70,7 @@ void getitem_next_at(Engine& engine, Out<Index> carry, In<Offset> starts, In<Off
     const List list(bounds, i);
     return checked(list.position_of(at), list.check_item(at));
   };
-  checked_map(engine, bounds.count(), storing(pick, carry));
+  checked_map(engine, bounds.count(), storing(reading(engine, pick, bounds), carry));
 }
 SERRATE_COMPILE(getitem_next_at, SERRATE_OFFSET_TYPES)
 

@@ -159,7 +159,7 @@ void getitem_jagged_expand(Engine& engine, Out<Index> slice_starts, Out<Index> s
     if (bounds.stop(i) < bounds.start(i)) return fail(Error::stops_before_starts, i);
     return bounds.size(i) != size ? fail(Error::slice_does_not_fit, i) : pass;
   };
-  checked_map(engine, bounds.count(), check);
+  checked_map(engine, bounds.count(), reading(engine, check, bounds));
 
   const Index rows = rows_within(bounds.count(), size, carry);
   const RepeatedSlice repeat(slice_starts, slice_stops, slice_offsets, rows, size);

@@ -29,7 +29,7 @@ void getitem_next_array_regularize(Engine& engine, Out<Index> ranks, In<Index> i
     ranks.store(k, rank);
     return has_rank(rank, size) ? pass : fail(Error::index_out_of_range, none, at);
   };
-  checked_map(engine, picks.size(), wrap);
+  checked_map(engine, picks.size(), reading(engine, wrap, picks, ranks));
 }
 SERRATE_COMPILE(getitem_next_array_regularize, SERRATE_NO_TYPES)
 
@@ -43,7 +43,7 @@ void getitem_next_array_advanced(Engine& engine, Out<Index> carry, Out<Index> ne
   const auto pick = SERRATE_LAMBDA(Index i) {
     return together(position_of(i, size, ranks[picks[i]]), i);
   };
-  map(engine, lists, storing(pick, positions, rows));
+  map(engine, lists, storing(reading(engine, pick, picks), positions, rows));
 }
 SERRATE_COMPILE(getitem_next_array_advanced, SERRATE_NO_TYPES)
 

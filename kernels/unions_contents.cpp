@@ -26,6 +26,10 @@ class ListElements {
     return {offsets[list], offsets[wrapping_add(list, 1)]};
   }
 
+  [[gnu::always_inline]] void prepare(Index first, Index size) const {
+    prepare_tile(index_, first, size);
+  }
+
  private:
   Index count_;
   Window<const ByteTag> tags_;
@@ -86,6 +90,7 @@ void visit_chosen(HostEngine& engine, Window<const Tag> tags, Window<const Offse
   for_ranges(engine, "chosen", tags.size(), 1, [=](Index begin, Index end) {
     std::array<Index, host_chunk_lists> listed;
     for (Index first = begin; first < end; first += host_chunk_lists) {
+      prepare_tile(index, first, host_chunk_lists);
       Index tagged = 0;
       for (Index i = first; i < lesser(first + host_chunk_lists, end); ++i) {
         listed[tagged] = i;
@@ -112,7 +117,8 @@ bool are_valid(HostEngine& engine, Window<const ByteTag> tags, Window<const Offs
     return Index{!is_below(index[i], limit[static_cast<std::uint8_t>(tags[i])])};
   };
   Index invalid = 0;
-  reduce(engine, tags.size(), Add{}, is_invalid, [&](Index total) { invalid = total; });
+  reduce(engine, tags.size(), Add{}, reading(engine, is_invalid, index),
+         [&](Index total) { invalid = total; });
   return invalid == 0;
 }
 
@@ -221,7 +227,7 @@ void flatten_length(Engine& engine, Out<Index> total, In<ByteTag> tags, In<Offse
     const Range list = elements[i];
     return wrapping_subtract(list.end, list.begin);
   };
-  reduce(engine, elements.count(), Add{}, size, StoreTo(total));
+  reduce(engine, elements.count(), Add{}, reading(engine, size, elements), StoreTo(total));
 }
 SERRATE_COMPILE(flatten_length, SERRATE_OFFSET_TYPES)
 
@@ -238,7 +244,7 @@ void flatten_combine(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index
     starts.store(i, list.begin);
     return wrapping_subtract(list.end, list.begin);
   };
-  scan(engine, elements.count(), Add{}, size, StoreTo(offsets));
+  scan(engine, elements.count(), Add{}, reading(engine, size, elements, starts), StoreTo(offsets));
   expand_elements(engine, new_tags, new_index, offsets, tags.subspan(0, elements.count()), starts);
 }
 SERRATE_COMPILE(flatten_combine, SERRATE_OFFSET_TYPES)

@@ -125,8 +125,8 @@ Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cur
 template <class Engine, OffsetType Offset>
 void fillindex(Engine& engine, Out<Index> new_index, Index slot, In<Offset> index, Index length) {
   const Window<const Offset> from = index.subspan(0, length);
-  tabulate(
-      engine, new_index.from(slot), from.size(), SERRATE_LAMBDA(Index i) { return from[i]; });
+  const auto value = SERRATE_LAMBDA(Index i) { return from[i]; };
+  tabulate(engine, new_index.from(slot), from.size(), reading(engine, value, from));
 }
 SERRATE_COMPILE(fillindex, SERRATE_OFFSET_TYPES)
 
@@ -155,7 +155,7 @@ template <class Engine, OffsetType Offset>
 void fillna(Engine& engine, Out<Index> new_index, In<Offset> index, Index length) {
   const Window<const Offset> from = index.subspan(0, length);
   const auto value = SERRATE_LAMBDA(Index i) { return greater(Index{from[i]}, 0); };
-  tabulate(engine, new_index, from.size(), value);
+  tabulate(engine, new_index, from.size(), reading(engine, value, from));
 }
 SERRATE_COMPILE(fillna, SERRATE_OFFSET_TYPES)
 

@@ -28,8 +28,10 @@ template <class Value>
   if constexpr (requires { value.prepare(first, size); }) value.prepare(first, size);
 }
 
-template <class T>
-[[gnu::always_inline]] inline void prepare_tile(const Window<T>& items, Index first, Index size) {
+/// A window or a span.
+template <class Items>
+requires requires(Items items) { items.data(); }
+[[gnu::always_inline]] inline void prepare_tile(const Items& items, Index first, Index size) {
   if (first < items.size()) read_ahead(items.data() + first, size);
 }
 
