@@ -115,6 +115,9 @@ struct SumOfPowers : Exponent {
   SERRATE_FUNCTION State add(State sum, Stored item, Index /*position*/) const {
     return sum + this->raise(to_double(item));
   }
+  [[nodiscard]] State add_if(State sum, Stored item, int /*rank*/, bool wanted) const {
+    return blend(wanted, add(sum, item, 0), sum);
+  }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
   SERRATE_FUNCTION void finish(State sum, Index list, Range /*range*/) const {
     store_result(sums, list, sum);

@@ -221,10 +221,11 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
     }
   };
   if constexpr (FoldsInLanes<ShortReducer, Item> && !costly) {
-    // A vector holds only four wide states, which on very short lists does not repay the gathering.
+    // A vector holds only four wide states, which on very short lists does not repay the gathering,
+    // unless an item takes as much work as in the reducers that have `add_if`.
     using State = typename ShortReducer::State;
-    constexpr bool is_wide =
-        std::is_arithmetic_v<Item> && std::is_arithmetic_v<State> && sizeof(State) == sizeof(Index);
+    constexpr bool is_wide = std::is_arithmetic_v<Item> && std::is_arithmetic_v<State> &&
+                             sizeof(State) == sizeof(Index) && !AddsIf<ShortReducer, Item>;
     const bool very_short = items.size() / host_short_mean < lists.count();
     for_shares(engine, "fold", shares.count(), fold_share, [=](Index share) {
       if (is_wide && very_short) return fold_share(share);
