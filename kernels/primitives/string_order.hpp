@@ -1,17 +1,15 @@
 // Sorts strings by their bytes, stably, in rounds. A run is a stretch of strings that are still
 // tied, all equal to some depth. A round gives each a 64-bit key and sorts every run by it.
 //
-// Most rounds take the next seven bytes as the key, and ordinary text needs two. From then on every
+// Most rounds take the next few bytes as the key, and ordinary text needs two. From then on every
 // other round compares each string with one picked at random from its run, divided among threads by
 // bytes, and the key is where they part. So a common prefix of any length is passed in one round,
 // and, as in quicksort, the rounds expected grow with the logarithm of the number of strings.
 #pragma once
 
-#include <cstdint>
-
 #include <serrate/kernels/primitives/prefetch.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
-#include <serrate/kernels/primitives/string_keys.hpp>
+#include <serrate/kernels/primitives/string_runs.hpp>
 
 #ifndef SERRATE_FOR_DEVICE
 #include <serrate/kernels/primitives/host/small_runs.hpp>
@@ -19,31 +17,19 @@
 
 namespace serrate::detail {
 
-/// The strings that one round sorts, packed together. A slot is a place in the final order.
-struct Runs {
-  Ranks heads;            ///< The slots at which runs begin.
-  Window<Index> offsets;  ///< Of the runs among the members.
-  Window<Index> slots;    ///< Each member's slot.
-  Window<Index> members;  ///< Each member's string.
-  Window<Index> depths;   ///< By slot: the bytes that its run has in common.
+#ifdef SERRATE_FOR_DEVICE
+using NextKey = WordKey;
 
-  [[nodiscard]] SERRATE_FUNCTION Index run_of(Index member) const {
-    return heads.before(slots[member] + 1) - 1;
-  }
-
-  [[nodiscard]] SERRATE_FUNCTION Range rest(const Strings& strings, Index member) const {
-    return strings.rest(members[member], depths[slots[member]]);
-  }
-
-  /// The pivot of a member's run. It changes from round to round and has no effect on the result.
-  [[nodiscard]] SERRATE_FUNCTION Index pivot_of(Index member, Index round) const {
-    const Index run = run_of(member);
-    std::uint64_t mixed = static_cast<std::uint64_t>(run * 64 + round) * 0x9e3779b97f4a7c15;
-    mixed = (mixed ^ mixed >> 31U) * 0xbf58476d1ce4e5b9;
-    const auto size = static_cast<std::uint64_t>(offsets[run + 1] - offsets[run]);
-    return offsets[run] + static_cast<Index>((mixed >> 32U) * lesser(size, UINT32_MAX) >> 32U);
-  }
-};
+template <class Engine>
+void take_next_keys(Engine& engine, Out<StringKey> keys, Strings strings, Runs runs) {
+  const auto word = SERRATE_LAMBDA(Index member) {
+    return WordKey::of(strings.all(), runs.rest(strings, member));
+  };
+  tabulate(engine, keys, keys.size(), word);
+}
+#else
+using NextKey = PartingKey;
+#endif
 
 template <class Engine>
 void compare_with_pivots(Engine& engine, Out<StringKey> keys, Strings strings, Runs runs,
@@ -95,7 +81,7 @@ bool refine_order(Engine& engine, Window<Index> order, Window<Byte> ties, Window
                   Strings strings, bool ascending, Index round) {
   const ScratchScope scope(engine);
 #ifndef SERRATE_FOR_DEVICE
-  sort_small_runs(engine, {order, ties, depths, strings, ascending, engine.use_avx2()});
+  sort_small_runs(engine, {{order, ties, depths, strings, ascending}, engine.use_avx2()});
 #endif
   const auto is_tied = SERRATE_LAMBDA(Index slot) { return (ties[slot] | ties[slot + 1]) != 0; };
   const Ranks tied = rank(engine, order.size(), is_tied);
@@ -122,13 +108,10 @@ bool refine_order(Engine& engine, Window<Index> order, Window<Byte> ties, Window
 
   const Out<StringKey> keys = engine.template scratch<StringKey>(count);
   const bool by_pivot = round > 0 && round % 2 == 0;
-  const auto word = SERRATE_LAMBDA(Index member) {
-    return WordKey::of(strings.all(), runs.rest(strings, member));
-  };
   if (by_pivot) {
     compare_with_pivots(engine, keys, strings, runs, round);
   } else {
-    tabulate(engine, keys, count, word);
+    take_next_keys(engine, keys, strings, runs);
   }
   const Out<Index> ranks = engine.template scratch<Index>(count);
   segmented_argsort(engine, ranks, keys, offsets, lists, ascending);
@@ -139,7 +122,7 @@ bool refine_order(Engine& engine, Window<Index> order, Window<Byte> ties, Window
     const Index member = first + ranks[at];
     const StringKey key = keys[member];
     const StringKey previous = keys[first + ranks[greater(at - 1, first)]];
-    const Index passed = by_pivot ? PivotKey::passed(key) : WordKey::passed(key);
+    const Index passed = by_pivot ? PivotKey::passed(key) : NextKey::passed(key);
     order.store(slot, runs.members[member]);
     depths.store(slot, depths[slot] + passed);
     ties.store(slot, key == previous && passed >= 0 && at > first);
@@ -186,6 +169,23 @@ void order_by_first_words(Engine& engine, Window<Index> order, Window<Byte> ties
   map(engine, count, tie);
 }
 
+/// The `ties` of `count > 0` strings before the first round.
+template <class Engine>
+Window<Byte> tie_groups(Engine& engine, Index count, Window<const Index> parents) {
+  const Window<Byte> ties = engine.template scratch<Byte>(count + 1).subspan(0, count + 1);
+  const Out<Byte> inner(ties.data() + 1, count - 1, engine.fault());
+  const auto always = SERRATE_LAMBDA(Index /*slot*/) { return true; };
+  const auto goes_on = SERRATE_LAMBDA(Index slot) { return parents[slot] == parents[slot + 1]; };
+  if (parents.size() == 0) {
+    tabulate(engine, inner, count - 1, always);
+  } else {
+    tabulate(engine, inner, count - 1, reading(engine, goes_on, parents));
+  }
+  const auto clear_end = SERRATE_LAMBDA(Index end) { ties.store(end * count, 0); };
+  map(engine, 2, clear_end);
+  return ties;
+}
+
 /// Stores the numbers of the strings in byte order within each group, a stretch of equal `parents`.
 /// Without parents all are one group. `order` and any parents have a slot per string. Blocks.
 template <class Engine>
@@ -194,20 +194,15 @@ void order_strings(Engine& engine, Window<Index> order, Strings strings,
   const ScratchScope scope(engine);
   const Index count = order.size();
   if (count == 0) return;
-  const Window<Byte> ties = engine.template scratch<Byte>(count + 1).subspan(0, count + 1);
-  const auto is_head = SERRATE_LAMBDA(Index slot) {
-    const bool is_tied = slot > 0 && (parents.size() == 0 || parents[slot] == parents[slot - 1]);
-    ties.store(slot, is_tied);
-    if (slot == 0) ties.store(count, 0);
-    return !is_tied;
-  };
+  const Window<Byte> ties = tie_groups(engine, count, parents);
+  const auto is_head = SERRATE_LAMBDA(Index slot) { return ties[slot] == 0; };
   const Ranks heads = rank(engine, count, is_head);
   const Index groups = parents.size() == 0 ? 1 : read_total(engine, heads);
 
 #ifdef SERRATE_FOR_DEVICE
   Index round = 1;
 #else
-  Index round = count <= small_group_mean * groups ? 0 : 1;
+  Index round = count <= host_small_group_mean * groups ? 0 : 1;
 #endif
   const auto identity = SERRATE_LAMBDA(Index slot) { return slot; };
   if (round == 0) {

@@ -52,6 +52,7 @@ inline constexpr Index host_scattered_bytes = 16;
 inline constexpr Index host_screen_items = 32;
 
 /// A list of up to so many items is sorted as if it had that many, which fill whole vectors.
+/// So many strings are sorted by pairs too.
 inline constexpr Index host_paired_items = 8;
 
 /// A list of more items than the first is sorted by a network, and one of more than the second,
@@ -65,5 +66,15 @@ inline constexpr Index host_network_limit = 2048;
 inline constexpr int host_bin_bits = 12;
 inline constexpr Index host_buckets = 256;
 inline constexpr Index host_least_bucket = 256;
+
+/// A run with more strings than this, or with a longer one, is left to all threads together.
+inline constexpr Index host_small_run_strings = 2048;
+inline constexpr Index host_small_run_bytes = 4096;
+
+/// Groups of strings of up to this mean size are sorted as small runs from the start.
+inline constexpr Index host_small_group_mean = 64;
+
+/// The pivot of a large run is the longest of so many of its strings.
+inline constexpr Index host_pivot_samples = 64;
 
 }  // namespace serrate::detail
