@@ -31,6 +31,7 @@ inline const std::vector<Index>& edge_lengths() {
         host_lane_lists,
         host_lane_lookahead,
         host_prefetch_distance,
+        host_near_items,
         host_screen_items,
         host_batch_items,
         host_paired_items,

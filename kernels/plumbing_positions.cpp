@@ -69,10 +69,15 @@ void rearrange_shifted(Engine& engine, InOut<Index> ranks, In<Index> shifts, Ind
   const auto shift = SERRATE_LAMBDA(Place item) {
     const Index offset = item.list < bounds.count() ? bounds.start(item.list) : 0;
 #ifndef SERRATE_FOR_DEVICE
-    if (item.rank >= host_prefetch_distance) {
+    if (item.slot % (cache_line_bytes / Index{sizeof(Index)}) == 0) {
+      prepare_tile(ranks, item.slot, 1);
+      prepare_tile(parents, item.slot, 1);
+      prepare_tile(shifts, item.slot + host_near_items, 1);
+    }
+    if (item.rank >= host_near_items) {
       const Index ahead = lesser(item.slot + host_prefetch_distance, ranks.size() - 1);
       const Index later = wrapping_add(atomic_load(ranks, ahead), offset);
-      __builtin_prefetch(shifts.data() + (later & -Index{shifts.has(later)}));
+      ask_for(shifts.data() + (later & -Index{shifts.has(later)}));
     }
 #endif
     Index at = wrapping_add(ranks[item.slot], offset);

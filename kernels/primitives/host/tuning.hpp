@@ -44,6 +44,9 @@ inline constexpr Index host_read_ahead_bytes = 4096;
 /// A gather asks for an item so many steps early: about the latency of memory.
 inline constexpr Index host_prefetch_distance = 48;
 
+/// A gather within lists of up to so many items reads its source ahead in order, that far.
+inline constexpr Index host_near_items = 2048;
+
 /// A tile of a gather is prefetched if its picks lie so many bytes apart on average. Closer ones
 /// are read ahead as one stretch.
 inline constexpr Index host_scattered_bytes = 16;
