@@ -132,7 +132,11 @@ void pad_rows(HostEngine& engine, Window<Byte> rows, Index width, In<Byte> bytes
     for (Index left = piece.end - piece.begin; left > 0; ++row) {
       const Index cells = lesser(width - column, left);
       const Index size = clamp(distance(strings.start(row), strings.stop(row)) - column, 0, cells);
-      writer.copy(bytes, wrapping_add(strings.start(row), column), size);
+      const Index from = wrapping_add(strings.start(row), column);
+      strings.prepare(row, 1);
+      if (from >= 0) prepare_tile(bytes, from, 1);
+      read_ahead(rows.data() + (piece.end - left), lesser(cells, host_tile));
+      writer.copy(bytes, from, size);
       writer.pad(cells - size);
       left -= cells;
       column = 0;

@@ -70,7 +70,7 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
             skipped.subspan(own[row], lesser(distance(own[row], own[row + 1]), lacking.size()));
         if (out.size() == 0) continue;
         read_ahead(own.data() + row, 1);
-        read_ahead(out.data(), 1);
+        read_ahead(out.data(), lesser(out.size(), host_tile));
         for (Index k = repeated_stores - 1; k >= 0; --k) {
           out.store(lesser(k, out.size() - 1), row - first[k]);
           first[k] += Index{k < out.size()};
