@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <serrate/harness/draws.hpp>
+#include <serrate/kernels/primitives/host/tuning.hpp>
 
 namespace serrate::detail::harness {
 namespace {
@@ -34,6 +35,8 @@ void argsort_strings(Draft& draft) {
   Integers lengths;
   if (draft.sometimes(0.5)) {
     lengths = draw_lengths(draft);
+  } else if (draft.sometimes(0.1)) {
+    lengths = draw_integers(draft, lesser(draft.size(), 8), 0, 8 * host_small_run_bytes);
   } else {
     const Index longest = draft.variant_has("prefixes") ? draft.vary(64, 0, 100) : 16;
     lengths = draw_integers(draft, draft.size() / (longest / 2 + 1), 0, longest);
