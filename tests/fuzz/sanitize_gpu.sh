@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the hostile tests on a GPU under memcheck, racecheck and initcheck of compute-sanitizer, and
+# Runs the hostile tests on a GPU under memcheck, initcheck and racecheck of compute-sanitizer, and
 # fails if one finds anything. They take turns: processes that share a GPU are many times slower.
 set -euo pipefail
 
@@ -15,9 +15,12 @@ kernels="$("$program" "$filter" --gtest_list_tests | grep -c '_cuda')" ||
   { echo "$program has no tests for CUDA" >&2; exit 2; }
 mkdir -p "$logs"
 status=0
-for tool in memcheck racecheck initcheck; do
+for tool in memcheck initcheck racecheck; do
   log="$logs/$tool.log"
-  if compute-sanitizer --tool "$tool" --error-exitcode 1 "$program" "$filter" &> "$log"; then
+  options=(--tool "$tool" --error-exitcode 1)
+  # Racecheck costs milliseconds a launch and watches only shared memory, which maps do not use.
+  if [[ $tool == racecheck ]]; then options+=(--kernel-name-exclude kns=RangePolicy); fi
+  if compute-sanitizer "${options[@]}" "$program" "$filter" &> "$log"; then
     echo "$tool: nothing found in $kernels kernels"
   else
     status=1
