@@ -119,7 +119,7 @@ struct MergeChunk {
                                     key_of(load(items + right + merged - 1 - least - k));
                            });
     });
-    // The runs are sorted unless lists overlap, which is a fault but must stay inside the buffers.
+    // The runs are sorted unless the caller changes the items meanwhile.
     const Index from_left = left + storage.cuts[0];
     const Index from_right = right + skipped - storage.cuts[0];
     if (!is_below(storage.cuts[1] - storage.cuts[0], size + 1)) return;
@@ -162,6 +162,7 @@ void sort_short_lists(DeviceEngine& engine, const SortInput<Bits>& input, ShortS
     tabulate(engine, capped, input.lists + 1, CapOffset{offsets, input.items.size()});
     offsets = capped;
   }
+  map(engine, input.lists, CheckOrder<Bits>{sort, offsets});
   const Out<Bits> keys = engine.scratch<Bits>(sort.items.size());
   tabulate(engine, keys, keys.size(), KeyOfItem<Bits>{sort.items.data(), input.keys});
   expand(engine, offsets, input.lists, input.items.size(),
@@ -183,7 +184,9 @@ void sort_lists(DeviceEngine& engine, SortBuffers<Bits> buffers, Index extent,
   sort_short_lists(engine, input,
                    ShortSort<Bits>{items, buffers, queue, tallies.data(), short_limit, chunk});
   const Tally tally = engine.read<Tally>(tallies, 0);
-  if (tally.single + tally.merged > queue.size()) return engine.fault().raise();
+  if (tally.disordered != 0 || tally.single + tally.merged > queue.size()) {
+    return engine.fault().raise();
+  }
 
   const auto sort_chunks = [&](const Chunk* chunks, Index count) {
     launch_teams(engine, "sort", count, sizeof(typename SortChunk<Bits>::Storage),

@@ -6,6 +6,7 @@
 
 #include <serrate/kernels/primitives/device/expand.hpp>
 #include <serrate/kernels/primitives/device/map.hpp>
+#include <serrate/kernels/primitives/device/racing.hpp>
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
 namespace serrate::detail {
@@ -22,6 +23,7 @@ struct Tally {
   Index single;
   Index merged;
   Index longest;
+  Index disordered;  ///< If not 0, the queued lists may overlap or lack chunks.
 };
 
 /// Two buffers of items and two of ranks. Number 0 is where a list ends up, and is the output
@@ -74,6 +76,10 @@ struct ShortSort {
     return items.subspan(begin, distance(begin, end)).size();
   }
 
+  SERRATE_FUNCTION void check_order(Index begin, Index end) const {
+    if (end < begin || (begin < 0 && begin < end)) racing_store(&tally->disordered, 1);
+  }
+
   SERRATE_FUNCTION void push(Chunk piece) const {
     const bool single = piece.size <= chunk;
     const Index taken = Kokkos::atomic_fetch_add(single ? &tally->single : &tally->merged, 1);
@@ -84,7 +90,7 @@ struct ShortSort {
 
 struct EmptyTally {
   Tally* tally;
-  SERRATE_FUNCTION void operator()(Index /*worker*/) const { *tally = {0, 0, 0}; }
+  SERRATE_FUNCTION void operator()(Index /*worker*/) const { *tally = {0, 0, 0, 0}; }
 };
 
 template <class Bits>
@@ -112,6 +118,15 @@ struct SortShortItem {
     } else if ((item.rank & (sort.chunk - 1)) == 0) {
       sort.push({begin, size, item.rank});
     }
+  }
+};
+
+template <class Bits>
+struct CheckOrder {
+  ShortSort<Bits> sort;
+  In<Index> offsets;
+  SERRATE_FUNCTION void operator()(Index list) const {
+    sort.check_order(offsets[list], offsets[list + 1]);
   }
 };
 

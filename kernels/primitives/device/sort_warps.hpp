@@ -32,7 +32,7 @@ struct SortShortWarp {
     const Index begin = offset(list);
     const Index end = offset(list + 1);
     const Index size = sort.size_of(begin, end);
-    if (end < begin) sort.items.fault().raise();
+    sort.check_order(begin, end);
 
     // Lists that lie end to end are gathered in a stage, so that stores fill whole sectors.
     const Index first = from_lane(begin, 0);
