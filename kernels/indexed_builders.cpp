@@ -35,7 +35,7 @@ template <class Engine>
 void nones_as_index(Engine& engine, InOut<Index> index, Index length) {
   const Window<Index> items = first_items(index, length);
   const auto is_none = SERRATE_LAMBDA(Index i) { return items[i] == -1; };
-  const Ranks nones = rank(engine, items.size(), is_none);
+  const Ranks nones = rank(engine, items.size(), reading(engine, is_none, items));
   const auto emit = SERRATE_LAMBDA(Index i, Index earlier) {
     items.store(i, items.size() - nones.total() + earlier);
   };

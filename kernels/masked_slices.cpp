@@ -36,7 +36,8 @@ void getitem_next_jagged_project(Engine& engine, In<Offset> index, In<Index> sta
     return together(lists.start(i), lists.stop(i));
   };
   const PresentInIndex<Offset> present = presence(index, lists.count());
-  compact(engine, present.size(), present, storing_kept(bounds, next_starts, next_stops));
+  compact(engine, present.size(), present,
+          storing_kept(reading(engine, bounds, lists), next_starts, next_stops));
 }
 SERRATE_COMPILE(getitem_next_jagged_project, SERRATE_OFFSET_TYPES)
 

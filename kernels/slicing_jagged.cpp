@@ -128,7 +128,8 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
   const auto pick = SERRATE_LAMBDA(Index i) {
     return Picks{index, slice.slices.start(i), i, slice.lists.start(i), slice.lists.wide_size(i)};
   };
-  checked_expand(engine, offsets, lists, carry.size(), storing(pick, carry));
+  checked_expand(engine, offsets, lists, carry.size(),
+                 storing(reading(engine, pick, index), carry));
 }
 SERRATE_COMPILE(getitem_jagged_apply, SERRATE_OFFSET_TYPES)
 

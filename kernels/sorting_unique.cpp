@@ -167,14 +167,14 @@ void unique_offsets(Engine& engine, Out<T> restored, Index offset_count, In<Inde
   if (given.size() == 0) return engine.fault().raise();
   const Window<const Index> heads = starts.subspan(0, lists);
   const auto opens_run = SERRATE_LAMBDA(Index i) { return heads[i + 1] != heads[i]; };
-  const Ranks runs = rank(engine, heads.size() - 1, opens_run);
+  const Ranks runs = rank(engine, heads.size() - 1, reading(engine, opens_run, heads));
   const auto restore = SERRATE_LAMBDA(Index i) {
     const Index run = runs.before(i);
     if (run < given.size()) restored.store(i, given[run]);
   };
   const auto offset = SERRATE_LAMBDA(Index /*i*/, Index run, bool /*opens*/) { return given[run]; };
   if (is_host<Engine> && runs.total() < given.size()) {
-    ranked_map(engine, runs, storing(offset, restored));
+    ranked_map(engine, runs, storing(reading(engine, offset, given), restored));
     if (heads.size() > 0) restored.store(runs.size(), given[runs.total()]);
   } else {
     map(engine, heads.size(), restore);

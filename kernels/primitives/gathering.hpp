@@ -13,7 +13,7 @@ struct Reading {
   Value value;
   Input input;
 
-  auto operator()(Index i) const { return value(i); }
+  auto operator()(Index i, auto... rest) const { return value(i, rest...); }
 
   [[gnu::always_inline]] void prepare(Index first, Index size) const {
     prepare_tile(value, first, size);

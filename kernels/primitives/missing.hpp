@@ -92,7 +92,7 @@ static void store_shifts(Engine& engine, Out<Index> out, Present present, In<Ind
   const auto shift = SERRATE_LAMBDA(Index i, Index kept) {
     return wrapping_add(shifts[i], i - kept);
   };
-  compact(engine, present.size(), present, storing_kept(shift, out));
+  compact(engine, present.size(), present, storing_kept(reading(engine, shift, shifts), out));
 }
 
 /// For `storing_kept`: the position of each kept item.

@@ -49,8 +49,9 @@
 // storing_kept(value(i, rank), outputs...)
 //     The same as an `emit` for `compact`: it stores at `rank`.
 // reading(engine, functor(i), inputs...)
-//     For the functor of a map, reduce, scan or rank that reads item `i` of each input: a `Window`,
-//     or anything with `prepare` (see prefetch.hpp). The host then asks for that memory early.
+//     For a functor that reads item `i` of each input: a `Window`, or anything with `prepare` (see
+//     prefetch.hpp). The host then asks for that memory early. In a `ranked_map` it expects item
+//     `before` to be read, and in a `checked_expand` the item at each slot.
 // gathering(engine, functor(i), source, picks)
 //     The same for a functor that loads `source[picks[i]]`.
 //

@@ -71,6 +71,7 @@ void stream_kept(const Destination<Span, width>& to, Range words, Index kept,
   alignas(page_bytes) std::array<std::int32_t, room> places;
   for (Index first = words.begin; first < words.end; first += host_compact_words) {
     const Index count = lesser(host_compact_words, words.end - first);
+    prepare_tile(value, first * Ranks::word_bits, count * Ranks::word_bits);
     Index size = 0;
     for (Index word = 0; word < count; ++word) {
       const std::uint64_t bits = flags_of(first + word, kept + size);

@@ -165,6 +165,7 @@ void ranked_map(HostEngine& engine, Ranks ranks, Storing<Span, width, Value> vis
     for (Index word = begin; word < end; ++word) {
       const Index first = word * Ranks::word_bits;
       const Index size = lesser(Ranks::word_bits, ranks.size() - first);
+      prepare_tile(visit.value, before, size);
       std::uint64_t bits = ranks.bits(word);
       for (Index k = 0; k < size; ++k, bits >>= 1U) {
         const bool kept = (bits & 1U) != 0;
@@ -198,6 +199,7 @@ bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool p
   };
   Index visited = slots.begin;
   const auto pause = [&](Index slot) {
+    if (slot - visited <= host_tile) prepare_tile(items.run_of, visited, slot - visited);
     visited = slot;
     if (slot - first_staged >= host_tile) stream.put(slot - std::exchange(first_staged, slot));
   };
