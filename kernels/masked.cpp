@@ -104,7 +104,7 @@ void overlay_units(Engine& engine, Out<Unit> combined, In<Unit> overlay, In<Unit
   const Window<const Unit> theirs = overlay.subspan(begin, end - begin);
   const Window<const Unit> ours = mask.subspan(begin, end - begin);
   const auto value = SERRATE_LAMBDA(Index i) { return theirs[i] | missing(ours[i]); };
-  tabulate(engine, combined.from(begin), end - begin, value);
+  tabulate(engine, combined.from(begin), end - begin, reading(engine, value, theirs, ours));
 }
 
 }  // namespace

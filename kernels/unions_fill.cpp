@@ -41,10 +41,13 @@ void fill_tags(DeviceEngine& engine, Window<ByteTag> slots, Window<const ByteTag
 
 void fill_tags(HostEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from, Index base) {
   const auto shift = static_cast<ByteTag>(base);
+  if (from.size() > 0) {
+    const auto shifted = [=](Index i) { return from[i] + shift; };
+    const Out<ByteTag> out(slots.data(), slots.size(), engine.fault());
+    return tabulate(engine, out, slots.size(), reading(engine, shifted, from));
+  }
   for_ranges(engine, "tags", slots.size(), 1, [=](Index begin, Index end) {
-    if (from.size() == 0)
-      return static_cast<void>(std::memset(slots.data() + begin, shift, end - begin));
-    for (Index i = begin; i < end; ++i) slots.store(i, static_cast<ByteTag>(from[i] + shift));
+    std::memset(slots.data() + begin, shift, end - begin);
   });
 }
 

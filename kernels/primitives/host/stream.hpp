@@ -7,6 +7,7 @@
 
 #include <serrate/kernels/primitives/host/shares.hpp>
 #include <serrate/kernels/primitives/host/tuning.hpp>
+#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 
@@ -82,12 +83,14 @@ template <Index step = 1, class T, class Compute>
 void write_tiles(HostEngine& engine, Window<T> out, Compute compute) {
   static_assert(tile_of<T> % step == 0);
   const bool bypass = should_bypass(engine, out.size(), sizeof(T));
+  const bool asks_ahead = !bypass && out.size() * Index{sizeof(T)} > host_cached_bytes;
   for_ranges(engine, "tabulate", divide_up(out.size(), step), step, [=](Index begin, Index end) {
     begin *= step;
     end = lesser(end * step, out.size());
     Stream<T, 1, tile_of<T>> stream({out.data()}, begin, end, bypass);
     for (Index first = begin; first < end; first += tile_of<T>) {
       const Index size = lesser(tile_of<T>, end - first);
+      if (asks_ahead) read_ahead(out.data() + first, size);
       compute(first, size, bypass ? stream.stage() : out.data() + first);
       if (bypass) stream.put(size);
     }

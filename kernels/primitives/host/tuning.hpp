@@ -19,6 +19,9 @@ inline constexpr Index host_tile = 128;
 /// The next kernel may still find a smaller one there.
 inline constexpr Index host_bypass_bytes_per_grain = 1536;
 
+/// An output of up to so many bytes is likely in a core's cache, where asking for it only costs.
+inline constexpr Index host_cached_bytes = Index{1} << 20;
+
 /// A tile of a table with at most so many columns is computed a column at a time, since a vector
 /// loop over one row would never get going.
 inline constexpr Index host_narrow_columns = 12;
