@@ -16,10 +16,11 @@ namespace serrate::detail {
 struct SmallRuns : TiedStrings {
   bool has_network;
 
-  [[gnu::always_inline]] void prepare(Index first, Index slots) const {
-    prepare_tile(order, first, slots);
-    prepare_tile(depths, first, slots);
-    strings.bounds.prepare(order[first], slots);
+  /// For a word of slots. `head` begins a run of this thread: others may be changing `order`.
+  [[gnu::always_inline]] void prepare(Index head) const {
+    prepare_tile(order, head, Ranks::word_bits);
+    prepare_tile(depths, head, Ranks::word_bits);
+    strings.bounds.prepare(order[head], Ranks::word_bits);
   }
 
   /// A run that parts is taken again from its first slot, until only runs for `paired` are left.
@@ -97,8 +98,9 @@ inline void sort_small_runs(HostEngine& engine, SmallRuns runs) {
     for (Index word = begin; word < end; ++word) {
       const std::uint64_t own = tied.bits(word);
       const std::uint64_t next = word + 1 < words ? tied.bits(word + 1) : 0;
-      if (own != 0) runs.prepare(word * Ranks::word_bits, Ranks::word_bits);
-      for (std::uint64_t heads = ~own & (own >> 1U | next << 63U); heads != 0; heads &= heads - 1) {
+      std::uint64_t heads = ~own & (own >> 1U | next << 63U);
+      if (heads != 0) runs.prepare(word * Ranks::word_bits + std::countr_zero(heads));
+      for (; heads != 0; heads &= heads - 1) {
         const Index slot = word * Ranks::word_bits + std::countr_zero(heads);
         const Index size = 1 + followers_of(slot, tied, most);
         if (size <= lesser(most, host_paired_items)) {
