@@ -134,7 +134,7 @@ void pad_rows(HostEngine& engine, Window<Byte> rows, Index width, In<Byte> bytes
       const Index size = clamp(distance(strings.start(row), strings.stop(row)) - column, 0, cells);
       const Index from = wrapping_add(strings.start(row), column);
       strings.prepare(row, 1);
-      if (from >= 0) prepare_tile(bytes, from, 1);
+      prepare_tile(bytes, from, 1);
       read_ahead(rows.data() + (piece.end - left), lesser(cells, host_tile));
       writer.copy(bytes, from, size);
       writer.pad(cells - size);

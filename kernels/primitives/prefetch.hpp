@@ -32,7 +32,7 @@ template <class Value>
 template <class Items>
 requires requires(Items items) { items.data(); }
 [[gnu::always_inline]] inline void prepare_tile(const Items& items, Index first, Index size) {
-  if (first < items.size()) read_ahead(items.data() + first, size);
+  if (is_below(first, items.size())) read_ahead(items.data() + first, size);
 }
 
 /// For step `i` of a loop that gathers `source[picks[i]]`: asks for the item of a later step.

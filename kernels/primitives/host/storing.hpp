@@ -199,6 +199,7 @@ bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool p
   };
   Index visited = slots.begin;
   const auto pause = [&](Index slot) {
+    // A longer stretch is of short lists, which so many requests at once would only slow.
     if (slot - visited <= host_tile) prepare_tile(items.run_of, visited, slot - visited);
     visited = slot;
     if (slot - first_staged >= host_tile) stream.put(slot - std::exchange(first_staged, slot));
