@@ -113,10 +113,6 @@ void count_lacking(Engine& engine, Window<Index> lacking, Out<Index> skipped, In
   const Skipping skip{skipped, group_offsets.subspan(0, groups + 1)};
 #ifdef SERRATE_FOR_DEVICE
   if (count_lacking_by_items(engine, lacking, skipped, offsets, skip.groups)) return;
-#else
-  if (engine.shares_for(offsets.size() + skipped.size()) == 1) {
-    return count_lacking_alone(engine, lacking, skipped, offsets, skip.groups);
-  }
 #endif
   const auto open = SERRATE_LAMBDA(const Band& /*band*/, Index group, Range rows)->Index {
     return rows.begin < rows.end || group == groups - 1 ? 0 : none;
@@ -243,18 +239,25 @@ void reduce_nonlocal_nextshifts(Engine& engine, Out<Index> lacking, Out<Index> s
                                 Index columns, Index items, In<Index> carry) {
   columns = groups <= 0 ? 0 : within(columns, lacking);
   groups = columns == 0 ? 0 : lists_within(groups, group_offsets);
-  if (groups > 0) {
-    count_lacking(engine, lacking.subspan(0, columns), skipped, offsets, group_offsets, groups);
-  }
+  const Window<Index> last = lacking.subspan(0, columns);
   const Window<const Index> positions = carry.subspan(0, within(items, carry, shifts));
+  const Window<Index> out = shifts.subspan(0, positions.size());
   const In<Index> counts = skipped;
 #ifdef SERRATE_FOR_DEVICE
-  const Window<Index> out = shifts.subspan(0, positions.size());
+  if (groups > 0) count_lacking(engine, last, skipped, offsets, group_offsets, groups);
   const auto gather = SERRATE_LAMBDA(Index i, Index position) { out.store(i, counts[position]); };
   visit_nearby(engine, positions, counts.size(), gather);
 #else
-  const auto gather = [=](Index i) { return counts[positions[i]]; };
-  tabulate(engine, shifts, positions.size(), gathering(engine, gather, counts, positions));
+  Index done = 0;
+  if (groups > 0 && engine.shares_for(offsets.size() + skipped.size()) == 1) {
+    done = count_lacking_alone(engine, last, skipped, offsets, group_offsets.subspan(0, groups + 1),
+                               out, positions);
+  } else if (groups > 0) {
+    count_lacking(engine, last, skipped, offsets, group_offsets, groups);
+  }
+  const Window<const Index> rest = carry.subspan(done, positions.size() - done);
+  const auto gather = [=](Index i) { return counts[rest[i]]; };
+  tabulate(engine, shifts.from(done), rest.size(), gathering(engine, gather, counts, rest));
 #endif
 }
 SERRATE_COMPILE(reduce_nonlocal_nextshifts, SERRATE_NO_TYPES)

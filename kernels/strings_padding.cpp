@@ -136,8 +136,7 @@ void pad_rows(HostEngine& engine, Window<Byte> rows, Index width, In<Byte> bytes
       strings.prepare(row, 1);
       prepare_tile(bytes, from, 1);
       read_ahead(rows.data() + (piece.end - left), lesser(cells, host_tile));
-      writer.copy(bytes, from, size);
-      writer.pad(cells - size);
+      writer.copy_padded(bytes, from, size, cells);
       left -= cells;
       column = 0;
     }

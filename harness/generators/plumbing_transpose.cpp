@@ -126,6 +126,9 @@ void nextshifts(Draft& draft) {
     Integers picks = draw_carry(draft, draft.vary(0, 0, count_of(carry) + 5), count_of(carry));
     for (Index& pick : picks) pick = carry[pick];
     carry = std::move(picks);
+  } else if (!carry.empty() && draft.sometimes(0.5)) {
+    // An early pick of an item that is counted late.
+    std::swap(carry[draft.random().below(lesser(count_of(carry), 100))], carry.back());
   }
   table.enter(draft);
   draft.output("lacking", table.columns);

@@ -112,13 +112,26 @@ class HostWriter {
     at_ += count;
   }
 
-  void pad(Index count) {
-    if (is_short(count)) {
-      std::memset(at_, 0, host_short_bytes);
-    } else {
-      std::memset(at_, 0, count);
+  /// As `copy`, and then zeros up to `width` bytes. A narrow row takes no branch on `count`.
+  void copy_padded(In<Byte> bytes, Index from, Index count, Index width) {
+    using Lanes [[gnu::vector_size(16)]] = signed char;
+    constexpr Index step = sizeof(Lanes);
+    if (width <= host_narrow_bytes && end_ - at_ >= width + step &&
+        is_below(from, greater(bytes.size() - width - step, 0))) {
+      Lanes left = static_cast<signed char>(count) -
+                   Lanes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+      for (Index k = 0; k < width; k += step, left -= step) {
+        Lanes part;
+        std::memcpy(&part, bytes.data() + from + k, step);
+        part &= left > 0;
+        std::memcpy(at_ + k, &part, step);
+      }
+      at_ += width;
+      return;
     }
-    at_ += count;
+    copy(bytes, from, count);
+    std::memset(at_, 0, width - count);
+    at_ += width - count;
   }
 
  private:

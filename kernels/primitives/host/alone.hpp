@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include <serrate/kernels/primitives/bytes.hpp>
+#include <serrate/kernels/primitives/host/early_gather.hpp>
 #include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
@@ -48,10 +49,14 @@ Index fill_nested_alone(HostEngine& engine, Out<Tag> tags, Out<Bits> index, Wind
 }
 
 /// Stores for each item of a ragged table how many earlier rows of its group lack its column, and
-/// to `lacking` how many rows of the last group lack each column.
-inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<Index> skipped,
-                                In<Index> offsets, Window<const Index> groups) {
-  for_shares(engine, "lacking", 1, [=](Index /*share*/) {
+/// to `lacking` how many rows of the last group lack each column. On the way it gathers the
+/// first counts that `picks` name into `shifts`, and returns how many.
+inline Index count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<Index> skipped,
+                                 In<Index> offsets, Window<const Index> groups,
+                                 Window<Index> shifts, Window<const Index> picks) {
+  Index gathered = 0;
+  for_shares(engine, "lacking", 1, [=, &engine, &gathered](Index /*share*/) {
+    EarlyGather gather(engine, shifts, {skipped.data(), skipped.size()}, picks);
     // The first few columns count the rows that have them, in registers. The others count down
     // from the group's rows, so that those of the last group end as they should.
     std::array<Index, repeated_stores> first{};
@@ -82,11 +87,14 @@ inline void count_lacking_alone(HostEngine& engine, Window<Index> lacking, Out<I
         std::fill(left + known, left + out.size(), rows - 1);
         reached = greater(reached, out.size());
       }
+      if (own.size() > 0) gather.follow(own[own.size() - 1]);
     }
+    gathered = gather.done();
     reached = lesser(reached, lacking.size());
     for (Index k = 0; k < lesser(reached, repeated_stores); ++k) left[k] = rows - first[k];
     std::fill(left + reached, left + lacking.size(), rows);
   });
+  return gathered;
 }
 
 /// Drops each string that equals the one before it, as `keep_strings` does. They move through a

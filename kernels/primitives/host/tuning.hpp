@@ -57,6 +57,9 @@ inline constexpr Index host_scattered_bytes = 16;
 /// Items of a long list that are screened at once. One of them that matters costs a pass over all.
 inline constexpr Index host_screen_items = 32;
 
+/// A padded row of up to so many bytes is masked whole. A signed byte holds any distance in it.
+inline constexpr Index host_narrow_bytes = 112;
+
 /// A list of up to so many items is sorted as if it had that many, which fill whole vectors.
 /// So many strings are sorted by pairs too.
 inline constexpr Index host_paired_items = 8;
