@@ -70,6 +70,11 @@ template <class Engine, OffsetType Offset>
 void rpad_length_axis1(Engine& engine, Out<Offset> new_offsets, In<Offset> offsets, Index lists,
                        Index target, Out<Index> total) {
   const Bounds bounds(offsets, lists);
+  if constexpr (is_host<Engine> && std::is_same_v<Offset, Index>) {
+    // The last offset is the total, which spares the host a branch for each list.
+    scan(engine, bounds.count(), Add{}, PaddedSize<Offset>{bounds, target}, StoreTo(new_offsets));
+    return total.store(0, new_offsets[bounds.count()]);
+  }
   const Out<Index> wide = engine.template scratch<Index>(1);
   const auto emit = SERRATE_LAMBDA(Index i, Index before) {
     if (i == bounds.count()) {
@@ -100,7 +105,7 @@ void rpad_and_clip_axis1(Engine& engine, Out<Index> index, In<Offset> offsets, I
   const auto position = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
     return PaddedRun{bounds.start(i), bounds.size(i)}(rank);
   };
-  grid_map(engine, cells.size(), target, storing(position, cells));
+  grid_map(engine, cells.size(), target, storing(reading(engine, position, bounds), cells));
 }
 SERRATE_COMPILE(rpad_and_clip_axis1, SERRATE_OFFSET_TYPES)
 

@@ -18,7 +18,7 @@ void update(Engine& engine, Window<Index> items, [[maybe_unused]] In<Index> star
   tabulate(engine, Out<Index>(items.data(), items.size(), engine.fault()), items.size(), value);
 #else
   const auto store = [=](Index i) { items.store(i, value(i)); };
-  map(engine, items.size(), reading(engine, store, items, starts, value));
+  map(engine, items.size(), reading(engine, store, items, starts));
 #endif
 }
 
@@ -41,13 +41,13 @@ void reduce_adjust_starts_shifts(Engine& engine, InOut<Index> positions, Index l
                                  In<Index> /*unused_offsets*/, In<Index> starts, In<Index> shifts) {
   const Window<Index> found = positions.subspan(0, lists);
   const auto adjusted = SERRATE_LAMBDA(Index list) {
+    // A position lies near the start of its list, and other threads do not change that.
+    prefetch_gather(shifts, starts, list);
     const Index position = found[list];
     const Index shift = value_if(position >= 0, shifts, greater(position, 0));
     return wrapping_subtract(wrapping_add(position, shift), value_if(position >= 0, starts, list));
   };
-  // A position lies near the start of its list, and other threads do not change that.
-  const Window<const Index> near(starts.data(), starts.size());
-  update(engine, found, starts, gathering(engine, adjusted, shifts, near));
+  update(engine, found, starts, adjusted);
 }
 SERRATE_COMPILE(reduce_adjust_starts_shifts, SERRATE_NO_TYPES)
 

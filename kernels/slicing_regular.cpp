@@ -91,7 +91,7 @@ void getitem_carry(Engine& engine, Out<Index> carry, In<Index> picks, Index pick
   const auto pick = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
     return position_of(lists[i], size, rank);
   };
-  grid_map(engine, positions.size(), size, storing(pick, positions));
+  grid_map(engine, positions.size(), size, storing(reading(engine, pick, lists), positions));
 }
 SERRATE_COMPILE(getitem_carry, SERRATE_NO_TYPES)
 

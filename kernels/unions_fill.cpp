@@ -128,6 +128,14 @@ Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cur
 template <class Engine, OffsetType Offset>
 void fillindex(Engine& engine, Out<Index> new_index, Index slot, In<Offset> index, Index length) {
   const Window<const Offset> from = index.subspan(0, length);
+  if constexpr (is_host<Engine> && std::is_same_v<Offset, Index>) {
+    // The C library's copy is the quickest for one thread, but would not stream a thread's share.
+    if (from.size() > 0 && engine.shares_for(from.size()) == 1) {
+      const Window<Index> to = new_index.subspan(slot, from.size());
+      if (to.size() > 0) std::memmove(to.data(), from.data(), to.size() * sizeof(Index));
+      return;
+    }
+  }
   const auto value = SERRATE_LAMBDA(Index i) { return from[i]; };
   tabulate(engine, new_index.from(slot), from.size(), reading(engine, value, from));
 }

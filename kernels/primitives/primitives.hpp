@@ -51,7 +51,8 @@
 // reading(engine, functor(i), inputs...)
 //     For a functor that reads item `i` of each input: a `Window`, or anything with `prepare` (see
 //     prefetch.hpp). The host then asks for that memory early. In a `ranked_map` it expects item
-//     `before` to be read, and in a `checked_expand` the item at each slot.
+//     `before` to be read, in a `grid_map` that of the row, and in a `checked_expand` that of the
+//     slot.
 // gathering(engine, functor(i), source, picks)
 //     The same for a functor that loads `source[picks[i]]`.
 //

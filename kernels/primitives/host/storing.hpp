@@ -82,6 +82,7 @@ Index stream_cells(const Destination<Span, width>& to, Index begin, Index end, I
   Index column = begin % columns;
   while (begin < end) {
     Index size = lesser(host_tile, end - begin);
+    prepare_tile(value, row, tile_rows);
     Index failures = 0;
     if (narrow && column == 0 && size == host_tile) {
       size = tile_rows * columns;
