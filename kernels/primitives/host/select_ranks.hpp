@@ -94,12 +94,13 @@ void select_ranks(HostEngine& engine, Window<Index> ranks, Out<Index> new_offset
         {share_begin(entries, shares, share), share_begin(entries, shares, share + 1)});
   };
   Index* const slots = engine.scratch<Index>(shares + 1).data();
-  for_shares(engine, "totals", shares, [=](Index share) {
+  // The last share counts as it goes, so that a single one makes a single pass.
+  for_shares(engine, "totals", shares - 1, [=](Index share) {
     const Range own = part_of(share).items;
     slots[share + 1] = count_nonzero(mask.subspan(own.begin, own.end - own.begin));
   });
   slots[0] = 0;
-  for (Index share = 0; share < shares; ++share) slots[share + 1] += slots[share];
+  for (Index share = 0; share + 1 < shares; ++share) slots[share + 1] += slots[share];
 
   int disordered = entries < 0 ? 1 : 0;
   const Fault disorder(&disordered);
@@ -107,13 +108,15 @@ void select_ranks(HostEngine& engine, Window<Index> ranks, Out<Index> new_offset
   for_shares(engine, "select", shares, [=](Index share) {
     const ListPart part = part_of(share);
     const Index first = lesser(slots[share], ranks.size());
-    AppendedStream stream({ranks.data() + first, lesser(slots[share + 1], ranks.size()) - first},
-                          bypass);
+    const bool is_last = share == shares - 1;
+    const Index end = is_last ? ranks.size() : lesser(slots[share + 1], ranks.size());
+    AppendedStream stream({ranks.data() + first, end - first}, bypass);
     Appender own(stream);
     if (!part.is_valid || !select_part(own, slots[share], new_offsets,
                                        bytes_of(mask.data(), mask.size()), offsets, part)) {
       disorder.raise();
     }
+    if (is_last) slots[shares] = slots[share] + own.size();
   });
   if (disordered != 0) {
     mask.fault().raise();
