@@ -34,7 +34,13 @@ struct Search {
   }
 };
 
-/// For short lists. With NaNs this comparison is not associative.
+/// With NaNs this comparison is not associative. Its outcome is a coin toss, so it has no branch.
+template <class Real>
+SERRATE_FUNCTION bool beats(Complex<Real> key, Complex<Real> best) {
+  return (key.re > best.re) | ((key.re == best.re) & (key.im > best.im));
+}
+
+/// For short lists on a device.
 template <class Real>
 struct LeaderInOrder {
   struct State {
@@ -46,13 +52,8 @@ struct LeaderInOrder {
   SERRATE_FUNCTION State start(Index /*list*/) const { return {{0, 0}, -1}; }
   SERRATE_FUNCTION State add(State leader, Complex<Real> item, Index position) const {
     const Complex<Real> key = search.key(item);
-    if (leader.position < 0) return {key, position};
-    if (key.re == leader.key.re) return key.im > leader.key.im ? State{key, position} : leader;
-    // Real parts seldom tie, but which is greater is a coin toss, so that must not be a branch.
-    const bool beaten = key.re > leader.key.re;
-    const Real imaginary[2] = {leader.key.im, key.im};
-    return {{greater(leader.key.re, key.re), imaginary[beaten]},
-            greater(leader.position, position | (Index{beaten} - 1))};
+    const bool beaten = (leader.position < 0) | beats(key, leader.key);
+    return beaten ? State{key, position} : leader;
   }
   SERRATE_FUNCTION void finish(State leader, Index list, Range /*range*/) const {
     search.store(list, leader.position);
@@ -76,9 +77,7 @@ struct LeaderInLanes {
   }
   [[nodiscard]] State add_if(State leader, Complex<Real> item, int rank, bool wanted) const {
     const Complex<Real> key = search.key(item);
-    const Complex<Real> best = key_of(leader);
-    const bool beaten =
-        wanted & ((rank == 0) | (key.re > best.re) | ((key.re == best.re) & (key.im > best.im)));
+    const bool beaten = wanted & ((rank == 0) | beats(key, key_of(leader)));
     return {blend(beaten, std::bit_cast<Word>(key.re), leader.re),
             blend(beaten, std::bit_cast<Word>(key.im), leader.im),
             blend(beaten, static_cast<Word>(rank), leader.rank)};
