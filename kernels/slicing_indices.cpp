@@ -98,8 +98,9 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
     const Index at = picks[column];
     return checked(together(list.position_of(at), column), list.check(at, content_size));
   };
-  checked_grid_map(engine, bounds.count() * picks.size(), picks.size(),
-                   storing(pick, carry, new_advanced));
+  const Index cells = bounds.count() * picks.size();
+  checked_grid_map(engine, cells, picks.size(),
+                   storing(pick, carry.subspan(0, cells), new_advanced.subspan(0, cells)));
 }
 SERRATE_COMPILE(getitem_next_array, SERRATE_OFFSET_TYPES)
 
