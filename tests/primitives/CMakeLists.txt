@@ -1,8 +1,9 @@
 # The probes are compiled as kernels are, once for each engine. Only they and the runtime see
 # Kokkos, so nvcc never compiles a test.
 add_library(serrate_primitive_suites OBJECT
-  allocations.cpp compact_test.cpp engine_test.cpp expand_test.cpp main.cpp map_test.cpp probes.cpp
-  rig.cpp scan_test.cpp segmented_reduce_test.cpp segmented_sort_test.cpp shapes.cpp storing_test.cpp)
+  allocations.cpp compact_test.cpp engine_test.cpp expand_test.cpp inverse_test.cpp main.cpp
+  map_test.cpp probes.cpp rig.cpp scan_test.cpp segmented_reduce_test.cpp segmented_sort_test.cpp
+  shapes.cpp storing_test.cpp)
 serrate_configure(serrate_primitive_suites)
 target_link_libraries(serrate_primitive_suites PRIVATE GTest::gtest)
 

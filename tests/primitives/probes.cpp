@@ -2,6 +2,12 @@
 
 #include <serrate/kernels/primitives/primitives.hpp>
 
+#ifdef SERRATE_FOR_DEVICE
+#include <serrate/kernels/primitives/device/inverse.hpp>
+#else
+#include <serrate/kernels/primitives/host/inverse.hpp>
+#endif
+
 namespace serrate::detail::probes {
 namespace {
 
@@ -352,6 +358,14 @@ void gather_items(Engine& engine, Out<Index> out, In<Index> source, In<Index> pi
   tabulate(engine, out, all.size(), gathering(engine, pick, source, all));
 }
 
+template <class Engine>
+void invert_index(Engine& engine, Out<Index> inverse, Out<Index> verdict, In<Index> index) {
+  const Index size = index.size();
+  const bool found = invert(engine, inverse.subspan(0, size), index.subspan(0, size), index.data());
+  const auto store = SERRATE_LAMBDA() { verdict.store(0, found); };
+  once(engine, store);
+}
+
 SERRATE_INSTANTIATE(map_each)
 SERRATE_INSTANTIATE(run_once)
 SERRATE_INSTANTIATE(checked_copy)
@@ -390,5 +404,6 @@ SERRATE_INSTANTIATE(store_grid)
 SERRATE_INSTANTIATE(store_odd)
 SERRATE_INSTANTIATE(store_items)
 SERRATE_INSTANTIATE(gather_items)
+SERRATE_INSTANTIATE(invert_index)
 
 }  // namespace serrate::detail::probes

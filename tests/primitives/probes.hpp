@@ -154,4 +154,8 @@ void store_items(Engine& engine, Out<Index> sums, In<Index> items, In<Index> off
 template <class Engine>
 void gather_items(Engine& engine, Out<Index> out, In<Index> source, In<Index> picks);
 
+/// Inverts `index` from its first item on, and stores whether that was a permutation.
+template <class Engine>
+void invert_index(Engine& engine, Out<Index> inverse, Out<Index> verdict, In<Index> index);
+
 }  // namespace serrate::detail::probes

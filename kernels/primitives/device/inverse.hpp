@@ -5,6 +5,9 @@
 // Scattered stores would each take a transaction. So the items first go to buckets of neighbouring
 // places, a run of one bucket at a time, and a crew then puts each bucket in order. A permutation
 // fills every bucket exactly, so the buckets lie in `inverse` itself.
+//
+// The items of a stray tile, as of the longest rows of a skewed table, share no buckets, and would
+// each take an atomic and a store. If there are many, they go straight to their places in scratch.
 #pragma once
 
 #include <bit>
@@ -21,17 +24,28 @@ inline constexpr int most_bucket_bits = 13;
 /// A tile whose runs are shorter than this on average counts its items for each bucket instead.
 inline constexpr int least_mean_run = 16;
 
+/// One tile in so many may be stray and yet be dealt. That is cheaper than clearing the scratch.
+inline constexpr Index tiles_per_dealt_stray = 32;
+
+struct Inversion {
+  Word refused;  ///< Set by dealing if the items are no permutation.
+  Word lacking;  ///< The same, by settling.
+  Word strays;   ///< Tiles, the dealt ones included.
+};
+
 struct Buckets {
   Window<Index> entries;  ///< Each an item's number plus 1, above its place in the bucket.
   int bits;
-  Word* taken;  ///< For each bucket; then whether the items are no permutation.
-  Word count;
+  Word* taken;  ///< For each bucket.
+  Inversion* state;
+  Word dealt_strays;
+  Word* stray_tiles;  ///< Those that were not dealt.
 
   [[nodiscard]] SERRATE_FUNCTION Index begin(Index bucket) const { return bucket << bits; }
   [[nodiscard]] SERRATE_FUNCTION Index size(Index bucket) const {
     return clamp(entries.size() - begin(bucket), 0, Index{1} << bits);
   }
-  SERRATE_FUNCTION void refuse() const { racing_store(taken + count, 1); }
+  SERRATE_FUNCTION void refuse() const { racing_store(&state->refused, 1); }
 };
 
 struct DealTile {
@@ -43,6 +57,7 @@ struct DealTile {
     Word places[tile_items + team_threads + 1];
     Word slots[tile_items + team_threads];  ///< For the first of a run: where the run goes.
     std::uint16_t heads[tile_items + team_threads];
+    bool is_left;
   };
 
   Buckets buckets;
@@ -71,12 +86,13 @@ struct DealTile {
       }
       const Word own = openings[lane] & low_bits(thread_items);
       latest[lane] = own == 0 ? 0 : lane * thread_items + 31 - leading_zeros(own);
-      runs[lane] = far_from_first(storage, size, lane) ? far : count_bits(own);
+      runs[lane] = count_bits(own) + (far_from_first(storage, size, lane) ? far : 0);
     });
     const Word all_runs = crew.scan(WordSum{}, runs);
     if (all_runs < far && all_runs > tile_items / least_mean_run) {
       return deal_by_counts(crew, storage, first, size);
     }
+    if (all_runs % far > tile_items / 2 && size == tile_items && leave(crew, storage, tile)) return;
     crew.scan(WordMaximum{}, latest);
     crew.step([&](int lane) { claim(storage, size, lane, openings[lane], latest[lane]); });
     crew.step([&](int lane) {
@@ -87,6 +103,18 @@ struct DealTile {
           buckets.entries.store(Index{slot} + k - head, entry(storage, first, k));
       });
     });
+  }
+
+  /// Counts a stray tile, and says whether it is left for `ScatterStray`.
+  template <class Crew>
+  SERRATE_FUNCTION bool leave(const Crew& crew, Storage& storage, Index tile) const {
+    crew.step([&](int lane) {
+      if (lane != 0) return;
+      const Word turn = take(&buckets.state->strays, 1);
+      storage.is_left = turn >= buckets.dealt_strays;
+      if (storage.is_left) buckets.stray_tiles[turn - buckets.dealt_strays] = tile;
+    });
+    return storage.is_left;
   }
 
   [[nodiscard]] SERRATE_FUNCTION Index entry(const Storage& storage, Index first, int k) const {
@@ -197,26 +225,54 @@ struct DealTile {
   }
 };
 
+/// Stores the number of each item of the stray tiles, plus 1, at its place. Dealing has seen that
+/// the places exist.
+struct ScatterStray {
+  const Word* tiles;
+  Window<const Index> index;
+  const Index* origin;
+  Word* numbers;
+
+  SERRATE_FUNCTION void operator()(Index worker) const {
+    const Index tile = load(tiles + worker / team_threads);
+    const Index first = tile * tile_items + worker % team_threads;
+    Index places[thread_items];
+    SERRATE_UNROLL
+    for (Index k = 0; k < thread_items; ++k) {
+      places[k] = wrapping_subtract(index[first + k * team_threads], load(origin));
+    }
+    SERRATE_UNROLL
+    for (Index k = 0; k < thread_items; ++k) {
+      racing_store(numbers + places[k], static_cast<Word>(first + k * team_threads + 1));
+    }
+  }
+};
+
 struct SettleBucket {
   struct Storage {
     Word numbers[1 << most_bucket_bits];
   };
 
   Buckets buckets;
-  Word* repeated;
+  const Word* scattered;  ///< By place, with 0 for those that were dealt; or null.
 
   template <class Crew>
   SERRATE_FUNCTION void run(const Crew& crew, Storage& storage, Index bucket) const {
-    if (buckets.taken[buckets.count] != 0) {
-      return crew.step([&](int /*lane*/) { racing_store(repeated, 1); });
-    }
+    const bool is_early = scattered == nullptr && buckets.state->strays > buckets.dealt_strays;
+    if (buckets.state->refused != 0 || is_early) return;
     Index* const own = buckets.entries.data() + buckets.begin(bucket);
     const auto size = static_cast<int>(buckets.size(bucket));
+    const auto dealt = static_cast<int>(load(buckets.taken + bucket));
     crew.step([&](int lane) {
-      for (int k = lane; k < size; k += team_threads) storage.numbers[k] = 0;
+      if (scattered == nullptr) {
+        for (int k = lane; k < size; k += team_threads) storage.numbers[k] = 0;
+      } else {
+        const Word* const found = scattered + buckets.begin(bucket);
+        for_lane_items(lane, size, [&](int k) { storage.numbers[k] = load(found + k); });
+      }
     });
     crew.step([&](int lane) {
-      for_lane_items(lane, size, [&](int k) {
+      for_lane_items(lane, dealt, [&](int k) {
         const Index entry = own[k];
         contested_store(storage.numbers + (entry & low_bits(most_bucket_bits)),
                         static_cast<Word>(entry >> most_bucket_bits));
@@ -228,7 +284,7 @@ struct SettleBucket {
         is_full = is_full & (storage.numbers[k] != 0);
         own[k] = Index{storage.numbers[k]} - 1;
       });
-      if (!is_full) racing_store(repeated, 1);
+      if (!is_full) racing_store(&buckets.state->lacking, 1);
     });
   }
 };
@@ -243,13 +299,28 @@ inline bool invert(DeviceEngine& engine, Window<Index> inverse, Window<const Ind
   const int bits =
       std::bit_width(static_cast<Word>(crew_tile_size(engine, 1 << most_bucket_bits))) - 1;
   const Index count = divide_up(index.size(), Index{1} << bits);
-  const Out<Word> words = engine.scratch<Word>(count + 2);
+  const Index tiles = divide_up(index.size(), tile_items);
+  const Out<Word> words = engine.scratch<Word>(count + sizeof(Inversion) / sizeof(Word));
   tabulate(engine, words, words.size(), Zero{});
-  const Buckets buckets{inverse, bits, words.data(), static_cast<Word>(count)};
-  launch_crews(engine, "deal", divide_up(index.size(), tile_items),
-               DealTile{buckets, index, origin});
-  launch_crews(engine, "settle", count, SettleBucket{buckets, words.data() + count + 1});
-  return engine.read(words, count + 1) == 0;
+  const Out<Inversion> state = words.from(count).as<Inversion>();
+  const Buckets buckets{inverse,
+                        bits,
+                        words.data(),
+                        state.data(),
+                        static_cast<Word>(tiles / tiles_per_dealt_stray),
+                        engine.scratch<Word>(tiles).data()};
+  launch_crews(engine, "deal", tiles, DealTile{buckets, index, origin});
+  launch_crews(engine, "settle", count, SettleBucket{buckets, nullptr});
+  const Inversion found = engine.read(state, 0);
+  if (found.refused != 0 || found.lacking != 0) return false;
+  if (found.strays <= buckets.dealt_strays) return true;
+
+  const Out<Word> numbers = engine.scratch<Word>(index.size());
+  tabulate(engine, numbers, numbers.size(), Zero{});
+  launch_workers(engine, "scatter", Index{found.strays - buckets.dealt_strays} * team_threads,
+                 ScatterStray{buckets.stray_tiles, index, origin, numbers.data()});
+  launch_crews(engine, "settle", count, SettleBucket{buckets, numbers.data()});
+  return engine.read(state, 0).lacking == 0;
 }
 
 }  // namespace serrate::detail
