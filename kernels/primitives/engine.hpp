@@ -80,9 +80,10 @@ class EngineBase {
   T read(const In<T>& span, Index i) {
     static_assert(std::is_floating_point_v<T> || std::has_unique_object_representations_v<T>,
                   "no kernel stores padding, so the copy would read uninitialised memory");
+    static_assert(sizeof(T) <= most_read_bytes);
     T value{};
     const Window<const T> item = span.subspan(i, 1);
-    if (item.size() == 1) copy_to_host(&value, item.data(), sizeof(T));
+    if (item.size() == 1) read_item(&value, item.data(), sizeof(T));
     return value;
   }
 
@@ -99,6 +100,12 @@ class EngineBase {
   }
 
  protected:
+  static constexpr std::size_t most_read_bytes = 64;
+
+  virtual void read_item(void* to, const void* from, std::size_t bytes) {
+    copy_to_host(to, from, bytes);
+  }
+
   EngineBase(std::function<void*(std::size_t)> allocate, std::function<void(void*)> deallocate)
       : arena_(std::move(allocate), std::move(deallocate)) {}
 

@@ -1,5 +1,6 @@
 #include <serrate/kernels/primitives/device/engine.hpp>
 
+#include <cstring>
 #include <exception>
 #include <new>
 
@@ -30,6 +31,13 @@ struct Idle {
       const Kokkos::TeamPolicy<DeviceSpace>::member_type& /*team*/) const {}
 };
 
+struct CopyByte {
+  char* to;
+  const char* from;
+
+  SERRATE_FUNCTION void operator()(Index k) const { to[k] = from[k]; }
+};
+
 /// Until an instance has had some second-level team scratch, Kokkos allocates an empty block of it
 /// for every launch of teams.
 void reserve_team_scratch(const DeviceSpace& space) {
@@ -52,9 +60,14 @@ DeviceEngine::DeviceEngine(const DeviceSpace& space)
       space_(space),
       state_(static_cast<State*>(allocate<DeviceMemory>(sizeof(State))), {space}),
       signals_(new (allocate<Kokkos::SharedHostPinnedSpace>(sizeof(Signals))) Signals, {space}),
+      notice_board_(nullptr, {space}),
       concurrency_(space.concurrency()) {
   pending_.reserve(most_pending);
   reserve_team_scratch(space);
+#ifdef SERRATE_CUDA_FORMS
+  notice_board_.reset(static_cast<char*>(allocate<DeviceMemory>(notice_board_bytes)));
+  Kokkos::deep_copy(space, Bytes<DeviceMemory>(notice_board_.get(), notice_board_bytes), 0);
+#endif
   const State initial;
   copy_from_host(state_.get(), &initial, sizeof initial);
 }
@@ -83,6 +96,14 @@ void DeviceEngine::copy_to_host(void* to, const void* from, std::size_t bytes) {
   Kokkos::deep_copy(space_, Bytes<Kokkos::HostSpace>(static_cast<char*>(to), bytes),
                     ConstBytes<DeviceMemory>(static_cast<const char*>(from), bytes));
   space_.fence("serrate::copy_to_host");
+}
+
+// A launch follows the one before it some 6 µs sooner than a copy does.
+void DeviceEngine::read_item(void* to, const void* from, std::size_t bytes) {
+  launch_workers(*this, "read", static_cast<Index>(bytes),
+                 CopyByte{signals_->item, static_cast<const char*>(from)});
+  space_.fence("serrate::read");
+  std::memcpy(to, signals_->item, bytes);
 }
 
 Fault DeviceEngine::begin_call() {

@@ -46,6 +46,14 @@ class DeviceEngine final : public EngineBase {
     return {&state_->counters[turn_], &state_->counters[1 - turn_]};
   }
 
+  /// Memory for the notices of look_back.hpp, which holds nothing else. Empty without CUDA.
+  [[nodiscard]] Window<char> notice_board() const {
+    return {notice_board_.get(), notice_board_ ? notice_board_bytes : 0};
+  }
+
+  /// A positive number that this engine has never given before.
+  std::uint64_t new_stamp() { return ++stamps_; }
+
   /// How many threads the device runs at once.
   [[nodiscard]] Index concurrency() const { return concurrency_; }
 
@@ -57,6 +65,9 @@ class DeviceEngine final : public EngineBase {
  private:
   /// Deferred calls that may be under way; one more waits for them first.
   static constexpr std::size_t most_pending = 1024;
+
+  /// Enough for a scan of 2^26 offsets. Clearing scratch instead takes 4 µs.
+  static constexpr Index notice_board_bytes = 2'048'000;
 
   /// In device memory.
   struct State {
@@ -70,6 +81,7 @@ class DeviceEngine final : public EngineBase {
   struct Signals {
     int failed = 0;
     int faults[most_pending] = {};
+    char item[most_read_bytes] = {};
   };
 
   struct PendingCall {
@@ -85,6 +97,7 @@ class DeviceEngine final : public EngineBase {
     void operator()(void* block) const;
   };
 
+  void read_item(void* to, const void* from, std::size_t bytes) override;
   Fault begin_call() override;
   void end_call() override;
   void settle() override;
@@ -92,9 +105,11 @@ class DeviceEngine final : public EngineBase {
   DeviceSpace space_;
   std::unique_ptr<State, Free<DeviceSpace::memory_space>> state_;
   std::unique_ptr<Signals, Free<Kokkos::SharedHostPinnedSpace>> signals_;
+  std::unique_ptr<char, Free<DeviceSpace::memory_space>> notice_board_;
   std::vector<PendingCall> pending_;
   Index concurrency_;
   std::uint64_t stages_ = 0;
+  std::uint64_t stamps_ = 0;
   int turn_ = 0;
 };
 

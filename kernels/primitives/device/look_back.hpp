@@ -14,9 +14,15 @@ class LookBack {
  public:
   using State = typename Operator::State;
 
-  /// Takes scratch for `tiles` tiles, and clears it.
-  LookBack(DeviceEngine& engine, Index tiles) {
+  /// For one launch. The engine's board needs no clearing, since earlier notices have other stamps.
+  /// If it is too small, or a memory checker wants exact bounds, this takes scratch.
+  LookBack(DeviceEngine& engine, Index tiles) : stamp_(engine.new_stamp() * kinds) {
     if (tiles == 1) return;
+    const Window<char> board = engine.notice_board();
+    if (tiles * Index{sizeof(Notice)} <= board.size() && !engine.tuning().separate_scratch) {
+      notices_ = reinterpret_cast<Notice*>(board.data());
+      return;
+    }
     notices_ = engine.scratch<Notice>(tiles).data();
     launch_on_stream(engine, "clear", [&](cudaStream_t stream) {
       return cudaMemsetAsync(notices_, 0, tiles * sizeof(Notice), stream);
@@ -56,11 +62,11 @@ class LookBack {
   }
 
  private:
-  enum Kind : std::uint64_t { nothing, own_total, running_total };
+  enum Kind : std::uint64_t { nothing, own_total, running_total, kinds };
   static constexpr int words = (sizeof(State) + 7) / 8;
 
-  /// Each word of a state travels with its kind in one access, so that no fence is needed. Tiles
-  /// that share a cache line slow each other's polling.
+  /// Each word of a state travels with its stamped kind in one access, so that no fence is needed.
+  /// Tiles that share a cache line slow each other's polling.
   struct alignas(128) Notice {
     std::uint64_t parts[words][2];
   };
@@ -71,27 +77,29 @@ class LookBack {
 #pragma unroll
     for (int k = 0; k < words; ++k) {
       asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(notices_[tile].parts[k]),
-                   "l"(std::uint64_t{kind}), "l"(bits[k])
+                   "l"(stamp_ + kind), "l"(bits[k])
                    : "memory");
     }
   }
 
   __device__ Kind read(Index tile, State& state) const {
-    std::uint64_t kinds[words];
+    std::uint64_t stamped[words];
     std::uint64_t bits[words];
     bool whole = true;
 #pragma unroll
     for (int k = 0; k < words; ++k) {
       asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
-                   : "=l"(kinds[k]), "=l"(bits[k])
+                   : "=l"(stamped[k]), "=l"(bits[k])
                    : "l"(notices_[tile].parts[k])
                    : "memory");
-      whole = whole && kinds[k] == kinds[0];
+      whole = whole && stamped[k] == stamped[0];
     }
     memcpy(&state, bits, sizeof state);
-    return whole ? static_cast<Kind>(kinds[0]) : nothing;
+    const std::uint64_t kind = stamped[0] - stamp_;
+    return whole && kind < kinds ? static_cast<Kind>(kind) : nothing;
   }
 
+  std::uint64_t stamp_;
   Notice* notices_ = nullptr;
 };
 
