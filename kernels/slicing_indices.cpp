@@ -1,6 +1,9 @@
 // An index that fails leaves its slots untouched, which awkward's tests expect of these kernels.
 #include <serrate/kernels/slicing_indices.hpp>
 
+#include <array>
+#include <atomic>
+
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::list_array {
@@ -60,6 +63,45 @@ class List {
   Index size_;
 };
 
+#ifndef SERRATE_FOR_DEVICE
+
+/// For a few indices, checks each list once and stages its positions as one block, of which the
+/// next list overwrites the excess. False if there are more indices, or if a check fails.
+template <class Offset>
+bool pick_in_blocks(HostEngine& engine, Window<Index> carry, Window<Index> advanced,
+                    Bounds<Offset> bounds, Window<const Index> picks, Index content_size) {
+  const Index columns = picks.size();
+  if (columns > fill_width) return false;
+  std::array<Index, fill_width> ats{};
+  Index farthest = 0;  // Every list must have this rank, from one end or the other.
+  for (Index k = 0; k < columns; ++k) {
+    ats[k] = picks[k];
+    farthest = greater(farthest, picks[k] < 0 ? ~picks[k] : picks[k]);
+  }
+  const Destination to(engine, Outputs<Window<Index>, 2>{{carry, advanced}}, carry.size());
+  std::atomic<bool> passed = true;
+  for_ranges(engine, "pick", bounds.count(), columns, [=, &passed](Index begin, Index end) {
+    auto stream = to.template stream_from<host_tile + fill_width>(begin * columns);
+    for (Index first = begin; first < end; first += host_tile / columns) {
+      const Index rows = lesser(host_tile / columns, end - first);
+      prepare_tile(bounds, first, rows);
+      for (Index k = 0; k < rows; ++k) {
+        const List list(bounds, first + k);
+        if (list.check(farthest, content_size).failed()) return passed.store(false);
+        SERRATE_UNROLL_BY(1)
+        for (Index column = 0; column < fill_width; ++column) {
+          stage_result(stream, k * columns + column,
+                       together(list.position_of(ats[column]), column));
+        }
+      }
+      stream.put(rows * columns);
+    }
+  });
+  return passed;
+}
+
+#endif
+
 }  // namespace
 
 template <class Engine, OffsetType Offset>
@@ -99,8 +141,12 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
     return checked(together(list.position_of(at), column), list.check(at, content_size));
   };
   const Index cells = bounds.count() * picks.size();
-  checked_grid_map(engine, cells, picks.size(),
-                   storing(pick, carry.subspan(0, cells), new_advanced.subspan(0, cells)));
+  const Window<Index> positions = carry.subspan(0, cells);
+  const Window<Index> columns = new_advanced.subspan(0, cells);
+#ifndef SERRATE_FOR_DEVICE
+  if (pick_in_blocks(engine, positions, columns, bounds, picks, content_size)) return;
+#endif
+  checked_grid_map(engine, cells, picks.size(), storing(pick, positions, columns));
 }
 SERRATE_COMPILE(getitem_next_array, SERRATE_OFFSET_TYPES)
 
