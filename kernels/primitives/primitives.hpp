@@ -69,7 +69,7 @@
 // fill_unordered(engine, out, offsets, lists, run_of(list) -> run(rank))
 //     `out[slot] = run(rank)` by `expand`, or `out[position]` by `expand_unordered`, and several
 //     times faster on the host. A run, such as `Progression`, may be asked for any rank below
-//     `fill_width` whatever the length of its list.
+//     `fill_width`, or eight times that for bytes, whatever the length of its list.
 //
 // segmented_reduce(engine, items, lists, reducer)
 // segmented_reduce(engine, items, lists, on_short, on_long)

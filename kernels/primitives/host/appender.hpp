@@ -10,12 +10,16 @@
 
 namespace serrate::detail {
 
-/// Stores `fill_width` values of a run, from `rank` on.
+/// The values of a block. Those of bytes fill as many vectors as those of indices.
+template <class T>
+inline constexpr Index block_of = sizeof(T) == 1 ? fill_width* Index{sizeof(Index)} : fill_width;
+
+/// Stores a block of values of a run, from `rank` on.
 template <class Run, class T>
 void store_block(const Run& run, Index rank, T* block) {
   SERRATE_INDEPENDENT
   SERRATE_UNROLL_BY(1)
-  for (Index k = 0; k < fill_width; ++k) block[k] = static_cast<T>(run(rank + k));
+  for (Index k = 0; k < block_of<T>; ++k) block[k] = static_cast<T>(run(rank + k));
 }
 
 /// The multiples of the step are then worked out once, and not for each list.
@@ -31,12 +35,12 @@ inline void store_block(const Progression& run, Index rank, Index* block) {
 /// Stores `size` values of a run from `rank` on, and asks for no others.
 template <class Run, class T>
 void store_run(const Run& run, Index rank, Index size, T* values) {
-  if (size < fill_width) {
+  if (size < block_of<T>) {
     for (Index k = 0; k < size; ++k) values[k] = static_cast<T>(run(rank + k));
     return;
   }
-  const Index last = size - fill_width;  // This block may overlap the one before.
-  for (Index k = 0; k < last; k += fill_width) store_block(run, rank + k, values + k);
+  const Index last = size - block_of<T>;  // This block may overlap the one before.
+  for (Index k = 0; k < last; k += block_of<T>) store_block(run, rank + k, values + k);
   store_block(run, rank + last, values + last);
 }
 

@@ -35,10 +35,10 @@ bool expand_share(Window<const Offset> offsets, Range lists, Range slots, bool /
     }
     // Whole short lists, while the share has room for a stage of them.
     if (offsets[list] == wrapping_add(origin, written + staged) &&
-        written + tile + fill_width <= out.size()) {
+        written + tile + block_of<T> <= out.size()) {
       for (; list < lists.end && staged < tile; ++list) {
         const Index size = wrapping_subtract(offsets[list + 1], offsets[list]);
-        if (offsets[list + 1] < offsets[list] || !is_below(size, fill_width + 1)) break;
+        if (offsets[list + 1] < offsets[list] || !is_below(size, block_of<T> + 1)) break;
         store_block(filling.run_of(list), 0, stage + staged);
         staged += size;
       }
