@@ -38,8 +38,8 @@ class Bounds {
   }
 
   [[gnu::always_inline]] void prepare(Index first, Index lists) const {
-    read_ahead(starts_ + first, lists);
-    if (stops_ != starts_ + 1) read_ahead(stops_ + first, lists);
+    read_tile_ahead(starts_ + first, lists);
+    if (stops_ != starts_ + 1) read_tile_ahead(stops_ + first, lists);
   }
 
  private:

@@ -61,6 +61,7 @@ struct Picked {
     if (spread * Index{sizeof(T)} < size * host_scattered_bytes) {
       return read_ahead(source.data() + highest, spread + spread / 4);
     }
+    if (shuns_bursts() && spread * Index{sizeof(T)} < size * cache_line_bytes) return;
     for (Index k = 0; k < size; ++k) ask_for(source.data() + pick(k));
   }
 };

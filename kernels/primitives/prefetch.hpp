@@ -22,6 +22,22 @@ template <class T>
   }
 }
 
+/// Whether the processor follows a stream better by itself than after a whole tile of requests. An
+/// AMD EPYC reads starts and stops up to 1.8 times as fast without them.
+[[gnu::always_inline]] inline bool shuns_bursts() {
+#if defined(__x86_64__) && !defined(__CUDACC__)
+  return __builtin_cpu_is("amd");
+#else
+  return false;
+#endif
+}
+
+/// As `read_ahead`, where `count` may be a whole tile.
+template <class T>
+[[gnu::always_inline]] inline void read_tile_ahead(const T* items, Index count) {
+  if (count < host_tile || !shuns_bursts()) read_ahead(items, count);
+}
+
 /// A functor or a span with `prepare(first, size)` is told of each tile of a launch beforehand.
 template <class Value>
 [[gnu::always_inline]] inline void prepare_tile(const Value& value, Index first, Index size) {
@@ -32,7 +48,7 @@ template <class Value>
 template <class Items>
 requires requires(Items items) { items.data(); }
 [[gnu::always_inline]] inline void prepare_tile(const Items& items, Index first, Index size) {
-  if (is_below(first, items.size())) read_ahead(items.data() + first, size);
+  if (is_below(first, items.size())) read_tile_ahead(items.data() + first, size);
 }
 
 /// For step `i` of a loop that gathers `source[picks[i]]`: asks for the item of a later step.

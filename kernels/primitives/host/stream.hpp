@@ -90,7 +90,7 @@ void write_tiles(HostEngine& engine, Window<T> out, Compute compute) {
     Stream<T, 1, tile_of<T>> stream({out.data()}, begin, end, bypass);
     for (Index first = begin; first < end; first += tile_of<T>) {
       const Index size = lesser(tile_of<T>, end - first);
-      if (asks_ahead) read_ahead(out.data() + first, size);
+      if (asks_ahead) read_tile_ahead(out.data() + first, size);
       compute(first, size, bypass ? stream.stage() : out.data() + first);
       if (bypass) stream.put(size);
     }
