@@ -44,7 +44,7 @@ inline const std::vector<Index>& edge_lengths() {
         warp_lanes,
         thread_items,
         tile_items,
-        team_threads * checked_thread_items,
+        team_threads * wide_thread_items,
         2 * tile_items,
         4 * tile_items,
         team_threads * (scan_lane_bytes / 8 - 1),

@@ -74,7 +74,8 @@ struct Choosing {
 template <class Tag, class Offset, class Test, class Visit>
 void visit_chosen(DeviceEngine& engine, Window<const Tag> tags, Window<const Offset> index,
                   Index wanted, Test test, Visit visit) {
-  map(engine, tags.size(), Choosing<Tag, Offset, Test, Visit>{tags, index, wanted, test, visit});
+  map(engine, tags.size(), Choosing<Tag, Offset, Test, Visit>{tags, index, wanted, test, visit},
+      wide_thread_items);
 }
 
 #else

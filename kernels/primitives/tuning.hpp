@@ -64,8 +64,8 @@ inline constexpr int warp_lanes = 32;
 inline constexpr int thread_items = 8;
 inline constexpr int tile_items = team_threads * thread_items;
 
-/// A checked map loads offsets, which are wide enough with fewer, and is 1 to 5% faster so.
-inline constexpr int checked_thread_items = 2;
+/// A map that moves offsets, as checked ones do, fills it with fewer, and is up to 10% faster so.
+inline constexpr int wide_thread_items = 2;
 
 /// A CUDA team keeps the runs of a fill in shared memory if they are no larger than the first of
 /// these. A functor that holds no more than the second, a list's bounds, is cheaper to call again.

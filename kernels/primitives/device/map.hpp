@@ -6,6 +6,7 @@
 
 #include <serrate/kernels/primitives/checked.hpp>
 #include <serrate/kernels/primitives/device/launch.hpp>
+#include <serrate/kernels/primitives/storing.hpp>
 
 namespace serrate::detail {
 
@@ -25,6 +26,11 @@ void map(DeviceEngine& engine, Index count, Visit visit, int most_items = thread
   if (count <= 0) return;
   const Tiling tiling(engine, count, most_items);
   launch_workers(engine, "map", tiling.workers(), MapWorker<Visit>{tiling, visit});
+}
+
+template <class Span, int width, class Value>
+void map(DeviceEngine& engine, Index count, Storing<Span, width, Value> visit) {
+  map(engine, count, visit, wide_thread_items);
 }
 
 /// Notes only where it first failed, and checks that item again for the details.
@@ -48,7 +54,7 @@ struct CheckWorker {
 template <class Checker>
 void checked_map(DeviceEngine& engine, Index count, Checker check) {
   if (count <= 0) return;
-  const Tiling tiling(engine, count, checked_thread_items);
+  const Tiling tiling(engine, count, wide_thread_items);
   launch_workers(engine, "checked_map", tiling.workers(),
                  CheckWorker<Checker>{tiling, engine.reporter(), check});
 }
@@ -149,7 +155,7 @@ void checked_grid_map(DeviceEngine& engine, Index cells, Index columns, Checker 
   if (columns <= 0) return;
   const DeviceWatch watch = engine.watch();
   const WatchedVisit<DeviceWatch, Checker> visit{watch, check};
-  map(engine, cells, GridCell(columns, visit), checked_thread_items);
+  map(engine, cells, GridCell(columns, visit), wide_thread_items);
   explain(engine, watch, CheckOfCell<Checker>{columns, check});
 }
 

@@ -70,7 +70,8 @@ void visit_nearby(DeviceEngine& engine, Window<const Index> positions, Index ext
   if (positions.size() >= lesser(engine.tuning().tile_limit, least_nearby_positions)) {
     order = order_chunks(engine, positions, extent).subspan(0, chunks);
   }
-  map(engine, chunks * warp_lanes, VisitChunks<Visit>{positions, order, visit});
+  // Few chunks to a thread, or those that run at once would lie too far apart in the order.
+  map(engine, chunks * warp_lanes, VisitChunks<Visit>{positions, order, visit}, wide_thread_items);
 }
 
 }  // namespace serrate::detail
