@@ -124,6 +124,21 @@ TEST_P(Primitives, FillListsStoresEachRunAndNothingAfterTheLast) {
   }
 }
 
+TEST_P(Primitives, FillListsStoresBytesInListsOfEveryLengthAroundABlock) {
+  Indices offsets = {0};
+  std::vector<std::uint8_t> expected;
+  for (Index list = 0; list < 1000; ++list) {
+    for (Index rank = 0; rank < list * 7 % 150; ++rank) {
+      expected.push_back(static_cast<std::uint8_t>(list + rank));
+    }
+    offsets.push_back(std::ssize(expected));
+  }
+  expected.push_back(0);
+  const auto bytes = filled<std::uint8_t>(std::ssize(expected));
+  ASSERT_TRUE(succeeded(run(PROBE(fill_bytes), bytes, buffer(offsets))));
+  ASSERT_TRUE(holds(bytes, expected));
+}
+
 TEST_P(Primitives, CheckedExpandReportsTheFirstItemThatFails) {
   for (const Shape& shape : shapes(large(100'000))) {
     Indices items(shape.offsets.back(), 1);

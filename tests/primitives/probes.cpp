@@ -286,6 +286,12 @@ void fill_slots(Engine& engine, Out<Index> places, In<Index> offsets) {
 }
 
 template <class Engine>
+void fill_bytes(Engine& engine, Out<std::uint8_t> bytes, In<Index> offsets) {
+  const auto from_list = SERRATE_LAMBDA(Index list) { return Progression{list, 1}; };
+  fill_lists(engine, bytes, offsets, offsets.size() - 1, from_list);
+}
+
+template <class Engine>
 void fill_positions(Engine& engine, Out<Index> places, In<Index> offsets) {
   fill_unordered(engine, places, offsets, offsets.size() - 1, PlacesOf{});
 }
@@ -391,6 +397,7 @@ SERRATE_INSTANTIATE(expand_places, std::uint32_t)
 SERRATE_INSTANTIATE(expand_in_any_order)
 SERRATE_INSTANTIATE(check_items)
 SERRATE_INSTANTIATE(fill_slots)
+SERRATE_INSTANTIATE(fill_bytes)
 SERRATE_INSTANTIATE(fill_positions)
 SERRATE_INSTANTIATE(digest_lists, Index)
 SERRATE_INSTANTIATE(digest_lists, std::int8_t)

@@ -113,6 +113,10 @@ void check_items(Engine& engine, In<Index> items, In<Index> offsets);
 template <class Engine>
 void fill_slots(Engine& engine, Out<Index> places, In<Index> offsets);
 
+/// Stores the low byte of `list + rank` at each item's slot.
+template <class Engine>
+void fill_bytes(Engine& engine, Out<std::uint8_t> bytes, In<Index> offsets);
+
 /// As `expand_in_any_order`.
 template <class Engine>
 void fill_positions(Engine& engine, Out<Index> places, In<Index> offsets);
