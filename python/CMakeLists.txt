@@ -5,9 +5,10 @@ find_package(nanobind CONFIG REQUIRED)
 
 # With this folder of the build on PYTHONPATH, the package imports without being installed.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/serrate")
-file(MAKE_DIRECTORY "${package}")
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" serrate/*.py)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" serrate/*.py)
 foreach(module ${modules})
+  cmake_path(GET module PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${module}" "${CMAKE_CURRENT_BINARY_DIR}/${module}"
        SYMBOLIC)
 endforeach()

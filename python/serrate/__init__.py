@@ -6,7 +6,7 @@ Call `serrate.install()` once, and use awkward as before.
 import contextlib
 from collections.abc import Iterator
 
-from serrate import _extension, _installation, _threads
+from serrate import _extension, _installation, _threads, _usage
 from serrate._info import Info, info
 
 __all__ = [
@@ -24,9 +24,9 @@ __all__ = [
 def install(*, any_version: bool = False) -> None:
     """Put Serrate under awkward's `cpu` backend, and `cuda` if built for it.
 
-    It may be called at any time, and more than once. On unsupported versions of awkward and
-    awkward-cpp it raises RuntimeError and changes nothing, unless `any_version` asks it to serve
-    the kernels and hooks that match.
+    It may be called at any time, and more than once. On a release of awkward or awkward-cpp that
+    Serrate has not seen, it serves the kernels and hooks that match and pass a quick test; `info`
+    names the rest. `any_version` adds the kernels that match but that the test cannot reach.
     """
     _installation.hold(_installation.FOR_GOOD, any_version=any_version)
 
@@ -52,7 +52,7 @@ def enabled(*, any_version: bool = False) -> Iterator[None]:
 
 def stats() -> dict[str, int]:
     """The calls that this process has served, by kernel: `{"awkward_reduce_sum": 3, ...}`."""
-    counts = [module.calls() for module in _extension.loaded()]
+    counts = [_usage.calls(module) for module in _extension.loaded()]
     kernels = filter(_extension.is_kernel, counts[0])
     return {name: sum(count[name] for count in counts) for name in kernels}
 

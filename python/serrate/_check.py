@@ -1,20 +1,15 @@
 """Runs awkward's own code beside Serrate's, and reports where the two differ."""
 
-import ctypes
-import functools
 import sys
-import threading
 import traceback
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import awkward as ak
-import awkward_cpp.cpu_kernels
 import numpy as np
 
-from serrate import _corrections, _extension, _kernels, _tolerances
+from serrate import _corrections, _extension, _kernels, _ledger, _tolerances, _usage
 
 Array = Any
 Function = Callable[..., Any]
@@ -23,7 +18,7 @@ MARGIN_BYTES = 1 << 16
 """Before it reports some errors, awkward writes past outputs that the bad input made too short."""
 
 ADDED_ERRORS = {
-    b"a length, offset or index reaches outside its buffer",
+    _kernels.OUTSIDE.encode(),
     b"an output shares memory with another argument",
     b"the result is too large for 32-bit offsets or indices",
 }
@@ -32,36 +27,17 @@ _LIBRARIES = tuple(f"{Path(file).parent}/" for file in (ak.__file__, __file__))
 
 
 class Checker:
-    """Tells of the first difference in each kernel or hook at once, on stderr, and counts all."""
+    """Tells of the first difference in each kernel or hook at once, on stderr, and notes all."""
 
-    def __init__(self) -> None:
-        self.compared = 0
-        self.exempt = 0
-        self.differences: Counter[str] = Counter()
-        self._lock = threading.Lock()
+    def __init__(self, ledger: _ledger.Ledger) -> None:
+        self._ledger = ledger
+        self._told: set[str] = set()
+        self._has_served = False
 
-    def kernel(self, key: _kernels.Key, ours: Function) -> Function:
-        name, (_, parameters) = key[0], _kernels.signatures()[key]
-        function = awkward_cpp.cpu_kernels.kernel.get(key)
-        upstream = functools.partial(run_upstream, function)
-        is_corrected: Function = _corrections.CORRECTED.get(name, lambda *_: False)
-
+    def kernel(self, key: _kernels.Key, ours: Function, upstream: Function | None) -> Function:
         def checked(*arguments: Any) -> _kernels.Outcome:
-            copies = _copy_arguments(parameters, arguments)
-            outcome: _kernels.Outcome = ours(*arguments)
-            # On such input awkward is wrong, and may crash or never return.
-            if function is None or outcome.str in ADDED_ERRORS or is_corrected(*copies):
-                with self._lock:
-                    self.exempt += 1
-                return outcome
-            found, expected = _status(outcome), _status(upstream(*copies))
-            if found != expected:
-                self._note(name, f"Serrate gives {found}, and awkward {expected}")
-            elif outcome.str is None:
-                allowed = _tolerances.allowance(name, copies, upstream)
-                self._note(name, _compare_outputs(parameters, arguments, copies, allowed))
-            else:
-                self._note(name, None)
+            outcome, verdict = compare(key, ours, upstream, arguments)
+            self._note(key[0], verdict)
             return outcome
 
         return checked
@@ -69,30 +45,46 @@ class Checker:
     def shortcut(self, ours: Function, original: Function) -> Function:
         def checked(*arguments: object, **keywords: object) -> object:
             result = ours(*arguments, **keywords)
-            if result is not None:
-                alike = same(result, original(*arguments, **keywords))
-                self._note(original.__qualname__, None if alike else "the results differ")
+            if result is None:
+                return None
+            if not same(result, original(*arguments, **keywords)):
+                self._note(original.__qualname__, "the results differ")
+            elif self._has_served or _usage.has_served():
+                # To read one offset takes a hook too, which alone is no work of Serrate's.
+                self._has_served = True
+                self._note(original.__qualname__, _ledger.AGREES)
             return result
 
         return checked
 
-    def summary(self) -> str:
-        lines = [
-            f"serrate: {self.differences.total()} of {self.compared} calls differ from awkward's; "
-            f"{self.exempt} more had input on which Serrate differs on purpose"
-        ]
-        lines += [f"{count:10}  {name}" for name, count in self.differences.most_common()]
-        return "\n".join(lines)
+    def _note(self, name: str, verdict: str) -> None:
+        if verdict in (_ledger.AGREES, _ledger.EXEMPT):
+            self._ledger.write(verdict)
+            return
+        self._ledger.write(name)
+        if name not in self._told:
+            self._told.add(name)
+            print(f"serrate: {name} differs at {_caller()}: {verdict}", file=sys.stderr, flush=True)
 
-    def _note(self, name: str, difference: str | None) -> None:
-        with self._lock:
-            self.compared += 1
-            if difference is None:
-                return
-            self.differences[name] += 1
-            if self.differences[name] > 1:
-                return
-        print(f"serrate: {name} differs at {_caller()}: {difference}", file=sys.stderr)
+
+def compare(
+    key: _kernels.Key, ours: Function, upstream: Function | None, arguments: Sequence[Any]
+) -> tuple[_kernels.Outcome, str]:
+    """Runs both kernels. Gives Serrate's outcome, and AGREES, EXEMPT or how the two differ."""
+    name, (_, parameters) = key[0], _kernels.signatures()[key]
+    is_corrected: Function = _corrections.CORRECTED.get(name, lambda *_: False)
+    copies = copy_arguments(parameters, arguments)
+    outcome: _kernels.Outcome = ours(*arguments)
+    # On such input awkward is wrong, and may crash or never return.
+    if upstream is None or outcome.str in ADDED_ERRORS or is_corrected(*copies):
+        return outcome, _ledger.EXEMPT
+    found, expected = _status(outcome), _status(upstream(*copies))
+    if found != expected:
+        return outcome, f"Serrate gives {found}, and awkward {expected}"
+    if outcome.str is not None:
+        return outcome, _ledger.AGREES
+    allowed = _tolerances.allowance(name, copies, upstream)
+    return outcome, _compare_outputs(parameters, arguments, copies, allowed) or _ledger.AGREES
 
 
 def same(ours: Any, theirs: Any) -> bool:
@@ -133,8 +125,8 @@ def _as_items(value: Any, dtype: str) -> Array:
     return _on_host(value).ravel().view(dtype)
 
 
-def _copy_arguments(
-    parameters: list[_extension.Parameter], arguments: tuple[Any, ...]
+def copy_arguments(
+    parameters: list[_extension.Parameter], arguments: Sequence[Any], margin: int = MARGIN_BYTES
 ) -> list[Any]:
     """On the host. Outputs are copied too, so that slots which nobody writes are equal."""
     by_identity: dict[tuple[int, str], Array] = {}
@@ -142,7 +134,7 @@ def _copy_arguments(
     def copy(value: Any, dtype: str) -> Array:
         if (id(value), dtype) not in by_identity:
             items = _as_items(value, dtype)
-            room = np.zeros(items.size + MARGIN_BYTES // items.itemsize, dtype)
+            room = np.zeros(items.size + margin // items.itemsize, dtype)
             room[: items.size] = items
             by_identity[id(value), dtype] = room[: items.size]
         return by_identity[id(value), dtype]
@@ -158,16 +150,6 @@ def _copy_arguments(
     return copies
 
 
-def run_upstream(function: Any, *arguments: Any) -> Any:
-    def address(value: Any, ctype: Any) -> Any:
-        if isinstance(value, list):
-            table = (ctypes.c_void_p * len(value))(*(row.ctypes.data for row in value))
-            return ctypes.cast(table, ctype)
-        return value.ctypes.data_as(ctype) if isinstance(value, np.ndarray) else value
-
-    return function(*map(address, arguments, function.argtypes))
-
-
 def _status(outcome: Any) -> str:
     if outcome.str is None:
         return "no error"
@@ -176,7 +158,7 @@ def _status(outcome: Any) -> str:
 
 def _compare_outputs(
     parameters: list[_extension.Parameter],
-    arguments: tuple[Any, ...],
+    arguments: Sequence[Any],
     copies: list[Any],
     allowed: Array | None,
 ) -> str | None:

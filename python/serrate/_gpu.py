@@ -3,6 +3,8 @@
 import importlib
 from typing import Any
 
+from serrate import _versions
+
 _WAY_OUT = "The cpu backend works, and serrate.uninstall() gives CUDA back to awkward."
 
 
@@ -35,14 +37,14 @@ def _follow_streams(module: Any) -> None:
     from awkward._connect import cuda as connection
 
     cupy = connection.import_cupy()
-    contexts = connection.cuda_streamptr_to_contexts
+    # Before 2.16, awkward's synchronize_cuda() needs an entry for the stream, to hold late errors.
+    contexts = connection.cuda_streamptr_to_contexts if _versions.series() < (2, 16) else None
     borrowed = getattr(cupy.cuda, "ExternalStream", ())
 
     def current_stream() -> tuple[int, object]:
         """Its handle, and the object that keeps it open, if one does."""
         stream = cupy.cuda.get_current_stream()
-        if stream.ptr not in contexts:
-            # Awkward's synchronize_cuda() looks here for late errors. Serrate never has any.
+        if contexts is not None and stream.ptr not in contexts:
             contexts[stream.ptr] = (cupy.array(connection.NO_ERROR), [])
         return stream.ptr, None if isinstance(stream, borrowed) else stream
 

@@ -1,79 +1,85 @@
-"""Every private part of awkward that Serrate replaces."""
+"""Every private part of awkward that Serrate replaces, but for those that it repairs."""
 
 import dataclasses
 import functools
 import hashlib
 import inspect
-import pkgutil
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
-from serrate import _extension, _kernels, _shortcuts, _tables
+from serrate import (
+    _check,
+    _cuda_routes,
+    _extension,
+    _kernels,
+    _parts,
+    _shortcuts,
+    _string_groups,
+    _upstream,
+    _versions,
+)
 
 Function = Callable[..., Any]
-
-
-class Checker(Protocol):
-    def kernel(self, key: _kernels.Key, ours: Function) -> Function: ...
-
-    def shortcut(self, ours: Function, original: Function) -> Function: ...
 
 
 @dataclasses.dataclass(frozen=True)
 class Setup:
     foreign_kernels: frozenset[_kernels.Key]
-    checker: Checker | None
+    """Those that stay awkward's."""
+    passes_offsets: bool
+    """How awkward groups the strings to sort: see `_string_groups`."""
+    checker: _check.Checker | None
 
 
 @dataclasses.dataclass(frozen=True)
 class Hook:
-    """Parts of awkward are named as "index:Index.ptr" is, for `awkward.index.Index.ptr`."""
+    """Parts of awkward are named as in `_parts`."""
 
     target: str
-    replace: Callable[[Any, Setup], object]
+    replace: Callable[[Setup, Any], object]
     """Makes the replacement, given the original."""
-    digest: str
-    """Of the sources, in the release that the hook was written for."""
+    digests: str
+    """Of the sources, in the releases that the hook was written for, with spaces between."""
     sources: tuple[str, ...] = ()
     """The functions whose behaviour it relies on, if they are not just the target."""
-    cuda_only: bool = False
+    since: tuple[int, ...] = ()
+    """The first series of awkward that needs it."""
 
     @property
     def name(self) -> str:
         return self.target.partition(":")[2]
 
     def place(self) -> tuple[object, str]:
-        """The class or module that has the target, and its name there."""
-        module, _, path = self.target.partition(":")
-        owner, _, name = path.rpartition(".")
-        return _resolve(f"{module}:{owner}"), name
+        return _parts.place(self.target)
 
     def found_digest(self) -> str | None:
         """That of the installed awkward, or None if it lacks a part."""
         try:
-            _resolve(self.target)
-            parts = [_resolve(source) for source in self.sources or [self.target]]
-            text = "".join(inspect.getsource(getattr(part, "fget", part)) for part in parts)
+            _parts.resolve(self.target)
+            parts = map(_parts.resolve, self.sources or [self.target])
+            text = "".join(map(inspect.getsource, parts))
         except (AttributeError, ImportError, OSError, TypeError):
             return None
         return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:12]
 
 
-def _resolve(part: str) -> Any:
-    return pkgutil.resolve_name(f"awkward.{part}")
+def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Setup, Any], object]:
+    def replace(setup: Setup, original: Function) -> Function:
+        # Not awkward's cache: a lookup under way in another thread would leave a kernel of the one
+        # there for the other.
+        kernels: dict[_kernels.Key, Function] = {}
 
-
-def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Any, Setup], object]:
-    def replace(original: Function, setup: Setup) -> Function:
         def __getitem__(backend: object, key: _kernels.Key) -> Any:
-            kernels = vars(backend).setdefault("_kernels", {})  # Awkward's cache, from 2.15 on.
             if (kernel := kernels.get(key)) is not None:
                 return kernel
-            if key in setup.foreign_kernels:
+            if key in setup.foreign_kernels or key[0] not in _kernels.names():
                 return original(backend, key)
             kernel = _kernels.bare(module(), key)
             if setup.checker:
-                kernel = setup.checker.kernel(key, kernel)
+                upstream = _upstream.kernel(key, setup.passes_offsets)
+                kernel = setup.checker.kernel(key, kernel, upstream)
+            if setup.passes_offsets and key[0] == _string_groups.KERNEL:
+                kernel = _string_groups.taking_offsets(kernel)
             return kernels.setdefault(key, _kernels.for_awkward(key, kernel))
 
         return __getitem__
@@ -81,22 +87,27 @@ def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Any, Se
     return replace
 
 
-def drop_cached_kernels(owner: object) -> None:
-    """Must follow a change to a class or module, in case it is that of a backend."""
-    # A backend's instance() would make one, and the CUDA backend's would import CuPy.
-    backend = vars(owner).get("_instance")
-    if hasattr(backend, "_kernels"):
-        vars(backend)["_kernels"] = {}
-
-
-def _trying(shortcut: Function) -> Callable[[Any, Setup], object]:
-    def replace(original: Function, setup: Setup) -> Function:
+def _trying(shortcut: Function) -> Callable[[Setup, Any], object]:
+    def replace(setup: Setup, original: Function) -> Function:
         attempt = setup.checker.shortcut(shortcut, original) if setup.checker else shortcut
 
         @functools.wraps(original)
         def method(*arguments: object, **keywords: object) -> object:
             result = attempt(*arguments, **keywords)
             return original(*arguments, **keywords) if result is None else result
+
+        return method
+
+    return replace
+
+
+def _around(route: Function) -> Callable[[Setup, Any], object]:
+    """No checker compares these: the original may need cuda.compute."""
+
+    def replace(_: Setup, original: Function) -> Function:
+        @functools.wraps(original)
+        def method(*arguments: object, **keywords: object) -> object:
+            return route(original, *arguments, **keywords)
 
         return method
 
@@ -120,14 +131,10 @@ CUDA_KERNELS = Hook(
     _kernels_of(lambda: _extension.cuda()),
     "0b1c1eb57c56",
     _ERRORS,
-    cuda_only=True,
 )
-ADDRESSES = Hook("index:Index.ptr", lambda *_: property(_tables.note_address), "d001d0686095")
 
-HOOKS = (
+_FOR_CPU_TOO = (
     HOST_KERNELS,
-    CUDA_KERNELS,
-    ADDRESSES,
     Hook("index:Index.__getitem__", _trying(_shortcuts.index_items), "e20430c16bb0"),
     Hook("contents:NumpyArray._carry", _trying(_shortcuts.carry_numbers), "8a3e71149214"),
     Hook(
@@ -147,21 +154,41 @@ HOOKS = (
     Hook("_nplikes.numpy:Numpy.nonzero", _trying(_shortcuts.nonzero), "3538726dd4c5"),
     Hook("_nplikes.numpy:Numpy.repeat", _trying(_shortcuts.repeat), "a0f79fa2b403"),
     Hook("_nplikes.numpy:Numpy.where", _trying(_shortcuts.where), "9b7fafaee6ef"),
-    *(
-        dataclasses.replace(hook, cuda_only=True)
-        for hook in (
-            Hook("_nplikes.cupy:Cupy.array_equal", _trying(_shortcuts.array_equal), "e4e628c6e42a"),
-            Hook(
-                "_nplikes.cupy:Cupy.count_nonzero",
-                _trying(_shortcuts.count_nonzero),
-                "885618ed092e",
-            ),
-            Hook("_nplikes.cupy:Cupy.nonzero", _trying(_shortcuts.nonzero), "3538726dd4c5"),
-            Hook("_nplikes.cupy:Cupy.repeat", _trying(_shortcuts.repeat), "72f63043fad5"),
-            Hook("_nplikes.cupy:Cupy.where", _trying(_shortcuts.where), "9b7fafaee6ef"),
-            # That module asks `isinstance(nplike, Cupy)` only to do without the kernel for jagged
-            # masks, and nothing is an instance of an empty tuple.
-            Hook("_slicing:Cupy", lambda *_: (), "298b5946bab4", (_MASKING,)),
-        )
-    ),
 )
+
+_FOR_CUDA = (
+    CUDA_KERNELS,
+    Hook("_nplikes.cupy:Cupy.array_equal", _trying(_shortcuts.array_equal), "e4e628c6e42a"),
+    Hook("_nplikes.cupy:Cupy.count_nonzero", _trying(_shortcuts.count_nonzero), "885618ed092e"),
+    Hook("_nplikes.cupy:Cupy.nonzero", _trying(_shortcuts.nonzero), "3538726dd4c5"),
+    Hook("_nplikes.cupy:Cupy.repeat", _trying(_shortcuts.repeat), "72f63043fad5"),
+    Hook("_nplikes.cupy:Cupy.where", _trying(_shortcuts.where), "9b7fafaee6ef"),
+    Hook(_MASKING, _trying(_shortcuts.mask_places), "298b5946bab4"),
+    Hook(
+        "contents:NumpyArray._getitem_next",
+        _around(_cuda_routes.slice_numbers),
+        "4dcc86ac67d1 bf2845ac10f2",
+    ),
+    Hook(
+        "contents:ListOffsetArray.to_RegularArray",
+        _around(_cuda_routes.to_regular),
+        "284bc82a55b9",
+        since=(2, 16),
+    ),
+    Hook(
+        "_backends.cupy:CupyBackend.validate_carry",
+        _around(_cuda_routes.validate_carry),
+        "322017bdeeba",
+        ("_backends.backend:Backend.validate_carry",),
+        since=(2, 16),
+    ),
+    Hook("_errors:index_error", _around(_cuda_routes.index_error), "5eb07ec1c6ee", since=(2, 16)),
+)
+
+HOOKS = _FOR_CPU_TOO + _FOR_CUDA
+
+
+def wanted() -> tuple[Hook, ...]:
+    """Those for this build and this series of awkward."""
+    hooks = HOOKS if _extension.has_cuda() else _FOR_CPU_TOO
+    return tuple(hook for hook in hooks if hook.since <= _versions.series())

@@ -18,7 +18,10 @@ class Info:
     backends: tuple[str, ...]
     """Those of "cpu" and "cuda" that Serrate serves now."""
     why_not: dict[str, str]
-    """For each backend, kernel or hook that it does not serve, the reason."""
+    """For each backend, kernel or hook that it does not serve, the reason. So too for a repair
+    that this awkward needs and cannot take."""
+    repairs: dict[str, str]
+    """What each repair in force mends, by name."""
     threads: int
     """The most that a call on the `cpu` backend uses."""
     scratch_bytes: int
@@ -29,6 +32,7 @@ class Info:
             "awkward": f"{self.awkward}, with awkward-cpp {self.awkward_cpp}",
             **dict.fromkeys(self.backends, "served"),
             **{name: f"not served: {reason}" for name, reason in self.why_not.items()},
+            **{name: f"repaired: {summary}" for name, summary in self.repairs.items()},
             "threads": str(self.threads),
             "scratch": f"{self.scratch_bytes / 2**20:.1f} MiB",
         }
@@ -38,29 +42,31 @@ class Info:
 
 def info() -> Info:
     """What Serrate serves, and why not the rest. It tries the GPU only once CuPy is imported."""
-    installed, match = _installation.state()
+    installation = _installation.current()
     why_not = {}
     for backend, hook in ("cpu", _hooks.HOST_KERNELS), ("cuda", _hooks.CUDA_KERNELS):
         if backend == "cuda" and not _extension.has_cuda():
             why_not[backend] = "this build of Serrate has no CUDA"
-        elif not installed:
-            why_not[backend] = match.refusal or "serrate.install() has not been called"
-        elif hook not in match.hooks:
+        elif installation is None:
+            why_not[backend] = "serrate.install() has not been called"
+        elif hook not in installation.match.hooks:
             why_not[backend] = "this awkward calls its kernels in another way"
         elif backend == "cuda" and (obstacle := _gpu_obstacle()):
             why_not[backend] = obstacle
-    if installed:
-        for hook in match.foreign_hooks:
-            why_not[hook.name] = "this awkward's code differs"
-        for name in sorted({key[0] for key in match.foreign_kernels}):
-            why_not[name] = "Serrate has no kernel to match"
+    repairs = {}
+    if installation is not None:
+        why_not |= installation.match.why_not
+        for repair in installation.unfit_repairs:
+            why_not[repair.name] = "this awkward lacks a part that the repair patches"
+        repairs = {each.name: each.summary for each in installation.repairs if each.in_force()}
     version, cpp = _versions.found()
     return Info(
         awkward=version,
         awkward_cpp=cpp,
-        installed=installed,
+        installed=installation is not None,
         backends=tuple(backend for backend in ("cpu", "cuda") if backend not in why_not),
         why_not=why_not,
+        repairs=repairs,
         threads=_extension.host.threads(),
         scratch_bytes=sum(module.scratch_bytes() for module in _extension.loaded()),
     )

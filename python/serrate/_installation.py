@@ -1,40 +1,45 @@
-"""Puts the hooks into awkward, and takes them out again."""
+"""Puts the hooks and the repairs into awkward, and takes them out again.
+
+Other threads may be anywhere in awkward meanwhile. So each hook is right with or without the
+others, and none relies on having been there earlier in an operation, or on being there later.
+"""
 
 import dataclasses
+import functools
 import os
 import threading
 
-from serrate import _hooks, _versions
+from serrate import _changes, _check, _children, _hooks, _ledger, _match, _repairs, _usage
 
-FOR_GOOD = object()
+FOR_GOOD = "install"
 """The holder that `install` stands for."""
-
-_INHERITED = object()
 
 
 @dataclasses.dataclass
-class _Installation:
-    match: _versions.Match
+class Installation:
+    match: _match.Match
+    changes: _changes.Changes = dataclasses.field(default_factory=_changes.Changes)
+    repairs: list[_repairs.Repair] = dataclasses.field(default_factory=list)
+    unfit_repairs: list[_repairs.Repair] = dataclasses.field(default_factory=list)
+    """Those that this awkward needs, but that patch a part which it lacks."""
     holders: set[object] = dataclasses.field(default_factory=set)
-    originals: list[tuple[object, str, object]] = dataclasses.field(default_factory=list)
 
 
-_current: _Installation | None = None
+_current: Installation | None = None
+_checker: _check.Checker | None = None
+_is_script = False
 _lock = threading.Lock()
 os.register_at_fork(
     before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
 )
 
 
-def hold(holder: object, *, any_version: bool, checker: _hooks.Checker | None = None) -> None:
-    """Keeps Serrate installed until `holder` is released. The first holder sets the checker."""
+def hold(holder: object, *, any_version: bool) -> None:
+    """Keeps Serrate installed until `holder` is released. The first holder sets `any_version`."""
     global _current
     with _lock:
         if _current is None:
-            match = _versions.compare()
-            if match.refusal and not any_version:
-                raise RuntimeError(match.refusal)
-            _current = _install(match, checker)
+            _current = _install(any_version)
         _current.holders.add(holder)
 
 
@@ -52,32 +57,61 @@ def release_all() -> None:
             _uninstall(_current)
 
 
-def state() -> tuple[bool, _versions.Match]:
-    """Whether Serrate is installed, and what it serves or would serve."""
+def current() -> Installation | None:
     with _lock:
-        return (True, _current.match) if _current else (False, _versions.compare())
+        return _current
 
 
-def _install(match: _versions.Match, checker: _hooks.Checker | None) -> _Installation:
-    setup = _hooks.Setup(match.foreign_kernels, checker)
-    changes = []
-    for hook in match.hooks:  # Whatever can fail does so before anything changes.
-        owner, name = hook.place()
-        changes.append((owner, name, hook.replace(getattr(owner, name), setup)))
-    installation = _Installation(match)
-    for owner, name, replacement in changes:
-        installation.originals.append((owner, name, vars(owner).get(name, _INHERITED)))
-        setattr(owner, name, replacement)
-        _hooks.drop_cached_kernels(owner)
+def serve_script(any_version: bool, ledger: _ledger.Ledger | None) -> None:
+    """Installs Serrate for `python -m serrate`, here and in the processes that this one spawns.
+
+    With a ledger, this installation and every later one is checked.
+    """
+    global _checker, _is_script
+    if _is_script:
+        return
+    _is_script = True
+    if ledger is not None:
+        ledger.sign_in()
+        _checker = _check.Checker(ledger)
+        release_all()  # A child may have installed Serrate as it imported the main module.
+    hold(FOR_GOOD, any_version=any_version)
+    _children.pass_on_early("serrate script", functools.partial(serve_script, any_version, ledger))
+
+
+def _install(any_version: bool) -> Installation:
+    with _usage.uncounted():
+        match, repairs = _match.compare(any_version), _repairs.needed()
+    installation = Installation(match)
+    setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
+    try:
+        for hook in match.hooks:
+            installation.changes.wrap(*hook.place(), functools.partial(hook.replace, setup))
+        for repair in repairs:
+            _apply(repair, installation)
+    except BaseException:
+        installation.changes.undo()
+        raise
+    _children.pass_on("serrate", functools.partial(hold, FOR_GOOD, any_version=any_version))
     return installation
 
 
-def _uninstall(installation: _Installation) -> None:
+def _apply(repair: _repairs.Repair, installation: Installation) -> None:
+    """All its patches, or none."""
+    try:
+        fits = all(hasattr(*patch.place()) for patch in repair.patches)
+    except (AttributeError, ImportError):
+        fits = False
+    if not fits:
+        installation.unfit_repairs.append(repair)
+        return
+    for patch in repair.patches:
+        installation.changes.wrap(*patch.place(), patch.replace)
+    installation.repairs.append(repair)
+
+
+def _uninstall(installation: Installation) -> None:
     global _current
-    for owner, name, original in reversed(installation.originals):
-        if original is _INHERITED:
-            delattr(owner, name)
-        else:
-            setattr(owner, name, original)
-        _hooks.drop_cached_kernels(owner)
+    installation.changes.undo()
+    _children.withdraw("serrate")
     _current = None

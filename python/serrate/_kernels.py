@@ -15,6 +15,8 @@ Key = tuple[Any, ...]
 
 NONE = 2**63 - 1
 
+OUTSIDE = "a length, offset or index reaches outside its buffer"
+
 UNCHECKED = frozenset(
     {
         "awkward_NumpyArray_pad_zero_to_length",
@@ -54,6 +56,11 @@ def signatures() -> dict[Key, tuple[int, list[_extension.Parameter]]]:
     return table
 
 
+@functools.cache
+def names() -> frozenset[str]:
+    return frozenset(key[0] for key in signatures())
+
+
 def bare(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
     """The kernel, which takes a table as a list of arrays. Raises KeyError if there is none."""
     place, _ = signatures()[key]
@@ -62,8 +69,7 @@ def bare(module: _extension.Extension, key: Key) -> Callable[..., Outcome]:
 
 def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outcome]:
     """The bare kernel as awkward calls it."""
-    roles = [role for _, role, _ in signatures()[key][1]]
-    tables = [(place, role == "table_out") for place, role in enumerate(roles) if "table" in role]
+    tables = [place for place, (_, role, _) in enumerate(signatures()[key][1]) if "table" in role]
 
     def raising(*arguments: object) -> Outcome:
         outcome = kernel(*arguments)
@@ -72,8 +78,8 @@ def for_awkward(key: Key, kernel: Callable[..., Outcome]) -> Callable[..., Outco
 
     def with_tables(*arguments: object) -> Outcome:
         values = list(arguments)
-        for place, is_output in tables:
-            values[place] = _tables.rows(values[place], is_output)
+        for place in tables:
+            values[place] = _tables.rows(values[place])
         return kernel(*values)
 
     if key[0] in UNCHECKED:

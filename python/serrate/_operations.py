@@ -20,6 +20,7 @@ class Operations:
     """Those of one library. Each returns None for arrays that do not suit it, or are too short."""
 
     def __init__(self, module: _extension.Extension, library: Any, least_items: int) -> None:
+        self.module = module
         self.library = library
         self.on_device = library is not np
         self.least_items = least_items

@@ -1,16 +1,14 @@
 """The time by kernel, which the compiled modules always keep."""
 
-from serrate import _extension
+from serrate import _extension, _usage
 
 
 def table(total_seconds: float) -> str:
     """The kernels and operations that have run, the slowest first, as shares of a whole run."""
     rows = []
     for backend, module in zip(("cpu", "cuda"), _extension.loaded(), strict=False):
-        seconds = module.seconds()
-        rows += [
-            (seconds[name], calls, backend, name) for name, calls in module.calls().items() if calls
-        ]
+        seconds, counts = _usage.seconds(module), _usage.calls(module)
+        rows += [(seconds[name], calls, backend, name) for name, calls in counts.items() if calls]
     rows.sort(reverse=True)
     rows.append((sum(row[0] for row in rows), sum(row[1] for row in rows), "", "all of Serrate"))
     lines = [f"{'ms':>10} {'of run':>7} {'calls':>9}  backend  kernel"]

@@ -1,8 +1,8 @@
 """Faster ways through some of awkward's methods, for the common cases.
 
 Each takes the arguments of the method that _hooks.py gives it, and returns what that would, or None
-to leave the call to it. So it leaves virtual arrays, typetracers, JAX, small arrays on the CPU and
-most errors.
+to leave the call to it. So it leaves typetracers, JAX, small arrays on the CPU, and most virtual
+arrays and errors.
 """
 
 from typing import Any
@@ -10,14 +10,20 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
+from serrate import _kernels
 from serrate._operations import BY_TYPE, Array, Operations
+
+_MASK_KERNEL = "awkward_ListOffsetArray_getitem_boolmask", np.int64, np.int64, np.int8, np.int64
 
 
 def index_items(self: Any, where: object) -> Any:
     data = self._data
-    if type(where) is not type(data):
+    if type(where) is int:
         # Awkward reads single offsets all the time; this pays for the calls that are left to it.
-        return data[where] if type(where) is int and type(data) is np.ndarray else None
+        return data[where] if type(data) is np.ndarray else None
+    if type(where) is slice:
+        return None
+    data, where = _read_on_device(data), _read_on_device(where)
     operations = BY_TYPE[type(data)]
     if operations is None or (items := operations.take(data, where)) is None:
         return None
@@ -25,11 +31,12 @@ def index_items(self: Any, where: object) -> Any:
 
 
 def carry_numbers(self: Any, carry: Any, allow_lazy: bool | str) -> Any:
-    operations = BY_TYPE[type(self._data)]
+    data = _read_on_device(self._data)
+    operations = BY_TYPE[type(data)]
     if operations is None:
         return None
     try:
-        items = operations.take(self._data, carry.data)
+        items = operations.take(data, _read_on_device(carry.data))
     except IndexError as error:
         raise ak._errors.index_error(self, carry.data, str(error)) from error
     if items is None:
@@ -82,6 +89,30 @@ def mask_lists(self: Any, where: Any, named_axis: object = None) -> Any:
     return lists(new_offsets, self._content._carry(carry, "copied"))
 
 
+def mask_places(item: Any, backend: Any) -> Any:
+    """Awkward turns a jagged mask into places within lists by a kernel, but not on CUDA."""
+    return places_by_kernel(item, backend) if item.backend.name == "cuda" else None
+
+
+def places_by_kernel(mask: Any, backend: Any) -> Any:
+    lists = ak.contents.ListOffsetArray
+    if type(mask) is not lists or not mask.content.is_numpy or mask.content.dtype != np.bool_:
+        return None
+    operations = BY_TYPE[type(mask.content.data)]
+    if operations is None or mask.content.data.ndim != 1:
+        return None
+    mask = mask.to_ListOffsetArray64(True)
+    library, offsets = operations.library, mask.offsets
+    flags = library.ascontiguousarray(mask.content.data[: offsets[-1]]).view(np.int8)
+    count = int(mask.backend.nplike.count_nonzero(flags))
+    new_offsets, places = library.empty(offsets.length, np.int64), library.empty(count, np.int64)
+    # Not from the backend: once Serrate is uninstalled, that of CUDA has no such kernel.
+    kernel = _kernels.bare(operations.module, _MASK_KERNEL)
+    outcome = kernel(new_offsets, places, flags, offsets.data, mask.length, count)
+    mask.backend.maybe_kernel_error(outcome)
+    return lists(ak.index.Index64(new_offsets), ak.contents.NumpyArray(places)).to_backend(backend)
+
+
 def array_equal(self: Any, x1: Array, x2: Array, *, equal_nan: bool = False) -> Any:
     operations = _operations_of(self, x1)
     if operations is None or equal_nan or (equal := operations.equal(x1, x2)) is None:
@@ -109,6 +140,12 @@ def repeat(self: Any, x: Array, repeats: Array | int, *, axis: int | None = None
 def where(self: Any, condition: Array, x1: Array, x2: Array) -> Array | None:
     operations = _operations_of(self, condition)
     return None if operations is None else operations.choose(condition, x1, x2)
+
+
+def _read_on_device(array: Any) -> Any:
+    """Reads a virtual array of CuPy's, whose own gather would wrap an index out of range."""
+    is_virtual = hasattr(array, "is_materialized")
+    return array.materialize() if is_virtual and not array.nplike.is_eager else array
 
 
 def _operations_of(nplike: Any, array: Array) -> Operations | None:

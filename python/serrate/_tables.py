@@ -1,58 +1,49 @@
 """Finds the arrays behind a table of addresses.
 
-Awkward passes a table as bare addresses, each of which it has just taken from `Index.ptr`. Serrate
-notes their arrays, and so knows the true extent of every row.
+Awkward passes a table as bare addresses. It has taken each from `Index.ptr`, and must hold that
+index in a variable during the call, or the memory would be freed. Serrate looks for the indices
+among its callers' variables, and so knows the true extent of every row. That needs nothing from
+before the call, so it works if Serrate is installed in the middle of an operation.
 """
 
-import threading
-import weakref
+import inspect
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-_MOST_NOTES = 1024
-"""Beyond so many, those of arrays that are gone are dropped without waiting for a table."""
+import awkward as ak
 
 
-class _Noted(threading.local):
-    def __init__(self) -> None:
-        self.by_address_and_id: dict[tuple[int, int], weakref.ref[Any]] = {}
-
-
-_noted = _Noted()
-
-
-def note_address(index: Any) -> int:
-    """Stands in for `Index.ptr`."""
-    data, nplike = index.data, index.nplike
-    address: int = nplike.memory_ptr(data)
-    if nplike.known_data:
-        notes = _noted.by_address_and_id
-        notes[address, id(data)] = weakref.ref(data)
-        if len(notes) > _MOST_NOTES:
-            _noted.by_address_and_id = {k: note for k, note in notes.items() if note() is not None}
-    return address
-
-
-def rows(table: Any, forget: bool) -> list[Any]:
-    """The arrays whose addresses `table` holds: an array, or a ctypes pointer to one.
-
-    `forget` suits outputs, which serve one call but live as long as its result.
-    """
+def rows(table: Any) -> list[Any]:
+    """The arrays whose addresses `table` holds: an array, or a ctypes pointer to one."""
     addresses = getattr(table, "_arr", table).tolist()
-    notes = _noted.by_address_and_id
     found: dict[int, Any] = {}
-    for key in list(notes):
-        address, data = key[0], notes[key]()
-        if data is not None:
-            if address not in addresses:
-                continue
+    frame = inspect.currentframe()
+    while not found.keys() >= set(addresses):
+        if frame is None or (frame := frame.f_back) is None:
+            raise ValueError(
+                "a table holds an address that did not come from Index.ptr, "
+                "or whose index no caller holds"
+            )
+        for index in filter(_has_address, _indices(list(frame.f_locals.values()))):
+            address = index.ptr
             # Arrays that share an address are views of one buffer.
-            if address not in found or len(data) > len(found[address]):
-                found[address] = data
-        if forget or data is None:
-            del notes[key]
-    try:
-        return list(map(found.__getitem__, addresses))
-    except KeyError:
-        raise ValueError(
-            "a table holds an address that did not come from Index.ptr in this thread"
-        ) from None
+            if address not in found or len(index.data) > len(found[address]):
+                found[address] = index.data
+    return [found[address] for address in addresses]
+
+
+def _indices(variables: Iterable[object]) -> Iterator[Any]:
+    """Those that are indices, or are in a list of indices."""
+    for value in variables:
+        for item in value if type(value) is list else [value]:
+            if not isinstance(item, ak.index.Index):
+                break
+            yield item
+
+
+def _has_address(index: Any) -> bool:
+    """To ask for that of a virtual array would read it."""
+    if not index.nplike.known_data:
+        return False
+    is_concrete = isinstance(index.data, index.nplike.ndarray)
+    return is_concrete or getattr(index.data, "is_materialized", False)

@@ -14,7 +14,7 @@ def test_cupy_is_all_that_it_needs(cuda, run_python):
         lists = ak.to_backend([[3.0, 1.0, 2.0], [], [5.0, 4.0]], "cuda")
         print(ak.sum(ak.sort(lists)[:, 1:], axis=1).tolist(), ak.argmax(lists, axis=0).tolist())
         ak._connect.cuda.synchronize_cuda()
-        assert ak._connect.cuda.kernel is None, "awkward compiled its kernels"
+        assert getattr(ak._connect.cuda, "kernel", None) is None, "awkward compiled its kernels"
         assert not {"cuda.compute", "numba", "numba_cuda_mlir"} & set(sys.modules)
     """)
     assert output == "[5.0, 0.0, 5.0] [2, 2, 0]\n"

@@ -9,7 +9,7 @@ import pytest
 from awkward.contents import IndexedArray, ListOffsetArray, NumpyArray
 
 import serrate
-from serrate import _check, _hooks, _operations
+from serrate import _check, _hooks, _operations, _versions
 
 SIZE = 5000
 """Several tiles of a device, and enough for the host's hooks."""
@@ -434,7 +434,9 @@ def test_jax_keeps_its_arrays_and_its_gradients(run_python):
 
 @pytest.mark.parametrize("hook", _hooks.HOOKS, ids=lambda hook: hook.name)
 def test_a_hook_knows_the_code_that_it_replaces(hook):
-    assert hook.found_digest() == hook.digest
+    if hook.since > _versions.series():
+        pytest.skip("this awkward does not need it")
+    assert hook.found_digest() in hook.digests.split()
 
 
 def test_an_operation_stays_within_its_buffers(backend):

@@ -131,6 +131,21 @@ def test_no_thread_is_bound_to_a_core(run_python):
     )
 
 
+def spawn_again():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(serrate.info).installed
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_child_is_served_if_its_parent_is(method):
+    context = multiprocessing.get_context(method)
+    with serrate.enabled(), ProcessPoolExecutor(1, context) as pool:
+        assert pool.submit(serrate.info).result().installed
+        assert pool.submit(spawn_again).result()
+    with ProcessPoolExecutor(1, context) as pool:
+        assert not pool.submit(serrate.info).result().installed
+
+
 def test_a_spawned_pool_is_served_by_its_initialiser():
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawn, initializer=serrate.install) as pool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import textwrap
@@ -94,6 +95,111 @@ def test_a_difference_fails_a_script_that_succeeds(run):
     assert (status, output) == (1, "[4, 7]\n")
     assert "script.py:5: sums[1] is 7 in Serrate, and 12 in awkward" in errors
     assert re.search(r"serrate: 1 of \d+ calls differ", errors)
+
+
+PRELUDE = """
+import atexit, multiprocessing, os, subprocess, sys, threading
+from concurrent.futures import ProcessPoolExecutor
+import awkward as ak, awkward_cpp.cpu_kernels, numpy as np, serrate
+
+def agree():
+    ak.prod([[2, 2], [3, 4]], axis=1)
+
+def differ():
+    kernels, types = awkward_cpp.cpu_kernels.kernel, (np.int64,) * 3
+    kernels["awkward_reduce_sum", *types] = kernels["awkward_reduce_prod", *types]
+    serrate.uninstall()  # Now the checker looks for awkward's kernel again.
+    serrate.install()
+    ak.sum([[2, 2], [3, 4]], axis=1)
+
+def in_pool(method, work):
+    with multiprocessing.get_context(method).Pool(1) as pool:
+        pool.apply(work)
+
+def in_executor(work):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        pool.submit(in_pool, "spawn", work).result()
+
+def in_orphan(work):
+    reading, writing = os.pipe()
+    if os.fork() == 0:
+        os.close(writing)
+        os.read(reading, 1)  # Until the parent has gone.
+        work()
+        os._exit(0)
+
+def in_last_thread(work):
+    threading.Thread(target=lambda: (threading.main_thread().join(), work())).start()
+"""
+
+PLACES = {
+    "a forked pool": "in_pool('fork', {})",
+    "a spawned pool": "in_pool('spawn', {})",
+    "a pool from a fork server": "in_pool('forkserver', {})",
+    "a grandchild": "in_executor({})",
+    "a child that outlives the script": "in_orphan({})",
+    "a thread after the last line": "in_last_thread({})",
+    "an exit handler": "atexit.register({})",
+    "a script that leaves at once": "{}(); os._exit(0)",
+}
+
+
+@pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
+def test_a_difference_anywhere_fails_the_check(run, place):
+    main = f"if __name__ == '__main__': agree(); {place.format('differ')}"
+    status, _, errors = run(PRELUDE + main, "--check")
+    assert status == 1, errors
+    assert re.search(r"awkward_reduce_sum differs at .*script.py:14", errors)
+    assert re.search(r"serrate: 1 of \d+ calls differ.*\n +1  awkward_reduce_sum\n$", errors)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_work_in_a_child_alone_passes_the_check(run, method):
+    status, _, errors = run(
+        PRELUDE + f"if __name__ == '__main__': in_pool('{method}', agree)", "--check"
+    )
+    assert (status, bool(re.match(r"serrate: 0 of [1-9]", errors))) == (0, True), errors
+
+
+def test_a_spawned_child_is_served_from_the_first_line_of_the_script(run):
+    script = """
+print(__name__, serrate.info().installed, flush=True)
+if __name__ == '__main__': in_pool('spawn', agree)
+"""
+    assert run(PRELUDE + script) == (0, "__main__ True\n__mp_main__ True\n", "")
+
+
+IDLE = {
+    "nothing": "pass",
+    "single offsets and ufuncs": "print(ak.Array([[1, 2], [3]])[1] + 1)",
+    "plain awkward": "serrate.uninstall(); agree()",
+    "another program": "subprocess.run([sys.executable, '-c', 'import awkward'], check=True)",
+    "the quick test": """
+serrate._versions.found = lambda: (ak.__version__ + ".post1", "59")
+serrate.uninstall()
+serrate.install()
+ak.Array([[1, 2], [3]])[1]""",
+}
+
+
+@pytest.mark.parametrize("work", IDLE.values(), ids=IDLE)
+def test_a_check_that_compares_nothing_fails(run, work):
+    status, _, errors = run(PRELUDE + work, "--check", "--profile", "--any-version")
+    assert status == 1
+    assert re.search(r" 0 +all of Serrate\n.* 0 of 0 .*\n.*it compared nothing", errors), errors
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "words"),
+    [
+        ("sys.exit(7)", 7, "0 of"),
+        ("raise KeyError('lost')", 1, "KeyError: 'lost'"),
+        ("os.kill(os.getpid(), 9)", 128 + signal.SIGKILL, "ended by a signal"),
+    ],
+)
+def test_the_check_keeps_the_status_of_a_script_that_fails(run, ending, status, words):
+    found, _, errors = run(f"{PRELUDE}agree(); {ending}", "--check")
+    assert (found, words in errors) == (status, True)
 
 
 def test_info_is_printed_and_a_missing_script_is_named():

@@ -1,20 +1,31 @@
-"""Other versions of awkward are refused, or served where they match."""
+"""On a release that Serrate has not seen, it serves what matches and passes the quick test."""
+
+import ctypes
+import functools
 
 import awkward as ak
-import awkward_cpp.cpu_kernels
 import numpy as np
 import pytest
 from awkward._backends.backend import Backend
+from awkward._backends.numpy import NumpyBackend
 
 import serrate
-from serrate import _extension, _hooks, _kernels, _versions
+from serrate import _extension, _hooks, _kernels, _match, _repairs, _shortcuts, _upstream, _versions
+from serrate._quick_test import hooks, samples
 
 LISTS = ak.Array([[1, 2, 3], [], [4, 5]])
 SUM = "awkward_reduce_sum", np.int64, np.int64, np.int64
+STRINGS = "awkward_ListOffsetArray_argsort_strings", *[np.int64] * 2, np.uint8, *[np.int64] * 2
+
+LATER = f"{ak.__version__}.post1"
 
 
 @pytest.fixture
 def pretend(monkeypatch):
+    """Sets the versions of awkward and awkward-cpp, and lets the test change their kernels."""
+    _repairs.needed()
+    monkeypatch.setattr(NumpyBackend.instance(), "_kernels", {})
+    monkeypatch.setattr(_match, "examine", functools.cache(_match.examine.__wrapped__))
     return lambda *versions: monkeypatch.setattr(_versions, "found", lambda: versions)
 
 
@@ -24,57 +35,135 @@ def served_by(operation):
     return {name for name, calls in _extension.host.calls().items() if calls > before[name]}
 
 
-@pytest.mark.parametrize("versions", [("2.14.0", "59"), ("2.150.1", "59"), ("2.15.1", "60")])
-def test_other_versions_are_refused_unless_asked_for(pretend, hooked_parts, versions):
-    before = hooked_parts()
-    pretend(*versions)
-    names = "this is awkward {} with awkward-cpp {}. 493 of its 493".format(*versions)
-    with pytest.raises(RuntimeError, match=f"{names}.*any_version=True"):
+def left_out():
+    return {name: why for name, why in serrate.info().why_not.items() if name != "cuda"}
+
+
+def test_the_installed_release_is_served_whole_without_the_quick_test(run_python):
+    output = run_python("""
+        import sys, serrate
         serrate.install()
-    assert hooked_parts() == before
-    assert names in serrate.info().why_not["cpu"]
-    with serrate.enabled(any_version=True):
-        assert served_by(lambda: ak.sum(LISTS, axis=1)) == {SUM[0]}
+        print(set(serrate.info().why_not) - {"cuda"}, "serrate._quick_test" in sys.modules)
+    """)
+    assert output == "set() False\n"
+
+
+@pytest.mark.parametrize("any_version", [False, True])
+def test_a_later_release_that_changes_nothing_is_served_whole(pretend, monkeypatch, any_version):
+    monkeypatch.setattr(_extension, "has_cuda", lambda: True)
+    pretend(LATER, "59")
+    before = serrate.stats()
+    assert "awkward_reduce_argmax" in served_by(lambda: serrate.install(any_version=any_version))
+    assert serrate.stats() == before
+    assert left_out() == {}
+    assert served_by(lambda: ak.sum(LISTS, axis=1)) == {SUM[0]}
+    assert ak.sort([["b", "a"], [], ["d", "c"]]).tolist() == [["a", "b"], [], ["c", "d"]]
+
+
+def test_every_hook_has_a_quick_test():
+    assert set(hooks.TESTS) == {hook.target for hook in _hooks.HOOKS}
+
+
+def test_every_sample_works_within_its_buffers():
+    """Serrate's kernels check their bounds, which awkward-cpp's do not."""
+    serrate.install()
+    operations = [operation for family in samples.FAMILIES for operation in family()]
+    assert len(operations) > 100
+    for operation in operations:
+        operation()
 
 
 def test_a_kernel_with_another_signature_is_left_to_awkward(pretend, monkeypatch):
-    pretend("2.16.0", "60")
+    pretend(LATER, "59")
     place, parameters = _kernels.signatures()[SUM]
     narrower = [*parameters[:-1], ("lists", "scalar", "int32")]
     monkeypatch.setitem(_kernels.signatures(), SUM, (place, narrower))
-    theirs = awkward_cpp.cpu_kernels.kernel
-    monkeypatch.setitem(theirs, ("awkward_new", *SUM[1:]), theirs[SUM])
-    serrate.install(any_version=True)
+    monkeypatch.setitem(_upstream.table(), ("awkward_new", *SUM[1:]), _upstream.table()[SUM])
+    serrate.install()
     assert not served_by(lambda: ak.sum(LISTS, axis=1))
     assert ak.sum(LISTS, axis=1).tolist() == [6, 0, 9]
     assert served_by(lambda: ak.prod(LISTS, axis=1)) == {"awkward_reduce_prod"}
-    assert set(serrate.info().why_not) - {"cuda"} == {SUM[0], "awkward_new"}
+    assert set(left_out()) == {SUM[0], "awkward_new"}
 
 
-def test_a_hook_whose_code_has_changed_is_left_out_in_a_later_patch_release(pretend, monkeypatch):
-    pretend("2.15.2", "59")
+@pytest.mark.parametrize("any_version", [False, True])
+@pytest.mark.parametrize("types", ["i8 i8", "u8 u2", "f4 f4"])
+def test_a_kernel_with_another_meaning_is_left_to_awkward(pretend, monkeypatch, types, any_version):
+    pretend(LATER, "59")
+    result, item = (np.dtype(name).type for name in types.split())
+    product = _upstream.table()["awkward_reduce_prod", result, item, np.int64]
+    monkeypatch.setitem(_upstream.table(), (SUM[0], result, item, np.int64), product)
+    serrate.install(any_version=any_version)
+    assert ak.sum(ak.values_astype(LISTS, item), axis=1).tolist() == [6, 1, 20]
+    assert list(left_out()) == [SUM[0]]
+    assert "fails the quick test against awkward's own: sums[0] is" in left_out()[SUM[0]]
+
+
+def test_any_version_serves_a_kernel_that_no_sample_reaches(pretend, monkeypatch):
+    pretend(LATER, "59")
+    monkeypatch.setattr(samples, "FAMILIES", ())
+    with serrate.enabled():
+        assert not served_by(lambda: ak.sum(LISTS, axis=1))
+        assert left_out()[SUM[0]] == "the quick test does not reach it"
+    with serrate.enabled(any_version=True):
+        assert served_by(lambda: ak.sum(LISTS, axis=1)) == {SUM[0]}
+        assert left_out() == {}
+
+
+def sorting_strings_by_offsets(original):
+    """A kernel as awkward-cpp has from 60 on, made of calls of an earlier one."""
+
+    def sort(carry, offsets, groups, text, starts, stops, stable, ascending, local):
+        for group in range(groups):
+            first, count = offsets[group], offsets[group + 1] - offsets[group]
+            order, parents = (ctypes.c_int64 * count)(), (ctypes.c_int64 * count)()
+            bounds = ((ctypes.c_int64 * count)(*x[first : first + count]) for x in (starts, stops))
+            original(order, parents, count, text, *bounds, stable, ascending, True)
+            for rank in range(count):
+                carry[first + rank] = order[rank] + (0 if local else first)
+        return _kernels.SUCCESS
+
+    sort.argtypes = original.argtypes
+    return sort
+
+
+@pytest.mark.skipif(_versions.series() < (2, 16), reason="this awkward passes parents")
+def test_an_awkward_cpp_that_takes_offsets_of_strings_is_served(pretend, monkeypatch):
+    pretend(ak.__version__, "60")
+    later = sorting_strings_by_offsets(_upstream.table()[STRINGS])
+    monkeypatch.setitem(_upstream.table(), STRINGS, later)
+    NumpyBackend.instance()._kernels[STRINGS] = _upstream.kernel(STRINGS, passes_offsets=False)
+    serrate.install()
+    assert left_out() == {}
+    assert ak.argsort([["b", "a"], [], ["e", "c", "d"]]).tolist() == [[1, 0], [], [1, 2, 0]]
+
+
+def test_a_hook_whose_code_has_changed_is_left_out(pretend, monkeypatch):
+    pretend(LATER, "59")
     original = ak.contents.NumpyArray._carry
     monkeypatch.setattr(ak.contents.NumpyArray, "_carry", lambda *all: original(*all))
     monkeypatch.delattr(ak.contents.IndexedArray, "project")
-    with serrate.enabled():
-        assert not served_by(lambda: ak.Array(np.arange(5000))[np.arange(5000)])
-        assert served_by(lambda: ak.sum(LISTS, axis=1))
-        left_out = set(serrate.info().why_not) - {"cuda"}
-    assert left_out == {"NumpyArray._carry", "IndexedArray.project"}
+    serrate.install()
+    assert not served_by(lambda: ak.Array(np.arange(5000))[np.arange(5000)])
+    assert served_by(lambda: ak.sum(LISTS, axis=1))
+    assert {"NumpyArray._carry", "IndexedArray.project"} <= set(left_out())
 
 
-def test_tables_need_the_hook_that_notes_their_rows(pretend, monkeypatch):
-    pretend("2.16.0", "59")
-    monkeypatch.setattr(ak.index.Index, "ptr", property(lambda self: self.data.ctypes.data))
-    with serrate.enabled(any_version=True):
-        assert _hooks.ADDRESSES.name in serrate.info().why_not
-        served = served_by(lambda: ak.combinations(LISTS, 2))
-    assert served == {"awkward_ListArray_combinations_length"}
+def test_a_hook_with_the_same_code_and_another_result_is_left_out(pretend, monkeypatch):
+    pretend(LATER, "59")
+    nplike = NumpyBackend.instance().nplike
+    swapped = functools.wraps(type(nplike).where)(lambda _, mask, x, y: np.where(mask, y, x))
+    monkeypatch.setattr(type(nplike), "where", swapped)
+    serrate.install()
+    assert "fails the quick test" in left_out()["Numpy.where"]
+    arguments = np.ones(5000, bool), np.zeros(5000), np.ones(5000)
+    assert nplike.where(*arguments).all()
+    assert not _shortcuts.where(nplike, *arguments).any()
 
 
 def test_no_kernel_is_served_if_errors_are_read_in_another_way(pretend, monkeypatch):
     pretend("3.0.0", "70")
     monkeypatch.setattr(Backend, "maybe_kernel_error", lambda self, error: None)
-    with serrate.enabled(any_version=True):
-        assert not served_by(lambda: ak.sum(LISTS, axis=1))
-        assert serrate.info().backends == ()
+    serrate.install()
+    assert not served_by(lambda: ak.sum(LISTS, axis=1))
+    assert serrate.info().backends == ()

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 from overruns import OVERRUNS
-from serrate import _extension, _kernels
-from serrate._check import run_upstream
+from serrate import _extension, _kernels, _upstream, _versions
 from serrate._corrections import CORRECTED
 
 harness = pytest.importorskip("_serrate_harness", reason="it comes from a CMake build with tests")
@@ -86,6 +85,7 @@ def time_limit():
 def test_the_reference_agrees_with_upstream(key):
     place, parameters = _kernels.signatures()[key]
     reference = _kernels.bare(_extension.host, key)
+    upstream = _upstream.kernel(key, passes_offsets=_versions.series() >= (2, 16))
     exclusions = [table[key[0]] for table in (CORRECTED, OVERRUNS) if key[0] in table]
     compared = 0
     for seed in range(50 * CASES):
@@ -94,9 +94,7 @@ def test_the_reference_agrees_with_upstream(key):
         ours, theirs = Call(parameters, values), Call(parameters, values)
         if any(is_excluded(*theirs.arguments.values()) for is_excluded in exclusions):
             continue
-        expected = status(
-            run_upstream(awkward_cpp.cpu_kernels.kernel[key], *theirs.arguments.values())
-        )
+        expected = status(upstream(*theirs.arguments.values()))
         assert status(reference(*ours.arguments.values())) == expected, recipe
         if expected is None:
             assert all((margin == POISON).all() for margin in theirs.margins), recipe
