@@ -1,4 +1,4 @@
-"""Runs upstream's own tests on Serrate. Arguments after `--` go to pytest."""
+"""Runs the installed awkward's own tests on Serrate. Arguments after `--` go to pytest."""
 
 import argparse
 import os
@@ -24,7 +24,7 @@ def run_suite(name: str, folder: Path, pytest_arguments: list[str]) -> bool:
     command += ["-c", "pyproject.toml"]  # Or pytest may take ours, from a folder above.
     command += ["-o", "addopts=", "-o", f"cache_dir=.pytest_cache/{name}"]
     command += ["-o", f"testpaths={' '.join(suite.folders)}", *suite.options, *pytest_arguments]
-    print(f"== {name}", flush=True)
+    print(f"== {name}, from {folder.name}", flush=True)
     return subprocess.run(command, cwd=folder, env=environment, check=False).returncode == 0
 
 

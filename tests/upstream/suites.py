@@ -2,18 +2,36 @@
 
 import dataclasses
 import hashlib
+import importlib.metadata
 import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
 
+HASHES = {
+    ("awkward", "2.15.1"): "02c121f260fcc5965fca6ed5dd8b5e502c977ea893943265dcbbbb5ccc5bc343",
+    ("awkward", "2.16.0"): "5ac94ccbae1cde411dd7fb7e5b3a910bd847330d6af32e44d9be9de408a17f0b",
+    ("awkward_cpp", "59"): "4fb41567fc36ac2791630a138172abc4ea2875aa109055eaf7bfc6538455f5ab",
+}
+"""The SHA-256 of the source distribution of each release."""
+
 
 @dataclasses.dataclass(frozen=True)
 class Distribution:
+    """That of the installed release of a project."""
+
     project: str
-    version: str
-    sha256: str
+
+    @property
+    def version(self) -> str:
+        return importlib.metadata.version(self.project)
+
+    @property
+    def sha256(self) -> str:
+        if (self.project, self.version) not in HASHES:
+            raise SystemExit(f"add the hash of {self.project}-{self.version}.tar.gz to {__file__}")
+        return HASHES[self.project, self.version]
 
     def unpack(self, deps: Path) -> Path:
         """Its folder in `deps`. Needs no network if the folder or the archive is there."""
@@ -40,12 +58,8 @@ class Distribution:
             raise SystemExit(f"could not download {self.project}-{self.version}.tar.gz to {deps}")
 
 
-AWKWARD = Distribution(
-    "awkward", "2.15.1", "02c121f260fcc5965fca6ed5dd8b5e502c977ea893943265dcbbbb5ccc5bc343"
-)
-AWKWARD_CPP = Distribution(
-    "awkward_cpp", "59", "4fb41567fc36ac2791630a138172abc4ea2875aa109055eaf7bfc6538455f5ab"
-)
+AWKWARD = Distribution("awkward")
+AWKWARD_CPP = Distribution("awkward_cpp")
 
 
 @dataclasses.dataclass(frozen=True)
