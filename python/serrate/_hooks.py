@@ -1,9 +1,11 @@
 """Every private part of awkward that Serrate replaces, but for those that it repairs."""
 
+import contextlib
 import dataclasses
 import functools
 import hashlib
 import inspect
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -29,6 +31,15 @@ class Setup:
     passes_offsets: bool
     """How awkward groups the strings to sort: see `_string_groups`."""
     checker: _check.Checker | None
+    is_over: threading.Event = dataclasses.field(default_factory=threading.Event)
+
+    def end(self) -> None:
+        """Takes Serrate's kernels out of awkward's caches, for good."""
+        self.is_over.set()
+        for hook in HOST_KERNELS, CUDA_KERNELS:
+            # A backend's instance() would make one, and the CUDA backend's would import CuPy.
+            with contextlib.suppress(AttributeError, ImportError, KeyError):
+                vars(hook.place()[0])["_instance"]._kernels = {}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,26 +76,36 @@ class Hook:
 
 def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Setup, Any], object]:
     def replace(setup: Setup, original: Function) -> Function:
-        # Not awkward's cache: a lookup under way in another thread would leave a kernel of the one
-        # there for the other.
-        kernels: dict[_kernels.Key, Function] = {}
+        ours: set[Function] = set()
 
         def __getitem__(backend: object, key: _kernels.Key) -> Any:
-            if (kernel := kernels.get(key)) is not None:
+            # Awkward's cache holds its own kernels too: a lookup in another thread may add one.
+            cache = vars(backend).setdefault("_kernels", {})
+            if (kernel := cache.get(key)) in ours:
                 return kernel
             if key in setup.foreign_kernels or key[0] not in _kernels.names():
                 return original(backend, key)
-            kernel = _kernels.bare(module(), key)
-            if setup.checker:
-                upstream = _upstream.kernel(key, setup.passes_offsets)
-                kernel = setup.checker.kernel(key, kernel, upstream)
-            if setup.passes_offsets and key[0] == _string_groups.KERNEL:
-                kernel = _string_groups.taking_offsets(kernel)
-            return kernels.setdefault(key, _kernels.for_awkward(key, kernel))
+            kernel = _make_kernel(module(), key, setup)
+            if not setup.is_over.is_set():  # So this is a cache that the end will drop.
+                ours.add(kernel)
+                cache[key] = kernel
+            return kernel
 
         return __getitem__
 
     return replace
+
+
+def _make_kernel(module: _extension.Extension, key: _kernels.Key, setup: Setup) -> Function:
+    has_group_offsets = setup.passes_offsets and key[0] == _string_groups.KERNEL
+    if has_group_offsets:
+        key = _string_groups.key_with_parents(key)
+    kernel = _kernels.bare(module, key)
+    if setup.checker:
+        kernel = setup.checker.kernel(key, kernel, _upstream.kernel(key, setup.passes_offsets))
+    if has_group_offsets:
+        kernel = _string_groups.taking_offsets(kernel)
+    return _kernels.for_awkward(key, kernel)
 
 
 def _trying(shortcut: Function) -> Callable[[Setup, Any], object]:

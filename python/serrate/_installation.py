@@ -18,6 +18,7 @@ FOR_GOOD = "install"
 @dataclasses.dataclass
 class Installation:
     match: _match.Match
+    setup: _hooks.Setup
     changes: _changes.Changes = dataclasses.field(default_factory=_changes.Changes)
     repairs: list[_repairs.Repair] = dataclasses.field(default_factory=list)
     unfit_repairs: list[_repairs.Repair] = dataclasses.field(default_factory=list)
@@ -82,15 +83,15 @@ def serve_script(any_version: bool, ledger: _ledger.Ledger | None) -> None:
 def _install(any_version: bool) -> Installation:
     with _usage.uncounted():
         match, repairs = _match.compare(any_version), _repairs.needed()
-    installation = Installation(match)
     setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
+    installation = Installation(match, setup)
     try:
         for hook in match.hooks:
             installation.changes.wrap(*hook.place(), functools.partial(hook.replace, setup))
         for repair in repairs:
             _apply(repair, installation)
     except BaseException:
-        installation.changes.undo()
+        _uninstall(installation)
         raise
     _children.pass_on("serrate", functools.partial(hold, FOR_GOOD, any_version=any_version))
     return installation
@@ -113,5 +114,6 @@ def _apply(repair: _repairs.Repair, installation: Installation) -> None:
 def _uninstall(installation: Installation) -> None:
     global _current
     installation.changes.undo()
+    installation.setup.end()
     _children.withdraw("serrate")
     _current = None

@@ -22,6 +22,11 @@ _BAD_OFFSETS = _kernels.failure(
 )
 
 
+def key_with_parents(key: _kernels.Key) -> _kernels.Key:
+    """Offsets may have 32 bits, but the parents that are made of them have 64."""
+    return *key[:2], np.int64, *key[3:]
+
+
 def taking_offsets(kernel: Function) -> Function:
     """A kernel that takes parents, for a caller that passes offsets."""
 
@@ -48,7 +53,7 @@ def taking_parents(kernel: Function) -> Function:
 
 def _parents(offsets: Array, groups: int, room: int) -> Array | None:
     """None unless the offsets ascend within `room`. Strings before the first make a group too."""
-    stops = offsets[: groups + 1]
+    stops = offsets[: groups + 1].astype(np.int64)
     if len(stops) <= groups or bool(((stops < 0) | (stops > room)).any()):
         return None
     sizes = stops.copy()

@@ -14,8 +14,8 @@ from awkward.contents import IndexedArray, IndexedOptionArray, ListOffsetArray
 import serrate
 from serrate import _extension, _versions
 
-MATRIX = np.arange(12).reshape(4, 3)
-CUBE = np.arange(24).reshape(2, 3, 4)
+MATRIX = ak.Array(np.arange(12).reshape(4, 3))
+CUBE = ak.Array(np.arange(24).reshape(2, 3, 4))
 
 
 def index(make, *items):

@@ -33,6 +33,13 @@ def test_flat_strings_and_none_at_all_are_sorted(backend):
     assert ak.sort(backend.array([["a"]])[:0]).tolist() == []
 
 
+@pytest.mark.parametrize("dtype", ["i4", "u4"])
+def test_the_lists_may_have_narrow_offsets(backend, dtype):
+    offsets = ak.index.Index(np.array([0, 2, 2, 5], dtype))
+    lists = ak.contents.ListOffsetArray(offsets, ak.to_layout(["b", "a", "e", "c", "d"]))
+    assert ak.argsort(backend.array(lists)).tolist() == [[1, 0], [], [1, 2, 0]]
+
+
 def sort_by_offsets(backend, offsets, groups):
     """The outcome and the carry for "d", "c", "b", "a"."""
     kernel = _string_groups.taking_offsets(_kernels.bare(backend.module, KEY))
