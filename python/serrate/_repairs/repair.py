@@ -2,7 +2,8 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from serrate import _parts
@@ -10,18 +11,25 @@ from serrate import _parts
 Function = Callable[..., Any]
 
 
+def _getter(attribute: Any) -> Any:
+    """That of a property, cached or not."""
+    return attribute.fget if isinstance(attribute, property) else attribute.func
+
+
 @dataclasses.dataclass(frozen=True)
 class Patch:
     target: str
-    """A function of awkward, named as in `_parts`."""
+    """A function or a property of awkward, named as in `_parts`."""
     mended: Function
     """Takes that function, and then its arguments."""
 
     def place(self) -> tuple[object, str]:
         return _parts.place(self.target)
 
-    def replace(self, original: Function) -> Function:
+    def replace(self, original: Any) -> object:
         mended = self.mended
+        if not callable(original):
+            return property(functools.partial(mended, _getter(original)))
 
         @functools.wraps(original)
         def replacement(*arguments: object, **keywords: object) -> object:
@@ -29,13 +37,39 @@ class Patch:
 
         return replacement
 
+    def fits(self) -> bool:
+        """Whether the target is there, with the parameters that `mended` names."""
+        try:
+            target = _parts.resolve(self.target)
+            theirs = list(
+                inspect.signature(target if callable(target) else _getter(target)).parameters
+            )
+        except (AttributeError, ImportError):
+            return False
+        _, *ours = inspect.signature(self.mended).parameters.values()
+        named = [one.name for one in ours if one.kind is one.POSITIONAL_OR_KEYWORD]
+        return named == (theirs if len(named) == len(ours) else theirs[: len(named)])
 
-@dataclasses.dataclass(frozen=True)
+
+@dataclasses.dataclass(frozen=True, eq=False)
 class Repair:
     name: str
     summary: str
+    """What is right once it is in force."""
     probe: Callable[[], bool]
-    patches: tuple[Patch, ...]
+    """Whether awkward gets a small case right. It must be safe on awkward's own kernels."""
+    mends: Mapping[str, Function]
+    """The targets and the functions of its patches."""
+
+    @property
+    def patches(self) -> tuple[Patch, ...]:
+        return tuple(Patch(*pair) for pair in self.mends.items())
+
+    def passes(self) -> bool:
+        try:
+            return self.probe()
+        except Exception:  # Many of the faults are exceptions, of any type.
+            return False
 
     def in_force(self) -> bool:
         return True

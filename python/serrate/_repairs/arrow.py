@@ -1,0 +1,111 @@
+"""Arrow's arrays, which awkward converts node by node, taking their buffers from one list."""
+
+import contextlib
+from typing import Any
+
+import awkward as ak
+import numpy as np
+from awkward.contents import ByteMaskedArray, IndexedOptionArray, RegularArray
+
+from serrate._repairs.layouts import Layout
+from serrate._repairs.repair import Function, Repair
+from serrate._repairs.samples import gives, layout_of
+from serrate._repairs.surplus import trimming
+
+
+def _pyarrow() -> Any:
+    return ak._connect.pyarrow.import_pyarrow("ak.from_arrow")
+
+
+def _converts(array: Any) -> bool:
+    return gives(ak._connect.pyarrow.handle_arrow(array), array.to_pylist())
+
+
+def _from_its_start(
+    original: Function,
+    paarray: Any,
+    awkwardarrow_type: object,
+    storage_type: object,
+    buffers: list[Any],
+    generate_bitmasks: bool,
+) -> Layout:
+    """A slice is an offset, which awkward forgets for nulls and applies twice in a sparse union."""
+    if paarray.offset and (buffers[0] is not None or _pyarrow().types.is_union(storage_type)):
+        del buffers[: len(paarray.buffers())]
+        paarray = _pyarrow().concat_arrays([paarray])
+        buffers = paarray.buffers()
+    return original(paarray, awkwardarrow_type, storage_type, buffers, generate_bitmasks)
+
+
+def _converts_slices() -> bool:
+    array = _pyarrow().array
+    union = _pyarrow().UnionArray.from_sparse(
+        array([0, 0, 1], "int8"), [array([1, 2, 3]), array(["a", "b", "c"])]
+    )
+    return _converts(array([10, None, 30])[1:]) and _converts(union[1:])
+
+
+ARROW_SLICES = Repair(
+    "arrow_slices",
+    "from_arrow takes a slice of an array with nulls, or of a sparse union",
+    _converts_slices,
+    {"_connect.pyarrow.conversions:popbuffers": _from_its_start},
+)
+
+
+def _counting_empty_rows(
+    original: Function, out: Layout, array: Any, *rest: Any, **more: Any
+) -> Layout:
+    if out.is_regular and out.size == 0:
+        out = out.copy(zeros_length=array.offset + len(array))
+    return original(out, array, *rest, **more)
+
+
+ARROW_EMPTY_ROWS = Repair(
+    "arrow_empty_rows",
+    "from_arrow keeps the rows of a list whose fixed size is 0",
+    lambda: _converts(_pyarrow().array([[]], _pyarrow().list_(_pyarrow().int64(), 0))),
+    {"_connect.pyarrow.conversions:popbuffers_finalize": _counting_empty_rows},
+)
+
+
+def _contiguous(original: Function, self: Layout, *rest: object) -> Any:
+    return original(self if self.is_contiguous else self.to_contiguous(), *rest)
+
+
+ARROW_STRIDES = Repair(
+    "arrow_strides",
+    "to_arrow and to_parquet take numbers that are not side by side in memory",
+    lambda: ak.to_arrow(np.arange(4)[::2]).to_pylist() == [0, 2],
+    {"contents:NumpyArray._to_arrow": _contiguous},
+)
+
+
+def _exports(layout: Layout) -> bool:
+    return gives(layout, layout.to_arrow(extensionarray=False).to_pylist())
+
+
+ARROW_SURPLUS = Repair(
+    "arrow_surplus",
+    "to_arrow and to_parquet write no rows that lie beyond an array's mask",
+    lambda: _exports(
+        ByteMaskedArray(ak.index.Index8([1]), RegularArray(layout_of([1, 2]), 1), True)
+    ),
+    {"contents:ByteMaskedArray._to_arrow": trimming},
+)
+
+
+def _with_one_item(original: Function, self: Layout, *rest: object) -> Any:
+    """Arrow has a slot under each null, which awkward fills from the content."""
+    if self.content.length == 0 and self.length > 0:
+        with contextlib.suppress(TypeError):  # The unknown type has no items, and needs no slots.
+            self = self.copy(content=self.content.form.length_one_array())
+    return original(self, *rest)
+
+
+ARROW_ALL_MISSING = Repair(
+    "arrow_all_missing",
+    "to_arrow and to_parquet take an array whose items are all missing",
+    lambda: _exports(IndexedOptionArray(ak.index.Index64([-1]), layout_of([[1]])[:0])),
+    {"contents:IndexedOptionArray._to_arrow": _with_one_item},
+)

@@ -1,0 +1,68 @@
+"""Which numbers are NaN, and what reducers make of them."""
+
+import math
+from typing import Any
+
+import awkward as ak
+from awkward.contents import ByteMaskedArray, NumpyArray
+
+from serrate._repairs.layouts import Layout, has_values
+from serrate._repairs.repair import Function, Repair
+from serrate._repairs.samples import gives
+
+
+def _mask_complex_nan(layout: Layout, **_: object) -> Layout | None:
+    if not layout.is_numpy or layout.dtype.kind != "c":
+        return None
+    is_nan = ak.index.Index8(layout.backend.nplike.isnan(layout.data))
+    return ByteMaskedArray(is_nan, layout, valid_when=False)
+
+
+def _complex_too(original: Function, array: Any, highlevel: bool, behavior: Any, attrs: Any) -> Any:
+    result = original(array, highlevel, behavior, attrs)
+    if not any(dtype.kind == "c" for dtype in _dtypes(ak.to_layout(result))):
+        return result
+    return ak.transform(_mask_complex_nan, result, highlevel=highlevel)
+
+
+def _dtypes(layout: Layout) -> list[Any]:
+    if layout.is_record or layout.is_union:
+        return [dtype for content in layout.contents for dtype in _dtypes(content)]
+    if layout.is_leaf:
+        return [layout.dtype] if layout.is_numpy else []
+    return _dtypes(layout.content)
+
+
+COMPLEX_NAN = Repair(
+    "complex_nan",
+    "nan_to_none, nansum and the like know a complex NaN",
+    lambda: gives(ak.nan_to_none([complex("nan")]), [None]),
+    {"operations.ak_nan_to_none:_impl": _complex_too},
+)
+
+
+def _stopping_at_nan(original: Function, self: Any) -> Any:
+    """The min or the max of a whole array is NumPy's, which is NaN if any item is."""
+
+    class FirstNaN(type(self)):  # type: ignore[misc]
+        def apply(self, array: Layout, *rest: object) -> Layout:
+            if array.dtype.kind in "fc" and has_values(array):
+                is_nan = array.backend.nplike.isnan(array.data)
+                if is_nan.any():
+                    return ak._reducers.ArgMax().apply(NumpyArray(is_nan), *rest)
+            return super().apply(array, *rest)
+
+    return FirstNaN()
+
+
+def _agree_on_nan() -> bool:
+    numbers = ak.Array([1, math.nan])
+    return math.isnan(numbers[ak.argmax(numbers)]) == math.isnan(ak.max(numbers))
+
+
+WHOLE_ARRAY_NAN = Repair(
+    "whole_array_nan",
+    "argmin and argmax of a whole array point at the NaN that its min and max give",
+    _agree_on_nan,
+    {f"_reducers:{name}.axis_none_reducer": _stopping_at_nan for name in ("ArgMin", "ArgMax")},
+)

@@ -1,0 +1,69 @@
+"""Lists with 32-bit offsets, as Arrow and Parquet give them, for which awkward lacks kernels."""
+
+from typing import Any
+
+import awkward as ak
+
+from serrate._repairs.layouts import Layout, packed_lists
+from serrate._repairs.repair import Function, Repair
+from serrate._repairs.samples import gives, layout_of, narrow
+
+
+def _on_packed_lists(original: Function, self: Layout, *rest: object) -> Layout:
+    return original(packed_lists(self), *rest)
+
+
+SORT_OFFSETS = Repair(
+    "sort_offsets",
+    "sort and argsort take lists with 32-bit offsets, or whose first offset is not 0",
+    lambda: (
+        gives(ak.sort(narrow([[2, 1]])), [[1, 2]]) and gives(ak.argsort(narrow([[2, 1]])), [[1, 0]])
+    ),
+    {
+        "contents:ListOffsetArray._sort_next": _on_packed_lists,
+        "contents:ListOffsetArray._argsort_next": _on_packed_lists,
+    },
+)
+
+
+def _pad_wide(
+    original: Function, self: Layout, target: int, axis: int, depth: int, clip: bool
+) -> Layout:
+    return original(self if clip else self.to_ListOffsetArray64(), target, axis, depth, clip)
+
+
+PAD_OFFSETS = Repair(
+    "pad_offsets",
+    "pad_none takes lists with 32-bit offsets",
+    lambda: gives(ak.pad_none(narrow([[1]]), 2), [[1, None]]),
+    {"contents:ListOffsetArray._pad_none": _pad_wide},
+)
+
+
+def _drop_wide(original: Function, self: Layout, none_indexes: Any, new_content: Layout) -> Layout:
+    return original(self.to_ListOffsetArray64(), none_indexes.to64(), new_content)
+
+
+def _drops_from_narrow() -> bool:
+    option = ak.contents.IndexedOptionArray(ak.index.Index32([0, -1]), layout_of([1]))
+    return gives(ak.drop_none(narrow([[0, 0]]).copy(content=option)), [[1]])
+
+
+DROP_OFFSETS = Repair(
+    "drop_offsets",
+    "drop_none takes 32-bit offsets and indices",
+    _drops_from_narrow,
+    {"contents:ListOffsetArray._rebuild_without_nones": _drop_wide},
+)
+
+
+def _to_wide_offsets(original: Function, self: Layout, offsets: Any) -> Layout:
+    return original(self, offsets.to64())
+
+
+BROADCAST_OFFSETS = Repair(
+    "broadcast_offsets",
+    "lists with 32-bit offsets broadcast with lists that have been cut or reordered",
+    lambda: gives(ak.Array(narrow([[1], [2]])) + layout_of([[3], [5]])[[1, 0]], [[6], [5]]),
+    {"contents:ListArray._broadcast_tooffsets64": _to_wide_offsets},
+)

@@ -1,0 +1,44 @@
+"""Buffers that are loaded when they are first read."""
+
+from typing import Any
+
+import awkward as ak
+import numpy as np
+from awkward._nplikes.virtual import VirtualNDArray
+
+from serrate._repairs.repair import Function, Repair
+
+
+def _into_loaded(
+    original: Function, self: Any, ufunc: Any, method: str, *inputs: Any, **options: Any
+) -> Any:
+    """Awkward passes a virtual `out` on to NumPy, which passes it back, without end."""
+    if "out" in options:
+        loaded = (
+            one.materialize() if isinstance(one, VirtualNDArray) else one for one in options["out"]
+        )
+        options["out"] = tuple(loaded)
+    return original(self, ufunc, method, *inputs, **options)
+
+
+def _computes_in_place() -> bool:
+    """Awkward would take long to reach the limit of recursion, so this stops at the second call."""
+    calls = []
+
+    class Counting(VirtualNDArray):  # type: ignore[misc]
+        def __array_ufunc__(self, *arguments: object, **options: object) -> object:
+            calls.append(arguments)
+            return super().__array_ufunc__(*arguments, **options) if len(calls) == 1 else None
+
+    nplike = ak._nplikes.numpy.Numpy.instance()
+    numbers = Counting(nplike, (1,), np.dtype(np.float64), lambda: np.ones(1))
+    numbers -= 1
+    return len(calls) == 1
+
+
+VIRTUAL_IN_PLACE = Repair(
+    "virtual_in_place",
+    "concatenate and where take an index that has not been loaded yet",
+    _computes_in_place,
+    {"_nplikes.virtual:VirtualNDArray.__array_ufunc__": _into_loaded},
+)
