@@ -268,6 +268,7 @@ int main(int count, char** arguments) {
     return 2;
   }
   try {
+    if (count == 3) serrate::detail::harness::check_json_output(arguments[2], results_file);
     const Results results = time_all(serrate::Index{1} << power);
     print_report(std::cout, results);
     if (count == 3) write_results(results, arguments[2]);

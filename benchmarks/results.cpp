@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
+#include <sstream>
 #include <string_view>
 
+#include <serrate/files/output.hpp>
 #include <serrate/harness/input_file.hpp>
 #include <serrate/harness/json_field.hpp>
 
@@ -103,8 +103,8 @@ std::string_view name_of(Yardstick yardstick) {
 }
 
 void write_results(const Results& results, std::ostream& out) {
-  out << "{\"version\": " << version << ",\n \"setting\": " << Json(results.setting)
-      << ",\n \"measurements\": [";
+  out << "{\"version\": " << version << (results.merged ? ", \"merged\": true" : "")
+      << ",\n \"setting\": " << Json(results.setting) << ",\n \"measurements\": [";
   const char* separator = "\n  ";
   for (const Measurement& row : results.measurements) {
     out << separator << encode(row);
@@ -114,15 +114,9 @@ void write_results(const Results& results, std::ostream& out) {
 }
 
 void write_results(const Results& results, const std::filesystem::path& path) {
-  // Renaming over a device or a link, such as /dev/stdout, would replace it.
-  const auto status = std::filesystem::symlink_status(path);
-  const bool replace = !exists(status) || is_regular_file(status);
-  const std::filesystem::path draft = path.string() + (replace ? ".part" : "");
-  std::ofstream file(draft);
-  write_results(results, file);
-  file.close();
-  if (!file) throw std::runtime_error(path.string() + ": cannot be written");
-  if (replace) std::filesystem::rename(draft, path);
+  std::ostringstream text;
+  write_results(results, text);
+  files::Target(path).write(text.str());
 }
 
 Results parse_results(std::string_view text, const std::string& source) {

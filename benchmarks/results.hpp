@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <serrate/core/types.hpp>
+#include <serrate/harness/json_output.hpp>
 
 namespace serrate::detail::benchmarks {
 
@@ -60,7 +61,11 @@ struct Measurement {
 struct Results {
   std::map<std::string, std::string> setting;  ///< Hardware, versions and options.
   std::vector<Measurement> measurements;
+  bool merged = false;  ///< Whether `report` has made them of other files.
 };
+
+inline constexpr harness::JsonKind results_file{"results of serrate bench", "/measurements"};
+inline constexpr harness::JsonKind merged_file{"results merged by serrate report", "/merged"};
 
 void write_results(const Results& results, std::ostream& out);
 

@@ -1,8 +1,8 @@
 #include <serrate/harness/fuzz.hpp>
 
 #include <algorithm>
-#include <fstream>
 
+#include <serrate/files/output.hpp>
 #include <serrate/harness/cases.hpp>
 #include <serrate/harness/comparison.hpp>
 #include <serrate/harness/draws.hpp>
@@ -36,14 +36,24 @@ std::vector<Trial> edge_trials(const Kernel& kernel, Random random) {
   return all;
 }
 
+/// The first of a kernel's files that has this very text, or else the first name that is free.
+std::filesystem::path place_for(const std::string& text, const std::filesystem::path& stem) {
+  for (int number = 1;; ++number) {
+    std::filesystem::path path = stem;
+    path += (number == 1 ? "" : "-" + std::to_string(number)) + ".json";
+    if (!exists(symlink_status(path))) return path;
+    if (is_regular_file(path) && file_size(path) == text.size() && read_file(path) == text) {
+      return path;
+    }
+  }
+}
+
 void save(const Counterexample& found, const std::filesystem::path& folder, FuzzReport& report) {
-  const std::filesystem::path path = folder / (found.trial.kernel->name + ".json");
   try {
     const std::string text = format_case(found.trial.call(), to_string(found.trial));
     std::filesystem::create_directories(folder);
-    std::ofstream file(path);
-    file << text << std::flush;
-    if (!file) throw std::runtime_error("cannot write " + path.string());
+    const std::filesystem::path path = place_for(text, folder / found.trial.kernel->name);
+    if (!exists(path)) files::Target(path).write(text);
     report.saved = path;
   } catch (const std::exception& error) {
     report.failure += std::string("; not saved: ") + error.what();
@@ -51,6 +61,13 @@ void save(const Counterexample& found, const std::filesystem::path& folder, Fuzz
 }
 
 }  // namespace
+
+bool is_name_of_failure(const std::filesystem::path& name, const Kernel& kernel) {
+  const std::string stem = name.stem();
+  const std::size_t last = stem.find_last_not_of("0123456789");
+  return name.extension() == ".json" &&
+         (stem == kernel.name || stem.substr(0, last + 1) == kernel.name + "-");
+}
 
 FuzzReport fuzz(const Kernel& kernel, Space& space, const FuzzOptions& options) {
   FuzzReport report;

@@ -21,8 +21,8 @@ struct FuzzOptions {
   /// Also run each length around the primitives' thresholds, 100,001 and 1,000,001, once.
   bool edges = true;
 
-  /// Where a failing case is saved, as KERNEL.json. The folder is made if needed; empty for
-  /// nowhere.
+  /// Where a failing case is saved, as KERNEL.json, or as KERNEL-2.json and so on if another file
+  /// has that name. The folder is made if needed; empty for nowhere.
   std::filesystem::path save_to{};
 
   /// Called after each case, with the number run so far. Shrinking does not count.
@@ -39,6 +39,9 @@ struct FuzzReport {
   /// Errors of the kernel's catalog line that no case reached. A short run may leave some.
   std::vector<Error> unreached;
 };
+
+/// Whether a failing case of the kernel may be saved under this name.
+bool is_name_of_failure(const std::filesystem::path& name, const Kernel& kernel);
 
 /// Compares `space` with the reference on valid input and on planted faults, in random modes.
 /// A generator that breaks the rules of generator.hpp is a failure too. Stops at the first.

@@ -36,6 +36,9 @@ struct Report {
   std::vector<Answer> answers;
 };
 
+/// Whether a file has just the columns that `Request::write` gives it, in their order.
+bool holds_saved_events(const std::string& path);
+
 /// Initialises and finalises Kokkos.
 Report analyse(const Request& request);
 

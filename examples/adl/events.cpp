@@ -2,6 +2,7 @@
 #include "events.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -20,11 +21,13 @@ constexpr Index default_events = 1'000'000;
 /// More seeded events than this are drawn from so many.
 constexpr Index most_made_events = 100'000;
 
+constexpr std::array momentum_fields{"_pt", "_eta", "_phi", "_mass"};
+
 template <class Particle, class Last>
 Array<List<Particle>, Host> read_particles(const ArrowTable& table, const std::string& name,
                                            const std::string& last) {
   std::vector<Array<List<float>, Host>> columns;
-  for (const char* field : {"_pt", "_eta", "_phi", "_mass"}) {
+  for (const char* field : momentum_fields) {
     columns.push_back(table.column<List<float>, Host>(name + field));
   }
   const auto rest = table.column<List<Last>, Host>(name + last);
@@ -69,21 +72,30 @@ Array<List<Lepton>, Host> read_muons(const std::string& path) {
                    [](const ArrowTable& table) { return read_leptons(table, "Muon"); });
 }
 
+/// The columns of saved events.
+std::vector<std::string> saved_names() {
+  std::vector<std::string> names{"MET_pt", "MET_phi", "Jet_btagCSVV2", "Electron_charge",
+                                 "Muon_charge"};
+  for (const std::string particle : {"Jet", "Electron", "Muon"}) {
+    for (const char* field : momentum_fields) names.push_back(particle + field);
+  }
+  return names;
+}
+
 void write_events(const std::string& path, const Events<Host>& events) {
-  std::vector<serrate::ArrowColumn> columns{{"MET_pt", events.met[&Met::pt]},
-                                            {"MET_phi", events.met[&Met::phi]},
-                                            {"Jet_btagCSVV2", events.jets[&Jet::btag]},
-                                            {"Electron_charge", events.electrons[&Lepton::charge]},
-                                            {"Muon_charge", events.muons[&Lepton::charge]}};
-  const auto add = [&]<class P>(const std::string& name, const Array<List<P>, Host>& particles) {
-    columns.emplace_back(name + "_pt", particles[&P::pt]);
-    columns.emplace_back(name + "_eta", particles[&P::eta]);
-    columns.emplace_back(name + "_phi", particles[&P::phi]);
-    columns.emplace_back(name + "_mass", particles[&P::mass]);
+  const std::vector<std::string> names = saved_names();
+  std::vector<serrate::ArrowColumn> columns;
+  const auto add = [&](const auto&... arrays) {
+    (columns.emplace_back(names.at(columns.size()), arrays), ...);
   };
-  add("Jet", events.jets);
-  add("Electron", events.electrons);
-  add("Muon", events.muons);
+  const auto add_momenta = [&]<class P>(const Array<List<P>, Host>& particles) {
+    add(particles[&P::pt], particles[&P::eta], particles[&P::phi], particles[&P::mass]);
+  };
+  add(events.met[&Met::pt], events.met[&Met::phi], events.jets[&Jet::btag],
+      events.electrons[&Lepton::charge], events.muons[&Lepton::charge]);
+  add_momenta(events.jets);
+  add_momenta(events.electrons);
+  add_momenta(events.muons);
   serrate::write_arrow(path, columns);
 }
 
@@ -159,6 +171,14 @@ Events<Host> get_events(const Request& request) {
 }
 
 }  // namespace
+
+bool holds_saved_events(const std::string& path) {
+  try {
+    return ArrowTable(path).names() == saved_names();
+  } catch (const serrate::ArrayError&) {
+    return false;
+  }
+}
 
 Report analyse(const Request& request) {
   const Kokkos::ScopeGuard kokkos(Kokkos::InitializationSettings().set_disable_warnings(true));

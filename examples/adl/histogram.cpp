@@ -1,13 +1,17 @@
 #include "histogram.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <iomanip>
 #include <limits>
 #include <numeric>
 #include <string>
+#include <string_view>
 
 namespace adl {
 namespace {
+
+constexpr std::string_view header = "histogram,low,high,count\n";
 
 /// Where entry `k` of `counts` begins.
 double edge(const Histogram& histogram, int k) {
@@ -67,13 +71,19 @@ void draw(std::ostream& out, const Histogram& histogram) {
 }
 
 void save(std::ostream& out, const std::vector<Histogram>& histograms) {
-  out << "histogram,low,high,count\n";
+  out << header;
   for (const Histogram& histogram : histograms) {
     for (int k = 0; k < std::ssize(histogram.counts); ++k) {
       out << histogram.name << ',' << edge(histogram, k) << ',' << edge(histogram, k + 1) << ','
           << histogram.counts[k] << '\n';
     }
   }
+}
+
+bool holds_histograms(const std::filesystem::path& path) {
+  std::string start(header.size(), ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start == header;
 }
 
 }  // namespace adl

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <ostream>
 #include <span>
 #include <vector>
@@ -32,5 +33,8 @@ void draw(std::ostream& out, const Histogram& histogram);
 
 /// As CSV, with a row `histogram,low,high,count` for each bin.
 void save(std::ostream& out, const std::vector<Histogram>& histograms);
+
+/// Whether a file begins as `save` does.
+bool holds_histograms(const std::filesystem::path& path);
 
 }  // namespace adl

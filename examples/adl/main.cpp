@@ -1,22 +1,24 @@
 // The command: its options and its output.
 #include <getopt.h>
 
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
+#include <csignal>
 #include <iomanip>
 #include <iostream>
 #include <numeric>
+#include <sstream>
 #include <stdexcept>
 #include <string_view>
+
+#include <serrate/files/output.hpp>
 
 #include "histogram.hpp"
 
 namespace adl {
 namespace {
+
+namespace files = serrate::detail::files;
 
 constexpr const char* usage = R"(Usage: adl [FILE] [OPTIONS]
 Runs the eight ADL queries on an Arrow IPC stream or file with NanoAOD's column names, or on seeded
@@ -50,6 +52,11 @@ Number number(const char* option, std::string_view text, Number most) {
   return value;
 }
 
+std::string file_name(const char* text) {
+  if (*text == '\0') throw std::invalid_argument("a file's name is empty");
+  return text;
+}
+
 Options parse(int argc, char** argv) {
   const std::array<option, 10> known{{{"events", required_argument, nullptr, 'e'},
                                       {"muons", required_argument, nullptr, 'm'},
@@ -66,26 +73,17 @@ Options parse(int argc, char** argv) {
   for (int letter = 0; (letter = getopt_long(argc, argv, "h", known.data(), nullptr)) != -1;) {
     if (letter == '?') throw std::invalid_argument("see adl --help");
     if (letter == 'e') request.events = number<std::int64_t>("--events", optarg, INT32_MAX);
-    if (letter == 'm') request.muons = optarg;
+    if (letter == 'm') request.muons = file_name(optarg);
     if (letter == 's') request.seed = number<std::uint64_t>("--seed", optarg, UINT64_MAX);
     if (letter == 'H') request.on_host = true;
     if (letter == 'r') request.repeat = number("--repeat", optarg, 1'000'000);
     if (letter == 'j') options.json = true;
-    if (letter == 'S') options.save = optarg;
-    if (letter == 'w') request.write = optarg;
+    if (letter == 'S') options.save = file_name(optarg);
+    if (letter == 'w') request.write = file_name(optarg);
     if (letter == 'h') options.help = true;
   }
   if (argc - optind > 1) throw std::invalid_argument("give one file of events; see adl --help");
-  if (optind < argc) request.file = argv[optind];
-  if (optind < argc && request.file.empty())
-    throw std::invalid_argument("the file's name is empty");
-  for (const std::string& output : {options.save, request.write}) {
-    for (const std::string& input : {request.file, request.muons}) {
-      if (std::error_code absent; std::filesystem::equivalent(output, input, absent)) {
-        throw std::invalid_argument(output + " is an input, and would be overwritten");
-      }
-    }
-  }
+  if (optind < argc) request.file = file_name(argv[optind]);
   return options;
 }
 
@@ -129,25 +127,29 @@ void print_table(const Report& report) {
 }
 
 void run(const Options& options) {
-  const Report report = analyse(options.request);
+  const Request& request = options.request;
+  files::check_outputs({{options.save, "histograms of adl", holds_histograms},
+                        {request.write, "events that adl has saved", holds_saved_events}},
+                       {request.file, request.muons});
+  const Report report = analyse(request);
   const std::vector<Histogram> histograms = fill_histograms(report);
   if (options.json) {
-    print_json(report, options.request.repeat > 0);
+    print_json(report, request.repeat > 0);
   } else {
     for (const Histogram& histogram : histograms) draw(std::cout, histogram);
     print_table(report);
   }
   if (options.save.empty()) return;
-  std::ofstream file(options.save);
-  save(file, histograms);
-  file.close();
-  if (!file) throw std::runtime_error("cannot write " + options.save + ": " + std::strerror(errno));
+  std::ostringstream text;
+  save(text, histograms);
+  files::Target(options.save).write(text.str());
 }
 
 }  // namespace
 }  // namespace adl
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A write beyond the limit on a file's size fails like any other.
   try {
     const adl::Options options = adl::parse(argc, argv);
     options.help ? void(std::cout << adl::usage) : adl::run(options);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include <serrate/files/output.hpp>
 #include <serrate/harness/space.hpp>
 
 #include "benchmarks/merge.hpp"
@@ -33,10 +34,14 @@ std::vector<Configuration> choose_share(const Options& options) {
   return share;
 }
 
+bool writes_file(const Options& options) { return !options.json.empty() && options.json != "-"; }
+
 }  // namespace
 
 int bench(const Options& options) {
   const std::vector<Configuration> configurations = choose_share(options);
+  const bool to_file = writes_file(options);
+  if (to_file) check_json_output(options.json, benchmarks::results_file, {options.peer});
   std::optional<benchmarks::Peer> peer;
   if (!options.peer.empty()) peer.emplace(options.peer);
   const Names spaces = harness::space_names();
@@ -50,14 +55,15 @@ int bench(const Options& options) {
 
   const harness::Runtime runtime(options.threads);
   Progress progress(harness::count_of(configurations));
-  const bool to_file = !options.json.empty() && options.json != "-";
+  // A pipe would get each state after the last.
+  const bool saves_midway = to_file && files::Target(options.json).is_replaced();
   std::chrono::steady_clock::time_point save_due;
   const auto on_progress = [&](const Results& so_far, std::size_t done) {
     if (done == configurations.size()) return;
     const Configuration& next = configurations[done];
     progress.show(static_cast<Index>(done), next.kernel->name + ", " + next.shape());
     const auto now = std::chrono::steady_clock::now();
-    if (!to_file || now < save_due) return;
+    if (!saves_midway || so_far.measurements.empty() || now < save_due) return;
     write_results(so_far, options.json);
     save_due = now + std::chrono::seconds(2);
   };
@@ -75,11 +81,20 @@ int bench(const Options& options) {
 }
 
 int report(const Options& options) {
+  if (writes_file(options)) {
+    std::vector<std::filesystem::path> inputs(options.files.begin(), options.files.end());
+    inputs.emplace_back(options.baseline);
+    // In `report --json *.json` the shell has made an output of what was meant as an input.
+    const auto& kind =
+        options.json_before_files ? benchmarks::merged_file : benchmarks::results_file;
+    check_json_output(options.json, kind, inputs);
+  }
   std::vector<Results> parts;
   parts.reserve(options.files.size());
   for (const std::string& file : options.files) parts.push_back(benchmarks::read_results(file));
-  const Results results = merge(parts);
-  if (!options.json.empty() && options.json != "-") write_results(results, options.json);
+  Results results = merge(parts);
+  results.merged = true;
+  if (writes_file(options)) write_results(results, options.json);
   if (options.json == "-") {
     write_results(results, std::cout);
   } else if (options.growth) {

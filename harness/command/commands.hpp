@@ -45,6 +45,7 @@ struct Options {
 
   std::string baseline;
   bool growth = false;
+  bool json_before_files = false;
 };
 
 int list(const Options& options);

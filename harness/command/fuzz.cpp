@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <stdexcept>
 
+#include <serrate/files/output.hpp>
 #include <serrate/harness/fuzz.hpp>
 
 #include "choices.hpp"
@@ -23,6 +25,25 @@ void print_findings(std::ostream& out, const FuzzOutcome& outcome) {
   out.flush();
 }
 
+/// Refuses a folder of failing cases that cannot be one, and JSON that may land on such a case.
+void check_folder(const Options& options, const Kernels& kernels) {
+  namespace fs = std::filesystem;
+  if (options.save.empty() || options.hostile) return;
+  const fs::path folder = fs::weakly_canonical(fs::absolute(options.save) / "case").parent_path();
+  if (exists(folder) && !is_directory(folder)) {
+    throw std::invalid_argument("--save " + options.save + " is not a folder");
+  }
+  if (options.json.empty() || options.json == "-") return;
+  const fs::path json = files::Target(options.json).path();
+  const auto may_take_it = [&](const catalog::Kernel* kernel) {
+    return harness::is_name_of_failure(json.filename(), *kernel);
+  };
+  if (json == folder ||
+      (json.parent_path() == folder && std::ranges::any_of(kernels, may_take_it))) {
+    throw std::invalid_argument(options.json + " is where a failing case may be saved");
+  }
+}
+
 }  // namespace
 
 int fuzz(const Options& options) {
@@ -34,7 +55,8 @@ int fuzz(const Options& options) {
     throw std::invalid_argument("--space reference would be compared with itself");
   }
 
-  Output output(options.json);
+  Output output(options.json, fuzz_file);
+  check_folder(options, kernels);
   const harness::Runtime runtime(options.threads);
   Progress progress(harness::count_of(kernels) * harness::count_of(spaces));
   std::vector<FuzzOutcome> outcomes;

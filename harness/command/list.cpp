@@ -105,7 +105,7 @@ void print_names(std::ostream& out, const Kernels& kernels) {
 
 int list(const Options& options) {
   const Kernels kernels = choose_kernels(options.kernels);
-  Output output(options.json);
+  Output output(options.json, list_file);
   (options.markdown ? print_reference : print_names)(output.text(), kernels);
   output.write(kernels);
   return success;

@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
+#include <csignal>
 #include <iostream>
 #include <map>
 #include <optional>
@@ -126,11 +128,17 @@ void add_inputs(CLI::App& app, Options& options) {
 
 void add_report(CLI::App& app, Options& options) {
   CLI::App& command = *app.add_subcommand("report", "Print or compare results of bench");
-  command.add_option("results", options.files, "Files of bench --json, which are merged")
-      ->type_name("FILE")
-      ->required();
-  command.add_option("--json", options.json, "Write the merged JSON too; '-' prints it alone")
-      ->type_name("FILE");
+  CLI::Option* const files =
+      command.add_option("results", options.files, "Files of bench --json, which are merged");
+  files->type_name("FILE")->required();
+  CLI::Option* const json =
+      command.add_option("--json", options.json, "Write the merged JSON too; '-' prints it alone");
+  json->type_name("FILE");
+  command.callback([&command, &options, files, json] {
+    const std::vector<CLI::Option*>& given = command.parse_order();
+    options.json_before_files =
+        std::find(std::ranges::find(given, json), given.end(), files) != given.end();
+  });
   CLI::Option* const growth =
       command.add_flag("--growth", options.growth, "Compare each benchmark's sizes");
   command.add_option("--baseline", options.baseline, "Compare with this earlier file")
@@ -172,8 +180,11 @@ int dispatch(int count, char** arguments) {
 }  // namespace serrate::detail::command
 
 int main(int count, char** arguments) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A write beyond the limit on a file's size fails like any other.
   try {
-    return serrate::detail::command::dispatch(count, arguments);
+    const int status = serrate::detail::command::dispatch(count, arguments);
+    if (!std::cout.flush()) throw std::runtime_error("standard output cannot be written");
+    return status;
   } catch (const std::exception& error) {
     std::cerr << "serrate: " << error.what() << '\n';
     return serrate::detail::command::bad_input;

@@ -3,8 +3,9 @@
 #include <array>
 #include <iostream>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
 #include <utility>
+
+#include <serrate/files/output.hpp>
 
 namespace serrate::detail::command {
 namespace {
@@ -49,10 +50,10 @@ std::string_view name_of(catalog::Role role) {
   return names.at(static_cast<std::size_t>(role));
 }
 
-Output::Output(std::string json) : json_(std::move(json)) {
-  if (json_.empty() || json_ == "-") return;
-  file_.open(json_);
-  if (!file_) throw std::runtime_error(json_ + ": cannot be written");
+Output::Output(std::string json, const harness::JsonKind& kind,
+               const std::vector<std::filesystem::path>& inputs)
+    : json_(std::move(json)) {
+  if (json_ != "-") check_json_output(json_, kind, inputs);
 }
 
 std::ostream& Output::text() { return json_ == "-" ? nowhere_ : std::cout; }
@@ -90,9 +91,11 @@ void Output::write(const std::vector<FuzzOutcome>& outcomes, std::uint64_t seed)
 }
 
 void Output::put(const std::string& json) {
-  if (json_.empty()) return;
-  std::ostream& out = json_ == "-" ? std::cout : file_;
-  if (!(out << json << std::endl)) throw std::runtime_error(json_ + ": cannot be written");
+  if (json_ == "-") {
+    std::cout << json << '\n';
+  } else if (!json_.empty()) {
+    files::Target(json_).write(json + '\n');
+  }
 }
 
 }  // namespace serrate::detail::command

@@ -1,7 +1,7 @@
 // Where `list`, `run` and `fuzz` write, and what their JSON holds.
 #pragma once
 
-#include <fstream>
+#include <filesystem>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -9,6 +9,7 @@
 
 #include <serrate/harness/cases.hpp>
 #include <serrate/harness/fuzz.hpp>
+#include <serrate/harness/json_output.hpp>
 
 #include "choices.hpp"
 
@@ -31,10 +32,16 @@ struct FuzzOutcome {
 /// "scalar", "in", "out", "in/out", "table in" or "table out".
 std::string_view name_of(catalog::Role role);
 
+inline constexpr harness::JsonKind list_file{"a list of kernels", "/kernels/0/cpp_name"};
+inline constexpr harness::JsonKind run_file{"results of serrate run", "/cases/0/failures"};
+inline constexpr harness::JsonKind fuzz_file{"results of serrate fuzz", "/kernels/0/unreached"};
+
 class Output {
  public:
-  /// `json` is a file, "-" for standard output, or empty. Throws unless the file can be written.
-  explicit Output(std::string json);
+  /// `json` is a file, "-" for standard output, or empty. Throws unless the file can be written
+  /// without the loss of an input or of a file of another kind.
+  Output(std::string json, const harness::JsonKind& kind,
+         const std::vector<std::filesystem::path>& inputs = {});
 
   /// Standard output, unless the JSON goes there.
   std::ostream& text();
@@ -47,7 +54,6 @@ class Output {
   void put(const std::string& json);
 
   std::string json_;
-  std::ofstream file_;
   std::ostream nowhere_{nullptr};
 };
 

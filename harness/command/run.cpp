@@ -29,7 +29,10 @@ std::map<std::string, harness::CaseFile> read_all(const Options& options) {
       continue;
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-      if (entry.path().extension() == ".json") read(entry.path());
+      // `Output` has seen that it holds no cases, but the results of an earlier run.
+      std::error_code absent;
+      const bool is_output = fs::equivalent(entry.path(), options.json, absent);
+      if (entry.path().extension() == ".json" && !is_output) read(entry.path());
     }
   }
   return files;
@@ -40,12 +43,12 @@ std::map<std::string, harness::CaseFile> read_all(const Options& options) {
 int run(const Options& options) {
   const Names all_spaces = harness::space_names();
   const Names spaces = choose("space", options.spaces, all_spaces, all_spaces);
+  Output output(options.json, run_file, {options.files.begin(), options.files.end()});
   const auto files = read_all(options);
   Index cases = 0;
   for (const auto& [path, file] : files) cases += harness::count_of(file.cases);
   if (cases == 0) throw std::invalid_argument("those paths have no case of the chosen kernels");
 
-  Output output(options.json);
   const harness::Runtime runtime(options.threads);
   Progress progress(cases * harness::count_of(spaces));
   std::vector<CaseOutcome> outcomes;

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -107,6 +108,46 @@ def test_the_saved_histograms(adl, seeded, tmp_path):
     assert [int(row["count"]) for row in met] == expected.tolist()
     for name, (count, _) in results.items():
         assert sum(int(row["count"]) for row in rows if row["histogram"][:2] == name) == count
+
+
+def test_no_output_loses_a_file(adl, seeded, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    few = ["--events", 100]
+    for _ in range(2):
+        assert adl(*few, "--save", "own.csv", "--write", "own.arrow")["Q1"][0] == 100
+    assert adl(*few, "--save", os.devnull, "--write", os.devnull)["Q1"][0] == 100
+    pa.feather.write_feather(pa.feather.read_table(seeded[1]).drop_columns("MET_pt"), "data.arrow")
+    Path("data.parquet").write_bytes(b"PAR1 and so on PAR1")
+    os.link("own.arrow", "hard")
+    Path("soft").symlink_to("new")
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.exists()}
+
+    for name in "new", "soft", f"../{tmp_path.name}/new":
+        assert f"{name} is another output too" in adl(*few, "--save", "new", "--write", name)
+    assert "hard is an input" in adl("own.arrow", "--write", "hard")
+    assert "hard is an input" in adl(*few, "--muons", "own.arrow", "--write", "hard")
+    for name in "data.arrow", "data.parquet", "own.csv":
+        assert "other than events that adl has saved" in adl("--write", name, "own.arrow")
+    for name in "data.arrow", "own.arrow":
+        assert "other than histograms" in adl(*few, "--save", name, "--write", "new")
+    assert "cannot be written" in adl(*few, "--save", "absent/new", "--write", "new")
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.exists()} == before
+
+
+@pytest.mark.parametrize("option", ["--save", "--write"])
+def test_a_failed_write_leaves_the_old_file(adl_program, tmp_path, option):
+    path = tmp_path / "old"
+    command = [adl_program, "--events", "100", option, path]
+    subprocess.run(command, capture_output=True, check=True)
+    before = path.read_bytes()
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
+    )
+    assert done.returncode == 1
+    assert b"File too large" in done.stderr
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
 
 def test_errors_say_what_to_do(adl, seeded, tmp_path):

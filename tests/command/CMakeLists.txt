@@ -7,7 +7,8 @@ add_library(serrate_mock_peer MODULE mock_peer.cpp)
 serrate_configure(serrate_mock_peer)
 
 add_executable(serrate_benchmarks_test
-  merge_test.cpp peer_test.cpp plan_test.cpp results_test.cpp timer_test.cpp upload_test.cpp)
+  merge_test.cpp output_test.cpp peer_test.cpp plan_test.cpp results_test.cpp timer_test.cpp
+  upload_test.cpp)
 serrate_configure(serrate_benchmarks_test)
 target_link_libraries(serrate_benchmarks_test PRIVATE
   serrate_benchmarks serrate_harness GTest::gtest_main)
@@ -127,6 +128,7 @@ endfunction()
 
 expect_script(plot "plot.svg: 2 kernels, mean 40%" plot.py "${files}/results.json" plot.svg)
 expect_script(workers " passed" ../tests/command/workers_test.py)
+expect_script(outputs " passed" ../tests/command/outputs_test.py "${serrate}")
 if(Kokkos_ENABLE_OPENMP)
   expect_script(against_awkward_kernels "lacks: none.*differ: none.*not timed: 0.*_validity"
                 kernels.py "${serrate}" kernels.json --size 1000 --kernel "List*" --shape skewed)

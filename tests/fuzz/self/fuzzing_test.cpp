@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <fstream>
+
 #include <serrate/harness/cases.hpp>
 #include <serrate/harness/fuzz.hpp>
 #include <serrate/harness/generator.hpp>
@@ -51,6 +53,19 @@ TEST(Fuzzing, ShrinksAndSavesACaseThatReproduces) {
     EXPECT_EQ(run_case(file.cases.at(0), space).failures.size(), 1);
   }
   EXPECT_TRUE(run_case(file.cases.at(0), space).failures.empty());
+}
+
+TEST(Fuzzing, SavesACaseOverNoOtherFile) {
+  const std::filesystem::path folder = testing::TempDir() + "serrate-" + std::to_string(getpid());
+  std::filesystem::create_directories(folder);
+  std::ofstream(folder / "toy_sums.json") << "mine";
+  Space space("serial");
+  const toy::WithBug scope(Bug::drops_fifth_item);
+  const auto saved = [&] { return fuzz(toy::kernel(), space, {.save_to = folder}).saved; };
+  EXPECT_EQ(saved(), folder / "toy_sums-2.json");
+  EXPECT_EQ(saved(), folder / "toy_sums-2.json") << "the same case is saved once";
+  EXPECT_EQ(read_file(folder / "toy_sums.json"), "mine");
+  std::filesystem::remove_all(folder);
 }
 
 TEST(Fuzzing, SavedCasesKeepTolerancesErrorsAndExtremeValues) {
