@@ -41,7 +41,7 @@ Array<T, Space> from_arrow(const ArrowSchema* schema, ArrowDeviceArray* array,
 }
 
 /// Fills the structs of the C Data interface, with a copy if the array is on a GPU. Release them
-/// before Kokkos is finalised.
+/// before Kokkos is finalised. Strings are declared as binary unless all of them are UTF-8.
 template <class T, class Space>
 void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowArray* out) {
   using namespace detail::arrays;

@@ -17,6 +17,9 @@ inline constexpr std::array leaf_types{
     NANOARROW_TYPE_UINT8, NANOARROW_TYPE_UINT16, NANOARROW_TYPE_UINT32, NANOARROW_TYPE_UINT64,
     NANOARROW_TYPE_FLOAT, NANOARROW_TYPE_DOUBLE, NANOARROW_TYPE_BOOL,   NANOARROW_TYPE_UINT8};
 
+/// No sum or byte count of such lengths overflows.
+inline constexpr Index longest_array = Index{1} << 48U;
+
 /// A place in the input, to be named in errors.
 struct Site {
   const char* operation;

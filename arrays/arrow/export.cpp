@@ -3,6 +3,7 @@
 
 #include <serrate/arrays/arrow/common.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/arrays/source/utf8.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
@@ -13,10 +14,29 @@ Node pack(const Call& call, const Node& flags) {
   return bits;
 }
 
-ArrowType arrow_type(const Type& type, bool narrow) {
+bool is_utf8(const Call& call, const Node& strings) {
+  const int lowered = 0;
+  const Node flag = call.upload(Kind::int32, &lowered, 1);
+  SERRATE_RUN(call, steps::check_utf8, Fault(flag.as<int>()),
+              call.span<std::uint8_t>(strings.content()), strings.offsets(), strings.size);
+  return call.read(flag, 0) == 0;
+}
+
+/// Arrow's names are UTF-8, and end at a zero byte.
+void check_name(const std::string& name, std::size_t field, const Site& site) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(name.data());
+  for (Index i = 0; i < std::ssize(name); ++i) {
+    if (bytes[i] != 0 && is_utf8_at(bytes, std::ssize(name), i)) continue;
+    site.refuse("name " + std::to_string(field) + " has a zero byte or is not UTF-8");
+  }
+}
+
+ArrowType arrow_type(const Type& type, const Exported& array) {
+  const bool narrow = array.narrow;
   if (is_leaf(type.kind)) return leaf_types[static_cast<std::size_t>(type.kind)];
   if (type.kind == Kind::record) return NANOARROW_TYPE_STRUCT;
-  if (type.is_string()) return narrow ? NANOARROW_TYPE_STRING : NANOARROW_TYPE_LARGE_STRING;
+  if (array.utf8) return narrow ? NANOARROW_TYPE_STRING : NANOARROW_TYPE_LARGE_STRING;
+  if (type.is_string()) return narrow ? NANOARROW_TYPE_BINARY : NANOARROW_TYPE_LARGE_BINARY;
   return narrow ? NANOARROW_TYPE_LIST : NANOARROW_TYPE_LARGE_LIST;
 }
 
@@ -27,10 +47,11 @@ void fill_schema(const Exported& array, const Type& whole, ArrowSchema* schema, 
     site.check(ArrowSchemaSetTypeStruct(schema, std::ssize(type.children)));
     for (std::size_t k = 0; k < type.children.size(); ++k) {
       const std::string name = type.names.empty() ? std::to_string(k) : type.names[k];
+      check_name(name, k, site);
       site.check(ArrowSchemaSetName(schema->children[k], name.c_str()));
     }
   } else {
-    site.check(ArrowSchemaSetType(schema, arrow_type(type, array.narrow)));
+    site.check(ArrowSchemaSetType(schema, arrow_type(type, array)));
   }
   schema->flags = whole.kind == Kind::maybe ? ARROW_FLAG_NULLABLE : 0;
   for (std::size_t k = 0; k < array.children.size(); ++k) {
@@ -64,7 +85,7 @@ Exported export_node(const Call& call, const Node& array, bool to_host) {
     if (content.nulls > 0) content.buffers[0] = placed(pack(call, array.own_leaf()));
     return content;
   }
-  Exported out{array.size, 0, array.narrow, {Node{}}, {}};
+  Exported out{array.size, 0, array.narrow, false, {Node{}}, {}};
   if (is_leaf(array.kind)) {
     out.buffers.push_back(placed(array.kind == Kind::boolean ? pack(call, array) : array));
   } else if (array.kind == Kind::list) {
@@ -72,6 +93,7 @@ Exported export_node(const Call& call, const Node& array, bool to_host) {
   }
   for (const Node& child : array.children) {
     if (array.kind == Kind::list && child.kind == Kind::character) {
+      out.utf8 = is_utf8(call, array);
       out.buffers.push_back(placed(child));
     } else {
       out.children.push_back(export_node(call, child, to_host));

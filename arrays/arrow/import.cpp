@@ -11,9 +11,6 @@
 namespace serrate::detail::arrays {
 namespace {
 
-/// No sum or byte count of such lengths overflows.
-constexpr Index longest_array = Index{1} << 48U;
-
 /// Arrays of nulls and empty fixed-size lists take no room in a file, so that a corrupt length
 /// would go unnoticed until it had used all memory. A fuzzer has no time for so many.
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION

@@ -6,6 +6,17 @@
 namespace serrate::detail::arrays {
 namespace {
 
+/// A negative count means that the nulls have not been counted.
+bool has_null_rows(const ArrowArray& batch, const Site& site) {
+  if (batch.null_count >= 0) return batch.null_count > 0;
+  if (batch.n_buffers < 1 || batch.buffers == nullptr || batch.buffers[0] == nullptr) return false;
+  if (!is_below(batch.offset, longest_array) || !is_below(batch.length, longest_array)) {
+    site.refuse("it has a wrong length or offset");
+  }
+  const auto* const validity = static_cast<const std::uint8_t*>(batch.buffers[0]);
+  return ArrowBitCountSet(validity, batch.offset, batch.length) < batch.length;
+}
+
 class StreamBatches final : public Batches {
  public:
   explicit StreamBatches(ArrowArrayStream* given) : Batches({"ArrowTable", ""}) {
@@ -23,7 +34,7 @@ class StreamBatches final : public Batches {
       const ArrowArray& array = *batch->get();
       if (array.release == nullptr) break;
       check_children(*schema.get(), array, where);
-      if (array.null_count > 0) where.refuse("it has null rows");
+      if (has_null_rows(array, where)) where.refuse("it has null rows");
       batches_.push_back(std::move(batch));
     }
   }

@@ -1,10 +1,9 @@
 // Tables as IPC files of one record batch.
-#include <cerrno>
 #include <cstdio>
 #include <nanoarrow/nanoarrow_ipc.hpp>
-#include <random>
 
 #include <serrate/arrays/arrow/common.hpp>
+#include <serrate/files/output.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
@@ -42,7 +41,7 @@ void write_batch(std::FILE* file, const Exported& batch, const Type& type, const
 
 void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns) {
   const Site site{"write_arrow", path.string()};
-  Exported batch{columns.empty() ? 0 : columns[0].array.size, 0, false, {}, {}};
+  Exported batch{columns.empty() ? 0 : columns[0].array.size, 0, false, false, {}, {}};
   Type type{Kind::record};
   for (const NamedColumn& column : columns) {
     if (column.array.size != batch.size) {
@@ -54,25 +53,10 @@ void write_table(const std::filesystem::path& path, const std::vector<NamedColum
     type.names.push_back(column.name);
   }
 
-  // A device or a pipe is written to, and never replaced.
-  std::error_code failure;
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path, failure);
-  const std::filesystem::file_status old = std::filesystem::status(target, failure);
-  const bool replace = !target.empty() && (old.type() == std::filesystem::file_type::not_found ||
-                                           is_regular_file(old));
-  const std::string draft =
-      replace ? target.string() + "." + std::to_string(std::random_device()()) : path.string();
-  std::FILE* file = std::fopen(draft.c_str(), replace ? "wbx" : "wb");
-  if (file == nullptr) site.check(errno);
-  if (replace && exists(old)) std::filesystem::permissions(draft, old.permissions(), failure);
   try {
-    write_batch(file, batch, type, site);
-    if (std::fclose(std::exchange(file, nullptr)) != 0) site.check(errno);
-    if (replace && std::rename(draft.c_str(), target.c_str()) != 0) site.check(errno);
-  } catch (...) {
-    if (file != nullptr) std::fclose(file);
-    if (replace) std::remove(draft.c_str());
-    throw;
+    files::Target(path).write([&](std::FILE* file) { write_batch(file, batch, type, site); });
+  } catch (const std::system_error& error) {
+    site.refuse(error.code().message());
   }
 }
 

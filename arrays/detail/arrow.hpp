@@ -38,6 +38,7 @@ struct Exported {
   Index size = 0;
   Index nulls = 0;
   bool narrow = false;
+  bool utf8 = false;          ///< Whether it has strings, and all are UTF-8.
   std::vector<Node> buffers;  ///< Leaves, the validity first.
   std::vector<Exported> children;
 };

@@ -1,6 +1,7 @@
 // Numbers whose kind is known at run time, so that one kernel converts between all kinds.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -57,7 +58,8 @@ struct AnyNumbers {
     });
   }
 
-  /// Rounds a real. Only an integer may be stored as an integer; false if it does not fit.
+  /// Rounds a real. Only an integer may be stored as an integer. False if it does not fit, as for a
+  /// finite number that becomes infinite.
   [[nodiscard]] SERRATE_FUNCTION bool store(Index i, AnyNumber number) const {
     void* const items = data;
     return with_number(kind, [=](auto zero) {
@@ -68,7 +70,7 @@ struct AnyNumbers {
         return static_cast<std::uint64_t>(item) == number.bits &&
                (static_cast<double>(item) < 0) == (number.real < 0);
       } else {
-        return true;
+        return std::isinf(item) == std::isinf(number.real);
       }
     });
   }

@@ -2,6 +2,7 @@
 
 #include <serrate/arrays/detail/shape.hpp>
 #include <serrate/arrays/source/any_number.hpp>
+#include <serrate/arrays/source/utf8.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
 // Every width, even in a build of one type for each kernel.
@@ -190,6 +191,21 @@ void check_sizes(Engine& engine, Offsets a, Offsets b, Index lists) {
   checked_map(engine, lists, one);
 }
 SERRATE_COMPILE(check_sizes, SERRATE_NO_TYPES)
+
+// They are if all the bytes together are, and no list starts inside a character.
+template <class Engine>
+void check_utf8(Engine& engine, Fault invalid, In<std::uint8_t> bytes, Offsets offsets,
+                Index lists) {
+  const auto byte = SERRATE_LAMBDA(Index i) {
+    if (!is_utf8_at(bytes.data(), bytes.size(), i)) invalid.raise();
+  };
+  map(engine, bytes.size(), byte);
+  const auto start = SERRATE_LAMBDA(Index list) {
+    if (offsets.size_of(list) > 0 && is_continuation(bytes[offsets[list]])) invalid.raise();
+  };
+  map(engine, lists, start);
+}
+SERRATE_COMPILE(check_utf8, SERRATE_NO_TYPES)
 
 template <class Engine>
 void offsets_of_counts(Engine& engine, Out<Index> offsets, Offsets counts) {

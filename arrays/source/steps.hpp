@@ -19,7 +19,7 @@ void progression(Engine& engine, Out<Index> out, Index first, Index step);
 template <class Engine>
 void shift(Engine& engine, Out<Index> out, Offsets values, Index shift);
 
-/// Converts between any kinds of number. Fails at the first integer that does not fit.
+/// Converts between any kinds of number. Fails at the first that does not fit.
 template <class Engine>
 void convert(Engine& engine, const Node& out, const Node& in);
 
@@ -82,6 +82,11 @@ void check_offsets(Engine& engine, Offsets offsets, Index lists, Index content_s
 /// Fails at the first list of `b` that has another size in `a`.
 template <class Engine>
 void check_sizes(Engine& engine, Offsets a, Offsets b, Index lists);
+
+/// Raises `invalid` unless each of the lists of bytes is UTF-8.
+template <class Engine>
+void check_utf8(Engine& engine, Fault invalid, In<std::uint8_t> bytes, Offsets offsets,
+                Index lists);
 
 /// Fails at the first negative count. In this and the next two, offsets that overflow are negative.
 template <class Engine>

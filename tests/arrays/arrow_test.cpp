@@ -1,9 +1,12 @@
 // What pyarrow cannot show: a GPU's arrays, odd producers, and damaged files under sanitizers.
 #include <gtest/gtest.h>
 #include <nanoarrow/nanoarrow_device.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <fstream>
+#include <nanoarrow/nanoarrow.hpp>
 
 #include <serrate/arrays/operations.hpp>
 #include <serrate/arrow.hpp>
@@ -111,6 +114,50 @@ TEST(Arrow, TextEndsAtTheLastOffsetOfItsWholeArray) {
                  "content (list 0)");
 }
 
+TEST(Arrow, NullRowsAreRefusedCountedOrNot) {
+  const std::uint8_t validity = 0b1110;
+  const auto read = [](Index null_count, const void* bits, Index offset) {
+    ArrowSchema schema{};
+    ArrowArray batch{};
+    to_arrow(Array<Tuple<int>>{{1}, {2}, {3}, {4}}, &schema, &batch);
+    batch.null_count = null_count;
+    batch.buffers[0] = bits;
+    batch.offset = offset;
+    batch.length = 3;
+    nanoarrow::UniqueArrayStream stream;
+    nanoarrow::VectorArrayStream(&schema, &batch).ToArrayStream(stream.get());
+    return text(ArrowTable(stream.get()).column<int>("0"));
+  };
+  const std::string words = "serrate::ArrowTable: batch 0: it has null rows";
+  EXPECT_REFUSED(read(1, &validity, 0), words);
+  EXPECT_REFUSED(read(-1, &validity, 0), words);
+  EXPECT_EQ(read(-1, &validity, 1), "[2, 3, 4]");
+  EXPECT_EQ(read(-1, nullptr, 0), "[1, 2, 3]");
+  EXPECT_REFUSED(read(-1, &validity, -9),
+                 "serrate::ArrowTable: batch 0: it has a wrong length or offset");
+}
+
+TEST(Arrow, NullItemsAreFoundCountedOrNot) {
+  Schema schema;
+  ArrowArray exported{};
+  to_arrow(Array<Maybe<int>>{1, std::nullopt}, &schema, &exported);
+  exported.null_count = -1;
+  EXPECT_EQ(text(from_arrow<Maybe<int>>(&schema, &exported)), "[1, None]");
+}
+
+TEST(Arrow, ADeviceArrayIsUtf8OnlyIfItsStringsAre) {
+  const auto format_of = [](const Array<String>& strings) {
+    Schema schema;
+    ArrowDeviceArray exported{};
+    to_arrow(strings, &schema, &exported);
+    EXPECT_EQ(from_arrow<String>(&schema, &exported).to_vector(), strings.to_vector());
+    return std::string(schema.format);
+  };
+  EXPECT_EQ(format_of({"\xc3\xa9", ""}), "U");
+  EXPECT_EQ(format_of({"\xc3", "\xa9"}), "Z");
+  EXPECT_EQ(format_of({std::string(100'000, 'a') + '\xff'}), "Z");
+}
+
 class ArrowFile : public testing::Test {
  protected:
   ~ArrowFile() override { std::filesystem::remove(path); }
@@ -128,6 +175,32 @@ TEST_F(ArrowFile, SurvivesAWriteThatFails) {
   const ArrowTable table(path);
   EXPECT_EQ(table.names(), std::vector<std::string>({"x", "y"}));
   EXPECT_EQ(table.column<Item>("x").to_vector(), sample().to_vector());
+}
+
+TEST_F(ArrowFile, SurvivesALimitOnItsSize) {
+  write_arrow(path, {{"x", sample()}});
+  const std::string whole = contents();
+  const std::vector<ArrowColumn> large{{"x", Array<int>(std::vector<int>(100'000))}};
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit low{10'000, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &low);
+  const std::string error = error_of([&] { write_arrow(path, large); });
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_EQ(error, "serrate::write_arrow: " + path.string() + ": File too large");
+  EXPECT_EQ(contents(), whole);
+}
+
+TEST_F(ArrowFile, HasOnlyNamesInUtf8) {
+  using namespace std::string_literals;
+  for (const std::string& name : {"caf\xe9"s, "a\0b"s}) {
+    EXPECT_REFUSED(
+        write_arrow(path, {{"caf\xc3\xa9", sample()}, {name, sample()}}),
+        "serrate::write_arrow: " + path.string() + ": name 1 has a zero byte or is not UTF-8");
+  }
+  EXPECT_FALSE(exists(path));
 }
 
 TEST_F(ArrowFile, KeepsItsPermissionsWhenReplaced) {

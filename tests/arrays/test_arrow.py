@@ -1,6 +1,7 @@
 """Round trips with pyarrow and awkward, and input that must be refused."""
 
 import ctypes
+import itertools
 import re
 import struct
 
@@ -175,6 +176,33 @@ def test_conversions(bridge, type_name, array, expected):
     assert through_c(bridge, type_name, array).to_pylist() == expected
 
 
+def is_utf8(string):
+    return string.decode(errors="ignore").encode() == string
+
+
+def test_only_utf8_is_declared_as_such(bridge):
+    """Each kind of first byte, with the second bytes at the edges of what it allows."""
+    firsts = b"\x00\x7f\x80\xbf\xc0\xc1\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5\xff"
+    seconds = b"\x7f\x80\x8f\x90\x9f\xa0\xbf\xc2"
+    tails = (b"", b"a", b"\x80", b"\x80a", b"\x80\xbf", b"\x80\xbf\x80")
+    for first, second, tail in itertools.product(firsts, seconds, tails):
+        string = bytes([first, second]) + tail
+        result = through_c(bridge, "?string", pa.array([string]))
+        assert result.type == (pa.string() if is_utf8(string) else pa.binary()), string
+        assert result.cast(pa.binary()).to_pylist() == [string]
+
+
+@pytest.mark.parametrize("kind", [pa.binary(), pa.large_binary(), pa.string()])
+@pytest.mark.parametrize("strings", [[b"ok", None, b"\xff\xfe"], [b"\xe2\x82", b"", b"\xac"]])
+def test_bytes_come_back_as_binary(bridge, tmp_path, kind, strings):
+    """Also from a column that claims to be UTF-8."""
+    binary = pa.binary() if kind == pa.string() else kind
+    array, path = pa.array(strings, binary).view(kind), tmp_path / "in.arrow"
+    pa.feather.write_feather(pa.table({"x": array}), path)
+    assert through_file(bridge, "?string", path).equals(array.view(binary))
+    assert through_c(bridge, "?string", array, device=True).equals(array.view(binary))
+
+
 def unchecked_lists(offsets):
     buffer = pa.py_buffer(offsets := np.array(offsets, np.int32))
     items = [numbers(4, None, np.float32)]
@@ -195,6 +223,7 @@ def deeply_nested(depth):
     [
         ("int8", pa.array([1, 128]), "a number does not fit int8 (index 1)"),
         ("int8", pa.array([2**64 - 1], pa.uint64()), "a number does not fit int8 (index 0)"),
+        ("float32", pa.array([np.inf, np.nan, -1e300]), "a number does not fit float32 (index 2)"),
         ("int8", pa.array([1.0]), "Arrow's type double cannot become int8"),
         ("float32", pa.array([[1.0]]), "Arrow's type list cannot become float32"),
         (LISTS, pa.array([[1.0], [2.0, None]]), "items: there is a null, which float32 cannot"),
