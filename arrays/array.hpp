@@ -1,11 +1,13 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
 #include <ostream>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <serrate/arrays/detail/owning.hpp>
 #include <serrate/arrays/detail/values.hpp>
 #include <serrate/arrays/detail/whole.hpp>
 #include <serrate/arrays/workspace.hpp>
@@ -114,14 +116,19 @@ class Array {
     return {workspace_, detail::arrays::part(call("part"), node_, begin, end)};
   }
 
-  /// All the items, to be captured by your own kernels on `Space`.
-  [[nodiscard]] List<T> items() const { return {detail::arrays::Reader<T>(node_), 0, size()}; }
+  /// All the items, to be captured by your own kernels on `Space`. The array must outlive them.
+  [[nodiscard]] List<T> items() const& { return {detail::arrays::Reader<T>(node_), 0, size()}; }
 
-  /// The numbers as an unmanaged View, which must not outlive the array.
+  /// Those of a temporary are a `List` that keeps their memory alive. Hold it as `auto`.
+  [[nodiscard]] detail::arrays::Owning<List<T>> items() const&& {
+    return {items(), owner_->of(node_)};
+  }
+
+  /// The numbers as a View, which keeps their memory alive.
   [[nodiscard]] auto view() const {
     static_assert(detail::arrays::Leaf<T>, "only an array of numbers is a View");
-    using Memory = typename Space::memory_space;
-    return Kokkos::View<const T*, Memory, Kokkos::MemoryUnmanaged>(node_.as<const T>(), size());
+    const Kokkos::View<const T*, typename Space::memory_space> numbers(node_.as<const T>(), size());
+    return detail::arrays::sharing(owner_->of(node_), numbers);
   }
 
   /// The array on another space or in another workspace. It is copied if their memories differ.
@@ -160,6 +167,7 @@ class Array {
 
   Workspace<Space> workspace_;
   Node node_;
+  std::shared_ptr<detail::arrays::LazyOwner> owner_ = std::make_shared<detail::arrays::LazyOwner>();
 };
 
 template <class Data, class... Properties, class... Rest>

@@ -3,6 +3,7 @@
 
 #include <iterator>
 
+#include <serrate/arrays/detail/narrowing.hpp>
 #include <serrate/core/macros.hpp>
 #include <serrate/core/types.hpp>
 
@@ -12,6 +13,10 @@ namespace detail::arrays {
 /// Loads the items of an array of `T`.
 template <class T>
 struct Reader;
+
+/// An item that keeps the memory of its lists alive.
+template <class T>
+class Owning;
 
 }  // namespace detail::arrays
 
@@ -50,6 +55,11 @@ class List {
   SERRATE_FUNCTION List(const detail::arrays::Reader<T>& items, Index begin, Index end)
       : items_(items), begin_(begin), end_(end) {}
 
+  template <class Item>
+  List(const detail::arrays::Owning<Item>&&) = delete;  // Would dangle: hold it as `auto`.
+  template <class Item>
+  List& operator=(const detail::arrays::Owning<Item>&&) = delete;  // Would dangle too.
+
   [[nodiscard]] SERRATE_FUNCTION Index size() const { return end_ - begin_; }
   [[nodiscard]] SERRATE_FUNCTION bool empty() const { return end_ == begin_; }
   SERRATE_FUNCTION T operator[](Index index) const { return items_[begin_ + index]; }
@@ -72,6 +82,11 @@ class Maybe {
   Maybe() = default;
   SERRATE_FUNCTION Maybe(const T& value) : value_(value), present_(true) {}
 
+  template <class Item>
+  Maybe(const detail::arrays::Owning<Item>&&) = delete;  // Would dangle: hold it as `auto`.
+  template <class Item>
+  Maybe& operator=(const detail::arrays::Owning<Item>&&) = delete;  // Would dangle too.
+
   [[nodiscard]] SERRATE_FUNCTION bool has_value() const { return present_; }
   SERRATE_FUNCTION explicit operator bool() const { return present_; }
 
@@ -79,8 +94,15 @@ class Maybe {
   SERRATE_FUNCTION const T& operator*() const { return value_; }
   SERRATE_FUNCTION const T* operator->() const { return &value_; }
 
-  [[nodiscard]] SERRATE_FUNCTION T value_or(const T& other) const {
+  [[nodiscard]] SERRATE_FUNCTION T value_or(const T& other) const
+      requires(!detail::arrays::Arithmetic<T>) {
     return present_ ? value_ : other;
+  }
+
+  /// A number that would be truncated does not compile.
+  [[nodiscard]] SERRATE_FUNCTION T
+  value_or(detail::arrays::Fitting<T> other) const requires detail::arrays::Arithmetic<T> {
+    return present_ ? value_ : other.value;
   }
 
  private:

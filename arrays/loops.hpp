@@ -1,7 +1,7 @@
 // Your own lambdas over the items, tuples or cross products of every list, without storing those.
 //
 // A lambda captures by value, runs on the array's space, in any order and perhaps more than once
-// for a step, and does not throw.
+// for a step, and does not throw. One whose parameter is narrower than its values does not compile.
 #pragma once
 
 #include <type_traits>
@@ -44,15 +44,15 @@ class [[nodiscard]] Loop {
   auto transform(const Function& function) const {
     using Next = detail::arrays::Transforming<Stage, Held<Function>>;
     return Loop<Space, Source, Next, ResultOf<Function>>(
-        workspace_, arrays_, {steps_.source, Next{steps_.stage, {function}}});
+        workspace_, arrays_, {steps_.source, Next{steps_.stage, hold(function)}});
   }
 
   /// Keeps the steps for which `predicate(values...)` is true.
   template <class Predicate>
   auto filter(const Predicate& predicate) const {
     using Next = detail::arrays::Filtering<Stage, Held<Predicate>>;
-    return Loop<Space, Source, Next, Values...>(workspace_, arrays_,
-                                                {steps_.source, Next{steps_.stage, {predicate}}});
+    return Loop<Space, Source, Next, Values...>(
+        workspace_, arrays_, {steps_.source, Next{steps_.stage, hold(predicate)}});
   }
 
   /// Gives every step of list `i` one more value: item `i` of `companions`.
@@ -80,33 +80,41 @@ class [[nodiscard]] Loop {
                 detail::arrays::Combining<detail::arrays::Total<Item>, detail::arrays::Plus>{});
   }
 
-  /// `combine` must be associative, and `identity` neutral. The steps keep their order.
+  /// `combine` must be associative, and `identity` neutral. The steps keep their order. The result
+  /// has the type of `identity`, or a wider one if the steps need it: 0 and floats give floats.
   template <class T, class Combine>
-  [[nodiscard]] Array<T, Space> reduce(const T& identity, const Combine& combine) const {
+  [[nodiscard]] auto reduce(const T& identity, const Combine& combine) const {
+    using namespace detail::arrays;
     static_assert(sizeof...(Values) == 1, "reduce takes one value: transform the steps first");
-    return fold("reduce", detail::arrays::Combining<T, Held<Combine>>{identity, {combine}});
+    using State = typename Accumulator<T, Item, Combine>::Type;
+    static_assert(
+        !NarrowsArguments<Casting<State>, Item>,
+        "the identity of reduce, or what its function returns, is narrower than the items");
+    return fold("reduce", Combining<State, Held<Combine>>{
+                              checked<State>("reduce", "the identity", identity),
+                              detail::arrays::hold<Space, State, State>(combine)});
   }
 
   template <class Predicate>
   [[nodiscard]] Array<bool, Space> any(const Predicate& predicate) const {
-    return fold("any", detail::arrays::Searching<true, Held<Predicate>>{{predicate}});
+    return fold("any", detail::arrays::Searching<true, Held<Predicate>>{hold(predicate)});
   }
 
   template <class Predicate>
   [[nodiscard]] Array<bool, Space> all(const Predicate& predicate) const {
-    return fold("all", detail::arrays::Searching<false, Held<Predicate>>{{predicate}});
+    return fold("all", detail::arrays::Searching<false, Held<Predicate>>{hold(predicate)});
   }
 
   /// The first step of the least `key(values...)`, or `result(values...)` for it; missing if there
   /// is no step whose key is not NaN. Without a key, the steps are numbers and their own keys.
   template <class Key = detail::arrays::Bundle, class Result = detail::arrays::Bundle>
   [[nodiscard]] auto min(const Key& key = {}, const Result& result = {}) const {
-    return choose<true>("min", key, detail::arrays::KeepValues<Held<Result>>{{result}});
+    return choose<true>("min", key, detail::arrays::KeepValues<Held<Result>>{hold(result)});
   }
 
   template <class Key = detail::arrays::Bundle, class Result = detail::arrays::Bundle>
   [[nodiscard]] auto max(const Key& key = {}, const Result& result = {}) const {
-    return choose<false>("max", key, detail::arrays::KeepValues<Held<Result>>{{result}});
+    return choose<false>("max", key, detail::arrays::KeepValues<Held<Result>>{hold(result)});
   }
 
   /// As `min`, but gives the item's index in its list, or the `Tuple` of the members' indices.
@@ -126,6 +134,11 @@ class [[nodiscard]] Loop {
   [[nodiscard]] auto flatten() const { return Inside::make<Item>(workspace_, store(true)); }
 
  private:
+  template <class Function>
+  static Held<Function> hold(const Function& function) {
+    return detail::arrays::hold<Space, Values...>(function);
+  }
+
   [[nodiscard]] Call call(const char* operation) const {
     return {Inside::runtime(workspace_), operation};
   }
@@ -140,7 +153,8 @@ class [[nodiscard]] Loop {
   auto choose(const char* operation, const Key& key, const Keep& keep) const {
     using namespace detail::arrays;
     static_assert(Number<ResultOf<Key>>, "a key must be a number");
-    return fold(operation, Choosing<least, Source::width, Held<Key>, Keep, Values...>{{key}, keep});
+    return fold(operation,
+                Choosing<least, Source::width, Held<Key>, Keep, Values...>{hold(key), keep});
   }
 
   [[nodiscard]] Node store(bool flat) const {
@@ -198,7 +212,7 @@ auto tuples(const Array<List<T>, Space>& lists) {
 template <int width, class T, class Space, class Prepare>
 auto tuples(const Array<List<T>, Space>& lists, const Prepare& prepare) {
   using namespace detail::arrays;
-  return tuple_loop<width>(lists, Held<Space, Prepare>{prepare}, std::make_index_sequence<width>());
+  return tuple_loop<width>(lists, hold<Space, T>(prepare), std::make_index_sequence<width>());
 }
 
 template <class T, class Space, class... Prepare>
@@ -230,7 +244,7 @@ template <class T, class Space, class Function>
 auto transform(const Array<T, Space>& array, const Function& function) {
   using namespace detail::arrays;
   using Result = ResultOf<Function, T>;
-  const Transforming<Begin, Held<Space, Function>> stage{{}, {function}};
+  const Transforming<Begin, Held<Space, Function>> stage{{}, hold<Space, T>(function)};
   const Call call(Inside::runtime(array.workspace()), "transform");
   return Inside::make<Result>(
       array.workspace(), map_items<EngineOf<Space>, Result, T>(call, Inside::node(array), stage));
@@ -242,7 +256,8 @@ auto transform(const Array<A, Space>& a, const Array<B, Space>& b, const Functio
   using namespace detail::arrays;
   Call(Inside::runtime(a.workspace()), "transform")
       .require_same_size(Inside::node(a), Inside::node(b));
-  return transform(zip<Tuple<A, B>>(a, b), Spread<Held<Space, Function>>{{function}});
+  return transform(zip<Tuple<A, B>>(a, b),
+                   Spread<Held<Space, Function>>{hold<Space, A, B>(function)});
 }
 
 /// The items of the array, be they lists, for which `predicate(item)` is true.

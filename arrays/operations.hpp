@@ -84,6 +84,17 @@ struct Filled<T> {
   static constexpr int depth = Filled<ContentOf<T>>::depth + 1;
 };
 
+/// An argument as a `To`. Throws if it is a number that does not fit.
+template <class To, class From>
+To checked(const char* operation, const char* argument, const From& value) {
+  if constexpr (Narrows<From, To>) {
+    if (!fits<To>(value)) {
+      throw ArrayError(operation, argument + (" does not fit " + to_string(type_of<To>())));
+    }
+  }
+  return static_cast<To>(value);
+}
+
 }  // namespace detail::arrays
 
 // Building
@@ -253,6 +264,14 @@ auto fill_none(const Array<T, Space>& array,
   const One one(std::vector<typename One::Value>(1, value), array.workspace());
   return Inside::apply<typename Filled<T>::Type>("fill_none", detail::arrays::fill_none, array, one,
                                                  Filled<T>::depth);
+}
+
+/// Refuses a number that does not fit the items, such as 0.5 or -1 for unsigned integers.
+template <detail::arrays::Fillable T, class Space,
+          detail::arrays::Narrows<typename detail::arrays::Filled<T>::Item> Wider>
+auto fill_none(const Array<T, Space>& array, const Wider& value) {
+  using namespace detail::arrays;
+  return fill_none(array, checked<typename Filled<T>::Item>("fill_none", "the value", value));
 }
 
 /// Drops missing values and missing lists, at every depth. [[7, None], None] gives [[7]].

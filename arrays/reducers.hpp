@@ -93,7 +93,8 @@ SERRATE_REDUCER(prod, detail::arrays::Total)
 SERRATE_REDUCER(min, Maybe)
 SERRATE_REDUCER(max, Maybe)
 
-/// The index of the first least or greatest item; missing for an empty list.
+/// The index of the first least or greatest item; missing for an empty list. NaNs are skipped, and a
+/// list of nothing else gives its first.
 SERRATE_REDUCER(argmin, detail::arrays::MaybeIndex)
 SERRATE_REDUCER(argmax, detail::arrays::MaybeIndex)
 

@@ -37,6 +37,41 @@ struct Combining {
   }
 };
 
+/// `A` if it holds every `B`, and else a type that does.
+template <class A, class B>
+constexpr auto widen() {
+  if constexpr (!Narrows<B, A>) {
+    return std::type_identity<A>{};
+  } else if constexpr (std::is_floating_point_v<A>) {
+    return std::type_identity<double>{};
+  } else {
+    constexpr bool needs_sign = std::is_unsigned_v<A> && std::is_integral_v<B> &&
+                                sizeof(A) >= sizeof(B) && std::is_signed_v<B>;
+    return std::type_identity<std::conditional_t<needs_sign, Index, B>>{};
+  }
+}
+
+template <class A, class B>
+using Widened = typename decltype(widen<A, B>())::type;
+
+/// The type in which `reduce` works: that of its identity, widened to hold the items and, for an
+/// integer, what `Combine` returns. That C++ computes small integers as `int` is no reason to
+/// widen.
+template <class Identity, class Item, class Combine>
+struct Accumulator {
+  using Start = Widened<Identity, Item>;
+  using Returned = ResultOf<Combine, Start, Start>;
+  static constexpr bool promoted = std::is_same_v<Returned, int> && sizeof(Start) < sizeof(int);
+  using Type =
+      std::conditional_t<std::is_integral_v<Start> && !promoted, Widened<Start, Returned>, Start>;
+};
+
+/// Has the one parameter of `static_cast<T>`.
+template <class T>
+struct Casting {
+  void operator()(const T& value) const;
+};
+
 struct Plus {
   template <class T>
   SERRATE_FUNCTION T operator()(T a, T b) const {

@@ -28,6 +28,15 @@ struct HostFunction {
 template <class Space, class Function>
 using Held = std::conditional_t<on_host<Space>, HostFunction<Function>, Function>;
 
+/// A user's function, to be called with `Arguments`.
+template <class Space, class... Arguments, class Function>
+Held<Space, Function> hold(const Function& function) {
+  static_assert(!NarrowsArguments<Function, Arguments...>,
+                "a parameter of this function is narrower than the values that it is given: "
+                "declare it with their type, and cast inside if you mean to");
+  return {function};
+}
+
 template <class Function, class... Arguments>
 using ResultOf = std::decay_t<std::invoke_result_t<const Function&, const Arguments&...>>;
 

@@ -14,6 +14,22 @@ target_link_libraries(serrate_guide PRIVATE Serrate::arrow)
 add_test(NAME arrays.guide COMMAND serrate_guide)
 set_tests_properties(arrays.guide PROPERTIES ENVIRONMENT "${threads}" LABELS arrays)
 
+# misuse.cpp compiles as it is, and with NARROW gets an error for each of its calls.
+add_library(serrate_array_use OBJECT misuse.cpp)
+add_library(serrate_array_misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
+foreach(target serrate_array_use serrate_array_misuse)
+  serrate_configure(${target})
+  target_compile_options(${target} PRIVATE -O0)
+  target_link_libraries(${target} PRIVATE Serrate::arrays)
+endforeach()
+set_target_properties(serrate_array_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_definitions(serrate_array_misuse PRIVATE NARROW)
+add_test(NAME arrays.refuses_narrowing
+         COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target serrate_array_misuse)
+string(REPEAT ".*a parameter of this function is narrower" 12 narrower)
+set_tests_properties(arrays.refuses_narrowing PROPERTIES RESOURCE_LOCK build LABELS compiler
+  PASS_REGULAR_EXPRESSION "this_value_does_not_fit${narrower}")
+
 # Python cannot load a module that needs AddressSanitizer.
 find_package(Python3 COMPONENTS Interpreter QUIET)
 set(with_python OFF)
@@ -34,7 +50,8 @@ if(SERRATE_HAS_DEVICE_KERNELS AND NOT SERRATE_HAS_GPU)
   set(suffixes _teams)
 endif()
 foreach(suffix "" ${suffixes})
-  add_executable(serrate_array_tests${suffix} arrays_test.cpp arrow_test.cpp loops_test.cpp)
+  add_executable(serrate_array_tests${suffix}
+    arrays_test.cpp arrow_test.cpp loops_test.cpp narrowing_test.cpp owning_test.cpp)
   add_library(serrate_array_bridge${suffix} MODULE bridge.cpp)
   foreach(target serrate_array_tests${suffix} serrate_array_bridge${suffix})
     if(suffix)
