@@ -1,6 +1,7 @@
 // Arithmetic on input values. It wraps, since no input may cause undefined behaviour.
 #pragma once
 
+#include <concepts>
 #include <limits>
 
 #include <serrate/core/macros.hpp>
@@ -49,6 +50,12 @@ SERRATE_FUNCTION constexpr bool is_below(Index position, Index size) {
 template <OffsetType Offset>
 SERRATE_FUNCTION constexpr Index list_size(Offset start, Offset stop) {
   return static_cast<Offset>(wrapping_subtract(stop, start));
+}
+
+/// Whether a signed type holds `value`.
+template <std::signed_integral T>
+SERRATE_FUNCTION constexpr bool fits_in(Index value) {
+  return static_cast<T>(value) == value;
 }
 
 /// Whether offsets or indices of this type can end up too small for a result.

@@ -39,6 +39,7 @@ enum class Error : std::uint8_t {
   invalid_utf8,
   output_overlaps,
   offset_overflow,
+  tag_overflow,
 };
 
 /// The text of an error: awkward's own where it has one. Empty for a value that is no error.
@@ -102,6 +103,8 @@ constexpr const char* message(Error error) {
       return "an output shares memory with another argument";
     case Error::offset_overflow:
       return "the result is too large for 32-bit offsets or indices";
+    case Error::tag_overflow:
+      return "UnionArray cannot have more than 128 content types";
   }
   return "";
 }

@@ -163,8 +163,12 @@ template <class Engine, IntegerType T>
 requires std::is_signed_v<T>
 void unique_offsets(Engine& engine, Out<T> restored, Index offset_count, In<Index> offsets,
                     In<Index> starts, Index lists) {
-  const Window<const Index> given = offsets.subspan(0, offset_count);
+  const Window<const Index> given = offsets.subspan(0, within(offset_count, offsets));
   if (given.size() == 0) return engine.fault().raise();
+  const auto check_fit = SERRATE_LAMBDA(Index i) {
+    return fits_in<T>(given[i]) ? Check(pass) : fail(Error::offset_overflow);
+  };
+  if (sizeof(T) < sizeof(Index)) checked_map(engine, given.size(), check_fit);
   const Window<const Index> heads = starts.subspan(0, lists);
   const auto opens_run = SERRATE_LAMBDA(Index i) { return heads[i + 1] != heads[i]; };
   const Ranks runs = rank(engine, heads.size() - 1, reading(engine, opens_run, heads));

@@ -14,7 +14,7 @@ void unique_ranges(Engine& engine, InOut<T> items, In<Index> offsets, Index offs
 
 /// Puts empty lists back. The `k`th run of equal `starts` gets `offsets[k]`, if there is one, and
 /// slot `lists` gets the last offset. If more than one offset is left over after the runs, those
-/// after the first follow, as far as `restored` reaches. Offsets are truncated to `T`.
+/// after the first follow, as far as `restored` reaches. Fails if an offset does not fit in `T`.
 /// Offsets [0, 2, 3] and starts [0, 0, 4, 6, 6] give [0, 0, 2, 3, 3, 3].
 template <class Engine, IntegerType T>
 requires std::is_signed_v<T>

@@ -190,6 +190,7 @@ template <class Engine, class Tag, class Offset>
 requires TagFor<Tag, Offset>
 void simplify_one(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> tags,
                   In<Offset> index, Index new_tag, Index wanted, Index length, Index base) {
+  if (!fits_in<ByteTag>(new_tag)) return engine.fail(Error::tag_overflow);
   length = within(length, tags, index);
   const Window<const Tag> tag_of = tags.subspan(0, length);
   const Window<const Offset> index_of = index.subspan(0, length);
@@ -206,6 +207,7 @@ requires TagFor<Tag, Outer, Inner>
 void simplify(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> outer_tags,
               In<Outer> outer_index, In<ByteTag> inner_tags, In<Inner> inner_index, Index new_tag,
               Index inner_wanted, Index outer_wanted, Index length, Index base) {
+  if (!fits_in<ByteTag>(new_tag)) return engine.fail(Error::tag_overflow);
   length = within(length, outer_tags, outer_index);
   const Window<const Tag> tag_of = outer_tags.subspan(0, length);
   const Window<const Outer> index_of = outer_index.subspan(0, length);

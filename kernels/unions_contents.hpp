@@ -1,5 +1,5 @@
 // Kernels that follow a union into its contents. Element `i` of a union is item `index[i]` of
-// content number `tags[i]`. Tags are compared at 64 bits, and wrap when they are stored.
+// content number `tags[i]`. Tags are compared at 64 bits.
 #pragma once
 
 #include <serrate/core/union_types.hpp>
@@ -21,7 +21,7 @@ void project(Engine& engine, Out<Index> count, Out<Index> carry, In<ByteTag> tag
 
 /// Gives each element whose tag is `wanted` the tag `new_tag` and its index plus `base`; other
 /// slots are not written. Tags [1, 0] and index [4, 0], from tag 1 to 2 with base 10, give [2, _],
-/// [14, _].
+/// [14, _]. Fails if `new_tag` does not fit in a tag.
 template <class Engine, class Tag, class Offset>
 requires TagFor<Tag, Offset>
 void simplify_one(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> tags,

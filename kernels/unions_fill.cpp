@@ -17,7 +17,8 @@ namespace {
 
 #ifdef SERRATE_FOR_DEVICE
 
-/// Stores `base` plus the tags of `from`, or `base` alone if there are none.
+/// Stores `base` plus the tags of `from`, or `base` alone if there are none. A sum that has wrapped
+/// differs in sign from both its terms, and fails the call.
 void fill_tags(DeviceEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from,
                Index base) {
   constexpr Word low = 0x7f7f7f7f;
@@ -26,10 +27,17 @@ void fill_tags(DeviceEngine& engine, Window<ByteTag> slots, Window<const ByteTag
   const auto constant = SERRATE_LAMBDA(Index /*at*/, int /*count*/) {
     return Quad{{bases, bases, bases, bases}};
   };
+  const DeviceEngine::Reporter report = engine.reporter();
   const auto shifted = SERRATE_LAMBDA(Index at, int /*count*/) {
     Quad quad = quad_at(bytes, at);
-    // No carry leaves a byte.
-    for (Word& word : quad.words) word = ((word & low) + (bases & low)) ^ ((word ^ bases) & ~low);
+    Word wrapped = 0;
+    for (Word& word : quad.words) {
+      // No carry leaves a byte.
+      const Word sums = ((word & low) + (bases & low)) ^ ((word ^ bases) & ~low);
+      wrapped |= (sums ^ word) & (sums ^ bases);
+      word = sums;
+    }
+    if ((wrapped & ~low) != 0) report(at, fail(Error::tag_overflow));
     return quad;
   };
   const Window<Byte> out(reinterpret_cast<Byte*>(slots.data()), slots.size());
@@ -42,9 +50,15 @@ void fill_tags(DeviceEngine& engine, Window<ByteTag> slots, Window<const ByteTag
 void fill_tags(HostEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from, Index base) {
   const auto shift = static_cast<ByteTag>(base);
   if (from.size() > 0) {
-    const auto shifted = [=](Index i) { return from[i] + shift; };
-    const Out<ByteTag> out(slots.data(), slots.size(), engine.fault());
-    return tabulate(engine, out, slots.size(), reading(engine, shifted, from));
+    const auto add = [=](Index i) { return from[i] + shift; };
+    const auto shifted = reading(engine, add, from);
+    const HostEngine::Reporter report = engine.reporter();
+    return write_tiles(engine, slots, [=](Index first, Index size, ByteTag* sums) {
+      evaluate_tile(shifted, first, size, sums);
+      std::uint8_t wrapped = 0;
+      for (Index k = 0; k < size; ++k) wrapped |= (sums[k] ^ from[first + k]) & (sums[k] ^ shift);
+      if (static_cast<ByteTag>(wrapped) < 0) report(first, fail(Error::tag_overflow));
+    });
   }
   for_ranges(engine, "tags", slots.size(), 1, [=](Index begin, Index end) {
     std::memset(slots.data() + begin, shift, end - begin);
@@ -151,13 +165,21 @@ SERRATE_COMPILE(fillindex_count, SERRATE_NO_TYPES)
 template <class Engine>
 void filltags(Engine& engine, Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
               Index base) {
-  const Window<const ByteTag> from = tags.subspan(0, length);
-  fill_tags(engine, new_tags.subspan(slot, from.size()), from, base);
+  if (!fits_in<ByteTag>(base)) return engine.fail(Error::tag_overflow);
+  const Window<const ByteTag> from = tags.subspan(0, within(length, tags));
+  const Window<ByteTag> slots = new_tags.subspan(slot, from.size());
+  if (slots.size() == from.size()) return fill_tags(engine, slots, from, base);
+  // The error of the contract wins over that of a short output.
+  const auto check_fit = SERRATE_LAMBDA(Index i) {
+    return fits_in<ByteTag>(from[i] + base) ? Check(pass) : fail(Error::tag_overflow);
+  };
+  checked_map(engine, from.size(), check_fit);
 }
 SERRATE_COMPILE(filltags, SERRATE_NO_TYPES)
 
 template <class Engine>
 void filltags_const(Engine& engine, Out<ByteTag> new_tags, Index slot, Index length, Index base) {
+  if (!fits_in<ByteTag>(base)) return engine.fail(Error::tag_overflow);
   fill_tags(engine, new_tags.subspan(slot, length), {}, base);
 }
 SERRATE_COMPILE(filltags_const, SERRATE_NO_TYPES)

@@ -17,13 +17,14 @@ void fillindex(Engine& engine, Out<Index> new_index, Index slot, In<Offset> inde
 template <class Engine>
 void fillindex_count(Engine& engine, Out<Index> new_index, Index slot, Index length);
 
-/// Stores `tags[i] + base`, which wraps, in the slots from `slot` on.
-/// [0, 2] with base 3 at slot 1 gives [_, 3, 5].
+/// Stores `tags[i] + base` in the slots from `slot` on. Fails if `base` or a sum does not fit in a
+/// tag. [0, 2] with base 3 at slot 1 gives [_, 3, 5].
 template <class Engine>
 void filltags(Engine& engine, Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
               Index base);
 
-/// Stores `base`, which wraps, in `length` slots from `slot` on. 2 at slot 1 gives [_, base, base].
+/// Stores `base` in `length` slots from `slot` on. Fails if it does not fit in a tag.
+/// A length of 2 at slot 1 gives [_, base, base].
 template <class Engine>
 void filltags_const(Engine& engine, Out<ByteTag> new_tags, Index slot, Index length, Index base);
 

@@ -27,10 +27,13 @@ void unique_ranges(InOut<T> items, In<Index> offsets, Index offset_count, Out<In
 }
 
 template <IntegerType T>
-requires std::is_signed_v<T>
-void unique_offsets(Out<T> restored, Index offset_count, In<Index> offsets, In<Index> starts,
-                    Index lists) {
+requires std::is_signed_v<T> Check unique_offsets(Out<T> restored, Index offset_count,
+                                                  In<Index> offsets, In<Index> starts,
+                                                  Index lists) {
   offset_count = within(offset_count, offsets);
+  for (Index i = 0; i < offset_count; ++i) {
+    if (!fits_in<T>(offsets[i])) return fail(Error::offset_overflow);
+  }
   lists = within(lists, starts);
   Index runs = 0;
   for (Index i = 0; i < lists; ++i) {
@@ -41,6 +44,7 @@ void unique_offsets(Out<T> restored, Index offset_count, In<Index> offsets, In<I
   for (Index k = 1; runs + k < offset_count && restored.has(lists + k); ++k) {
     restored.store(lists + k, offsets[runs + k]);
   }
+  return pass;
 }
 
 }  // namespace serrate::detail::reference::sorting

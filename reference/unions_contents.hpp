@@ -34,22 +34,26 @@ void project(Out<Index> count, Out<Index> carry, In<ByteTag> tags, In<Offset> in
 }
 
 template <class Tag, class Offset>
-requires TagFor<Tag, Offset>
-void simplify_one(Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> tags, In<Offset> index,
-                  Index new_tag, Index wanted, Index length, Index base) {
+requires TagFor<Tag, Offset> Check simplify_one(Out<ByteTag> new_tags, Out<Index> new_index,
+                                                In<Tag> tags, In<Offset> index, Index new_tag,
+                                                Index wanted, Index length, Index base) {
+  if (!fits_in<ByteTag>(new_tag)) return fail(Error::tag_overflow);
   length = within(length, tags, index);
   for (Index i = 0; i < length; ++i) {
     if (tags[i] != wanted) continue;
     new_tags.store(i, new_tag);
     new_index.store(i, wrapping_add(index[i], base));
   }
+  return pass;
 }
 
 template <class Tag, class Outer, class Inner>
-requires TagFor<Tag, Outer, Inner>
-void simplify(Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> outer_tags,
-              In<Outer> outer_index, In<ByteTag> inner_tags, In<Inner> inner_index, Index new_tag,
-              Index inner_wanted, Index outer_wanted, Index length, Index base) {
+requires TagFor<Tag, Outer, Inner> Check simplify(Out<ByteTag> new_tags, Out<Index> new_index,
+                                                  In<Tag> outer_tags, In<Outer> outer_index,
+                                                  In<ByteTag> inner_tags, In<Inner> inner_index,
+                                                  Index new_tag, Index inner_wanted,
+                                                  Index outer_wanted, Index length, Index base) {
+  if (!fits_in<ByteTag>(new_tag)) return fail(Error::tag_overflow);
   length = within(length, outer_tags, outer_index);
   for (Index i = 0; i < length; ++i) {
     if (outer_tags[i] != outer_wanted) continue;
@@ -58,6 +62,7 @@ void simplify(Out<ByteTag> new_tags, Out<Index> new_index, In<Tag> outer_tags,
     new_tags.store(i, new_tag);
     new_index.store(i, wrapping_add(inner_index[inner], base));
   }
+  return pass;
 }
 
 template <OffsetType Offset>

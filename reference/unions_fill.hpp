@@ -19,17 +19,22 @@ inline void fillindex_count(Out<Index> new_index, Index slot, Index length) {
   for (Index i = 0; i < slots.size(); ++i) slots.store(i, i);
 }
 
-inline void filltags(Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
-                     Index base) {
-  const Window<ByteTag> slots = new_tags.subspan(slot, length);
-  for (Index i = 0; i < slots.size(); ++i) {
-    slots.store(i, static_cast<ByteTag>(wrapping_add(tags[i], base)));
+inline Check filltags(Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
+                      Index base) {
+  if (!fits_in<ByteTag>(base)) return fail(Error::tag_overflow);
+  length = within(length, tags);
+  for (Index i = 0; i < length; ++i) {
+    if (!fits_in<ByteTag>(tags[i] + base)) return fail(Error::tag_overflow);
+    new_tags.store(wrapping_add(slot, i), tags[i] + base);
   }
+  return pass;
 }
 
-inline void filltags_const(Out<ByteTag> new_tags, Index slot, Index length, Index base) {
+inline Check filltags_const(Out<ByteTag> new_tags, Index slot, Index length, Index base) {
+  if (!fits_in<ByteTag>(base)) return fail(Error::tag_overflow);
   const Window<ByteTag> slots = new_tags.subspan(slot, length);
   for (Index i = 0; i < slots.size(); ++i) slots.store(i, static_cast<ByteTag>(base));
+  return pass;
 }
 
 template <OffsetType Offset>

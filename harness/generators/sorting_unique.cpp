@@ -35,7 +35,7 @@ void unique_offsets(Draft& draft) {
   draft.output("restored", lists + 1 + draft.vary(0, 0, surplus));
   if (surplus > 0) draft.may_be_short("restored");
   draft.scalar("offset_count", count);
-  draft.input("offsets", draw_any_integers(draft, "offsets", count));
+  draft.input("offsets", draw_any_integers(draft, "restored", count));
   draft.input("starts", starts);
   draft.scalar("lists", lists);
 }

@@ -99,7 +99,7 @@ void set_simplified(Draft& draft, Index chosen) {
     draft.output(name, draft.size());
     draft.moves(name, chosen);
   }
-  draft.scalar("new_tag", draw_base(draft, 2));
+  draft.scalar("new_tag", draw_new_tag(draft));
   draft.scalar("base", draw_base(draft, 1000));
 }
 

@@ -21,6 +21,13 @@ inline Index draw_base(Draft& draft, Index usual) {
   return draft.sometimes() ? draw_extreme(draft.random()) : draft.vary(usual, -3, 300);
 }
 
+/// A scalar that must fit in a tag, and with a fault in the recipe may be anything.
+inline Index draw_new_tag(Draft& draft) {
+  if (draft.recipe().faults == 0) return draft.vary(2, -most_contents, most_contents - 1);
+  if (draft.sometimes()) return draw_extreme(draft.random());
+  return draft.random().pick<Index>({most_contents, -most_contents - 1, 1, -1, 100});
+}
+
 /// Tags for a kernel that only compares or copies them. Fuzzing has any of the parameter's type.
 inline Integers draw_any_tags(Draft& draft, std::string_view name, Index count) {
   if (draft.sometimes()) return draw_any_integers(draft, name, count);

@@ -19,8 +19,18 @@ void fillindex(Draft& draft) {
 
 void filltags(Draft& draft) {
   set_slots(draft, "new_tags");
-  if (draft.has("tags")) draft.input("tags", draw_any_tags(draft, "tags", draft.size()));
-  draft.scalar("base", draw_base(draft, 2));
+  const Index base = draw_new_tag(draft);
+  draft.scalar("base", base);
+  if (!draft.has("tags")) return;
+  const Index shift = fits_in<std::int8_t>(base) ? base : 0;
+  const Index lowest = -most_contents - lesser(shift, 0);
+  const Index highest = most_contents - 1 - greater(shift, 0);
+  Integers tags = draw_any_tags(draft, "tags", draft.size());
+  for (Index& tag : tags) tag = clamp(tag, lowest, highest);
+  for (const Index i : draw_faults(draft, draft.size())) {
+    tags[i] = shift < 0 ? lowest - 1 : highest + 1;
+  }
+  draft.input("tags", tags);
 }
 
 void fillna(Draft& draft) {
