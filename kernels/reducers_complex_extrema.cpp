@@ -14,53 +14,80 @@ namespace {
 constexpr int for_greatest = 1;
 constexpr int for_least = -1;
 
+template <class Real>
+SERRATE_FUNCTION bool is_nan(Complex<Real> key) {
+  return std::isnan(key.re) || std::isnan(key.im);
+}
+
+/// Whether `key` is greater than `best`, where a NaN is less than every number. If `best` is NaN,
+/// its real part must be. The outcome is a coin toss, so it has no branch.
+template <class Real>
+SERRATE_FUNCTION bool beats(Complex<Real> key, Complex<Real> best) {
+  const bool is_at_most = (key.re < best.re) | ((key.re == best.re) & (key.im <= best.im));
+  return !is_at_most & !is_nan(key);
+}
+
 /// What the four kernels ask: which leader, and whether to store its position or the item itself.
 template <class Real>
 struct Search {
+  static constexpr Real bottom = std::numeric_limits<Real>::quiet_NaN();
+
   In<Complex<Real>> items;
   Real sign;
   Out<Index> positions;
-  Out<Complex<Real>> extrema;
-  Real identity;
+  Out<Complex<Real>> extrema{};
+  Real identity = 0;
+  bool identity_competes = false;
 
+  /// Turns an item into a key that is greatest for the wanted item, and a key back into its item.
   [[nodiscard]] SERRATE_FUNCTION Complex<Real> key(Complex<Real> item) const {
     return {item.re * sign, item.im * sign};
   }
 
-  /// `position` is -1 for an empty list.
-  SERRATE_FUNCTION void store(Index list, Index position) const {
-    if (positions.has(list)) return positions.store(list, position);
-    extrema.store(list, position < 0 ? Complex<Real>{identity, 0} : items[position]);
+  /// If the list is empty or has nothing but NaN, `best` is NaN and `position` at most its first.
+  SERRATE_FUNCTION void store(Index list, Range range, Complex<Real> best, Index position) const {
+    const bool is_empty = range.begin >= range.end;
+    if (positions.has(list)) {
+      return positions.store(list, greater(position, range.begin) | -Index{is_empty});
+    }
+    const Complex<Real> initial = {identity, 0};
+    if (identity_competes) {
+      const bool wins = beats(best, key(initial)) && !std::isnan(identity);
+      return extrema.store(list, wins ? key(best) : initial);
+    }
+    if (std::isnan(best.re) & !is_empty) return extrema.store(list, items[range.begin]);
+    extrema.store(list, is_empty ? initial : key(best));
   }
 };
 
-/// With NaNs this comparison is not associative. Its outcome is a coin toss, so it has no branch.
+/// The earliest greatest key so far, and where it is: -1 while every item has been NaN.
 template <class Real>
-SERRATE_FUNCTION bool beats(Complex<Real> key, Complex<Real> best) {
-  return (key.re > best.re) | ((key.re == best.re) & (key.im > best.im));
-}
-
-/// For short lists on a device.
-template <class Real>
-struct LeaderInOrder {
+struct Leader {
   struct State {
     Complex<Real> key;
     Index position;
   };
   Search<Real> search;
 
-  SERRATE_FUNCTION State start(Index /*list*/) const { return {{0, 0}, -1}; }
+  SERRATE_FUNCTION State start(Index /*list*/) const { return {{Search<Real>::bottom, 0}, -1}; }
   SERRATE_FUNCTION State add(State leader, Complex<Real> item, Index position) const {
     const Complex<Real> key = search.key(item);
-    const bool beaten = (leader.position < 0) | beats(key, leader.key);
-    return beaten ? State{key, position} : leader;
+    return beats(key, leader.key) ? State{key, position} : leader;
   }
-  SERRATE_FUNCTION void finish(State leader, Index list, Range /*range*/) const {
-    search.store(list, leader.position);
+  [[nodiscard]] bool may_change(State leader, Complex<Real> item) const {
+    return (leader.position < 0) | (search.key(item).re >= leader.key.re);
+  }
+  SERRATE_FUNCTION State combine(State a, State b) const {
+    const bool beaten = b.position < a.position ? !beats(a.key, b.key) : beats(b.key, a.key);
+    return beaten ? b : a;
+  }
+  SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
+    search.store(list, range, leader.key, leader.position);
   }
 };
 
-/// The same on the host. Its state is three integers as wide as a part, so that lanes line up.
+/// For short lists on the host. Its state is three integers as wide as a part, so that lanes line
+/// up.
 template <class Real>
 struct LeaderInLanes {
   using Word = std::make_signed_t<BitsOf<Real>>;
@@ -72,20 +99,17 @@ struct LeaderInLanes {
   Search<Real> search;
 
   [[nodiscard]] State start(Index /*list*/) const {
-    const Complex<Real> key = search.key({search.identity, 0});
-    return {std::bit_cast<Word>(key.re), std::bit_cast<Word>(key.im), -1};
+    return {std::bit_cast<Word>(Search<Real>::bottom), 0, 0};
   }
   [[nodiscard]] State add_if(State leader, Complex<Real> item, int rank, bool wanted) const {
     const Complex<Real> key = search.key(item);
-    const bool beaten = wanted & ((rank == 0) | beats(key, key_of(leader)));
+    const bool beaten = wanted & beats(key, key_of(leader));
     return {blend(beaten, std::bit_cast<Word>(key.re), leader.re),
             blend(beaten, std::bit_cast<Word>(key.im), leader.im),
             blend(beaten, static_cast<Word>(rank), leader.rank)};
   }
   void finish(State leader, Index list, Range range) const {
-    if (!search.positions.has(list)) return search.extrema.store(list, search.key(key_of(leader)));
-    search.positions.store(
-        list, blend(leader.rank < 0, Index{-1}, wrapping_add(range.begin, leader.rank)));
+    search.store(list, range, key_of(leader), wrapping_add(range.begin, leader.rank));
   }
 
   static Complex<Real> key_of(State leader) {
@@ -93,58 +117,27 @@ struct LeaderInLanes {
   }
 };
 
-/// For long lists. Of the items with the greatest real part it keeps the first, which wins if its
-/// imaginary part is NaN, and the earliest with the greatest imaginary part, which wins otherwise.
-template <class Real>
-struct LeaderInAnyOrder {
-  struct State {
-    Complex<Real> key;
-    Index first;
-    Index best;
-  };
-  static constexpr Real bottom = -std::numeric_limits<Real>::infinity();
-  Search<Real> search;
-
-  SERRATE_FUNCTION State start(Index /*list*/) const { return {{bottom, bottom}, none, none}; }
-  SERRATE_FUNCTION State add(State leaders, Complex<Real> item, Index position) const {
-    const Complex<Real> key = search.key(item);
-    if (!(key.re >= leaders.key.re)) return leaders;
-    return combine(leaders, {{key.re, greater(bottom, key.im)}, position, position});
-  }
-  [[nodiscard]] bool may_change(State leaders, Complex<Real> item) const {
-    return search.key(item).re >= leaders.key.re;
-  }
-  SERRATE_FUNCTION State combine(State a, State b) const {
-    if (a.key.re != b.key.re) return a.key.re > b.key.re ? a : b;
-    const bool beaten = b.key.im > a.key.im || (b.key.im == a.key.im && b.best < a.best);
-    return {beaten ? b.key : a.key, lesser(a.first, b.first), beaten ? b.best : a.best};
-  }
-  SERRATE_FUNCTION void finish(State leaders, Index list, Range range) const {
-    if (range.begin >= range.end) return search.store(list, -1);
-    if (std::isnan(search.items[range.begin].re)) return search.store(list, range.begin);
-    search.store(list, std::isnan(search.items[leaders.first].im) ? leaders.first : leaders.best);
-  }
-};
-
 template <class Engine, class Real>
 void find_leaders(Engine& engine, OffsetLists lists, Search<Real> search) {
-  using OnShort = std::conditional_t<is_host<Engine>, LeaderInLanes<Real>, LeaderInOrder<Real>>;
-  segmented_reduce(engine, search.items, lists, OnShort{search}, LeaderInAnyOrder<Real>{search});
+  using OnShort = std::conditional_t<is_host<Engine>, LeaderInLanes<Real>, Leader<Real>>;
+  segmented_reduce(engine, search.items, lists, OnShort{search}, Leader<Real>{search});
 }
 
 template <class Engine, class Real>
 void find_positions(Engine& engine, Out<Index> positions, In<Real> items, In<Index> offsets,
                     Index lists, Real sign) {
   find_leaders(engine, lists_with_slots(offsets, lists, positions),
-               Search<Real>{items.template as<Complex<Real>>(), sign, positions, {}, 0});
+               Search<Real>{items.template as<Complex<Real>>(), sign, positions});
 }
 
 template <class Engine, class Real>
 void find_extrema(Engine& engine, Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
                   Real identity, Real sign) {
   const Out<Complex<Real>> pairs = extrema.template as<Complex<Real>>();
-  find_leaders(engine, lists_with_slots(offsets, lists, pairs),
-               Search<Real>{items.template as<Complex<Real>>(), sign, {}, pairs, identity});
+  const bool competes = identity * sign != -std::numeric_limits<Real>::infinity();
+  find_leaders(
+      engine, lists_with_slots(offsets, lists, pairs),
+      Search<Real>{items.template as<Complex<Real>>(), sign, {}, pairs, identity, competes});
 }
 
 }  // namespace

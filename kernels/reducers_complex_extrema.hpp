@@ -1,5 +1,5 @@
-// The greatest or least complex item of each list, by real part and then by imaginary part.
-// kernels/reducers_counts.hpp says how reducers take their lists.
+// The greatest or least complex item of each list, by real part and then by imaginary part. An item
+// is NaN if either part is. kernels/reducers_counts.hpp says how reducers take their lists.
 #pragma once
 
 #include <type_traits>
@@ -8,9 +8,9 @@
 
 namespace serrate::detail::reducers {
 
-/// The position in `items`, in pairs, of each list's leader; -1 for an empty list. The first item
-/// leads until one is strictly greater, and a comparison that meets a NaN is false.
-/// [[(1, 0), (1, NaN), (1, 5)], [(0, 0), (1, NaN), (1, 5)]] gives [2, 4].
+/// The position in `items`, in pairs, of the earliest greatest item of each list, skipping NaN
+/// items. A list of nothing but NaN gives its first position, and an empty list -1.
+/// [[(1, 0), (2, NaN), (1, 5)], [(NaN, 0), (1, NaN)], []] gives [2, 3, -1].
 template <class Engine, FloatType Real>
 void argmax_complex(Engine& engine, Out<Index> positions, In<Real> items, In<Index> offsets,
                     Index lists);
@@ -20,13 +20,14 @@ template <class Engine, FloatType Real>
 void argmin_complex(Engine& engine, Out<Index> positions, In<Real> items, In<Index> offsets,
                     Index lists);
 
-/// The item that `argmax_complex` picks, or (identity, 0) for an empty list; `identity` does not
-/// compete. [[(1, 1), (1, 2)], []] with identity 5 gives [(1, 2), (5, 0)].
+/// The item that `argmax_complex` picks if it is greater than (identity, 0), and otherwise that.
+/// An identity of -inf stands for none: only an empty list gives it, and [(-inf, -1)] its item.
+/// [[(1, 1), (5, 2)], [(1, 1)], [(9, NaN)]] with identity 5 gives [(5, 2), (5, 0), (5, 0)].
 template <class Engine, FloatType Real>
 void max_complex(Engine& engine, Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
                  std::type_identity_t<Real> identity);
 
-/// As `max_complex`, for the least.
+/// As `max_complex`, for the least. The identity that stands for none is inf.
 template <class Engine, FloatType Real>
 void min_complex(Engine& engine, Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
                  std::type_identity_t<Real> identity);

@@ -25,7 +25,7 @@ class Order {
     Order order;
     if constexpr (FloatType<Key>) {
       order.flip_ = wanted == Wanted::greatest ? 1 : -1;
-      order.bottom_ = -std::numeric_limits<Key>::infinity();
+      order.bottom_ = std::numeric_limits<Key>::quiet_NaN();
     } else {
       order.bottom_ = std::numeric_limits<Key>::lowest();
       order.flip_ = std::is_signed_v<Item> ? Key{0} : order.bottom_;
@@ -42,6 +42,7 @@ class Order {
     }
   }
 
+  /// The key that every other beats.
   [[nodiscard]] SERRATE_FUNCTION Key bottom() const { return bottom_; }
 
  private:
@@ -49,20 +50,30 @@ class Order {
   Key bottom_ = 0;
 };
 
+/// Whether `key` is greater than `best`, where a NaN is less than every number. It has no branch.
+template <class Key>
+SERRATE_FUNCTION bool beats(Key key, Key best) {
+  if constexpr (FloatType<Key>) {
+    return !(key <= best) & !std::isnan(key);
+  } else {
+    return key > best;
+  }
+}
+
 /// The earliest greatest key so far, and where it is: -1 while no item has beaten the first key.
 template <class Key>
 struct Leader {
   Key key;
   Index position;
 
-  /// By a mask, since a compiler makes a branch of two selects, which short lists mispredict.
+  /// With a mask, since a compiler makes a branch of two selects, which short lists mispredict.
   [[nodiscard]] SERRATE_FUNCTION Leader then(Key later, Index later_position) const {
-    const Index beaten = -Index{later > key};
-    return {greater(key, later), greater(position, later_position | ~beaten)};
+    const bool beaten = beats(later, key);
+    return {beaten ? later : key, greater(position, later_position | (Index{beaten} - 1))};
   }
 
   [[nodiscard]] SERRATE_FUNCTION Leader against(Leader other) const {
-    const bool beaten = other.key > key || (other.key == key && other.position < position);
+    const bool beaten = beats(other.key, key) || (other.key == key && other.position < position);
     return beaten ? other : *this;
   }
 };
@@ -109,7 +120,6 @@ template <class Key>
 struct PositionOfExtremum {
   using State = Leader<Key>;
   Out<Index> positions;
-  In<Key> items;
   Order<Key> order;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return {order.bottom(), -1}; }
@@ -121,9 +131,6 @@ struct PositionOfExtremum {
   /// The first item also wins if none beats the bottom.
   SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
     if (range.begin >= range.end) return positions.store(list, -1);
-    if constexpr (FloatType<Key>) {
-      if (std::isnan(items[range.begin])) leader.position = -1;
-    }
     positions.store(list, greater(leader.position, range.begin));
   }
 };
@@ -135,10 +142,10 @@ struct PositionInLongList : PositionOfExtremum<Key> {
 
   SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
     const Key key = this->order(item);
-    return key > leader.key ? State{key, position} : leader;
+    return beats(key, leader.key) ? State{key, position} : leader;
   }
   [[nodiscard]] bool may_change(State leader, Key item) const {
-    return this->order(item) > leader.key;
+    return beats(this->order(item), leader.key);
   }
 };
 
@@ -155,10 +162,10 @@ struct RankOfExtremum {
 
   [[nodiscard]] State start(Index /*list*/) const { return {0, -1}; }
 
-  /// The first item leads whatever it is, and nothing beats a NaN.
+  /// The first item leads whatever it is.
   [[nodiscard]] State add_if(State leader, Key item, int rank, bool wanted) const {
     const Key key = order(item);
-    const bool beaten = wanted & ((rank == 0) | (key > std::bit_cast<Key>(leader.key)));
+    const bool beaten = wanted & ((rank == 0) | beats(key, std::bit_cast<Key>(leader.key)));
     return {blend(beaten, std::bit_cast<Word>(key), leader.key),
             blend(beaten, static_cast<Word>(rank), leader.rank)};
   }
@@ -186,15 +193,14 @@ template <class Engine, class Item>
 void find_positions(Engine& engine, Out<Index> positions, In<Item> items, In<Index> offsets,
                     Index lists, Wanted wanted) {
   using Key = KeyOf<Item>;
-  const PositionOfExtremum<Key> on_short{positions, items.template as<Key>(),
-                                         Order<Key>::template of<Item>(wanted)};
+  const In<Key> keys = items.template as<Key>();
+  const PositionOfExtremum<Key> on_short{positions, Order<Key>::template of<Item>(wanted)};
   const PositionInLongList<Key> on_long{on_short};
   const OffsetLists ranges = lists_with_slots(offsets, lists, positions);
   if constexpr (is_host<Engine>) {
-    segmented_reduce(engine, on_short.items, ranges, RankOfExtremum<Key>{positions, on_short.order},
-                     on_long);
+    segmented_reduce(engine, keys, ranges, RankOfExtremum<Key>{positions, on_short.order}, on_long);
   } else {
-    segmented_reduce(engine, on_short.items, ranges, on_short, on_long);
+    segmented_reduce(engine, keys, ranges, on_short, on_long);
   }
 }
 

@@ -19,9 +19,9 @@ template <class Engine, NumberType Item>
 void min(Engine& engine, Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
          std::type_identity_t<Item> identity);
 
-/// The position in `items` of the earliest greatest item of each list; -1 for an empty list. A NaN
-/// wins in first place and is skipped elsewhere. `starts` is not read.
-/// [[NaN, 9], [1, NaN, 4, 4], []] gives [0, 4, -1].
+/// The position in `items` of the earliest greatest item of each list, skipping NaN items. A list
+/// of nothing but NaN gives its first position, and an empty list -1. `starts` is not read.
+/// [[NaN, 9], [1, NaN, 4, 4], [NaN, NaN], []] gives [1, 4, 6, -1].
 template <class Engine, NumberType Item>
 void argmax(Engine& engine, Out<Index> positions, In<Item> items, In<Index> offsets,
             In<Index> starts, Index lists);

@@ -1,6 +1,7 @@
 // Reference extrema of complex items. kernels/reducers_complex_extrema.hpp says what each computes.
 #pragma once
 
+#include <cmath>
 #include <type_traits>
 
 #include <serrate/reference/reducers_extrema.hpp>
@@ -20,8 +21,12 @@ bool is_less(Complex<Real> a, Complex<Real> b) {
 template <class Real, class Beats>
 void find_leaders(Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists, Real identity,
                   Beats beats) {
+  const Complex<Real> initial = {identity, 0};
+  const bool stands_for_none = std::isinf(identity) && beats({0, 0}, initial);
   reduce_each_list(pairs_of(extrema), pairs_of(items), offsets, lists, [&](auto list, Index /*i*/) {
-    return list.size() == 0 ? Complex<Real>{identity, 0} : list[place_of_leader(list, beats)];
+    if (list.size() == 0) return initial;
+    const Complex<Real> leader = list[place_of_leader(list, beats)];
+    return stands_for_none || (!is_nan(leader) && beats(leader, initial)) ? leader : initial;
   });
 }
 

@@ -1,6 +1,7 @@
 // Reference extrema. kernels/reducers_extrema.hpp says what each computes.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <type_traits>
 
@@ -20,12 +21,25 @@ void find_extrema(Out<Item> extrema, In<Item> items, In<Index> offsets, Index li
   });
 }
 
+template <NumberType Item>
+bool is_nan(Item item) {
+  return std::isnan(item);
+}
+
+/// A complex number is NaN if either part is.
+template <class Real>
+bool is_nan(Complex<Real> item) {
+  return std::isnan(item.re) || std::isnan(item.im);
+}
+
 /// The place of the leader in a list that is not empty: the first item leads until one beats it.
+/// A NaN beats nothing, and every other item beats it.
 template <class Item, class Beats>
 Index place_of_leader(Window<const Item> list, Beats beats) {
   Index leader = 0;
   for (Index k = 1; k < list.size(); ++k) {
-    if (beats(list[k], list[leader])) leader = k;
+    if (is_nan(list[k])) continue;
+    if (is_nan(list[leader]) || beats(list[k], list[leader])) leader = k;
   }
   return leader;
 }

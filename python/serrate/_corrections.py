@@ -5,6 +5,7 @@ Each function takes a kernel's arguments in order, and says whether they are suc
 
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -134,6 +135,74 @@ def wide_tuples(
     return not replacement and min(width, longest) > 16
 
 
+def _lists_with(flags: Array, starts: Array, stops: Array) -> Array:
+    """Which of the lists have an item whose flag is set."""
+    before = np.concatenate([[0], np.cumsum(flags)])
+    return before[stops] > before[starts]
+
+
+def _filled_lists(offsets: Array, count: int) -> tuple[Array, Array]:
+    starts, stops = offsets[:count], offsets[1 : count + 1]
+    return starts[starts < stops], stops[starts < stops]
+
+
+def _complex_keys(sign: int, parts: Array) -> Array:
+    """The items, of which the greatest is wanted: `sign` is -1 for the least."""
+    pairs = parts[: len(parts) // 2 * 2]
+    return (pairs if sign > 0 else -pairs).view(f"c{2 * parts.itemsize}")
+
+
+def nan_leads(_positions: Array, items: Array, offsets: Array, *rest: Any) -> bool:
+    """Upstream keeps a NaN in first place, though the list has a number too."""
+    if items.dtype.kind != "f":
+        return False
+    starts, stops = _filled_lists(offsets, rest[-1])
+    is_nan = np.isnan(items)
+    return bool((is_nan[starts] & _lists_with(~is_nan, starts, stops)).any())
+
+
+def complex_nan_leads(sign: int, _result: Array, parts: Array, offsets: Array, count: int) -> bool:
+    """Upstream's leader is NaN where Serrate's is another item."""
+    keys = _complex_keys(sign, parts)
+    starts, stops = _filled_lists(offsets, count)
+    with_nan = _lists_with(np.isnan(keys), starts, stops)
+    for start, stop in zip(starts[with_nan], stops[with_nan], strict=True):
+        own = keys[start:stop]
+        real = own.real
+        leader = 0 if np.isnan(real[0]) else np.argmax(real == real[~np.isnan(real)].max())
+        if np.isnan(own[leader]) and (leader > 0 or not np.isnan(own).all()):
+            return True
+    return False
+
+
+def complex_extremum_differs(
+    sign: int, result: Array, parts: Array, offsets: Array, count: int, identity: Any
+) -> bool:
+    """A NaN leads, or no item of some list beats the identity, which upstream ignores."""
+    if complex_nan_leads(sign, result, parts, offsets, count):
+        return True
+    with np.errstate(over="ignore"):
+        bound = parts.dtype.type(sign * np.real(identity))
+    if bound == -np.inf:
+        return False
+    keys = _complex_keys(sign, parts)
+    wins = ~np.isnan(keys) & ((keys.real > bound) | ((keys.real == bound) & (keys.imag > 0)))
+    return not _lists_with(wins, *_filled_lists(offsets, count)).all()
+
+
+def _is_no_tag(value: int) -> bool:
+    return not -128 <= value < 128
+
+
+def wide_tag_sum(_result: Array, _slot: int, tags: Array, count: int, base: int) -> bool:
+    ends = (tags[:count].min(initial=0), tags[:count].max(initial=0))
+    return any(_is_no_tag(int(tag) + base) for tag in ends)
+
+
+def wide_tag_at(place: int, *arguments: Any) -> bool:
+    return _is_no_tag(arguments[place])
+
+
 CORRECTED: dict[str, Callable[..., bool]] = {
     "awkward_sort": unstable_sort,
     "awkward_argsort": unstable_or_huge_offset,
@@ -155,4 +224,14 @@ CORRECTED: dict[str, Callable[..., bool]] = {
     "awkward_IndexedArray_unique_next_index_and_offsets_64": flag_past_the_buffer,
     "awkward_NumpyArray_prepare_utf8_to_utf32_padded": invalid_or_cut_lead,
     "awkward_NumpyArray_utf8_to_utf32_padded": cut_lead,
+    "awkward_reduce_argmax": nan_leads,
+    "awkward_reduce_argmin": nan_leads,
+    "awkward_reduce_argmax_complex": partial(complex_nan_leads, 1),
+    "awkward_reduce_argmin_complex": partial(complex_nan_leads, -1),
+    "awkward_reduce_max_complex": partial(complex_extremum_differs, 1),
+    "awkward_reduce_min_complex": partial(complex_extremum_differs, -1),
+    "awkward_UnionArray_filltags": wide_tag_sum,
+    "awkward_UnionArray_filltags_const": partial(wide_tag_at, 3),
+    "awkward_UnionArray_simplify_one": partial(wide_tag_at, 4),
+    "awkward_UnionArray_simplify": partial(wide_tag_at, 6),
 }
