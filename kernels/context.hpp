@@ -43,7 +43,8 @@ inline void require_kokkos() {
 
 /// Where kernels run: an execution space instance, with scratch memory that calls reuse. One
 /// thread uses a context at a time. Making or using one throws std::logic_error unless Kokkos is
-/// initialised. One that is destroyed after Kokkos is finalised does not free its GPU memory.
+/// initialised, and while its stream is being captured in a CUDA graph. One that is destroyed after
+/// Kokkos is finalised does not free its GPU memory.
 template <class Space = Kokkos::DefaultExecutionSpace>
 class Context {
   static_assert(Kokkos::is_execution_space_v<Space>, "a Context takes a Kokkos execution space");
@@ -78,11 +79,15 @@ class Context {
   /// Waits for all calls, and returns the first failure since the last wait.
   Status wait() {
     detail::require_kokkos();
+    engine_->refuse_capture();
     return engine_->wait();
   }
 
   /// Frees the scratch memory; later calls allocate it again. Blocks.
-  void release_scratch() { engine_->arena().release(); }
+  void release_scratch() {
+    if (Kokkos::is_initialized()) engine_->refuse_capture();
+    engine_->arena().release();
+  }
 
  private:
   friend struct detail::Forward<Space>;

@@ -30,9 +30,14 @@ class EngineBase {
   [[nodiscard]] bool deferred() const { return deferred_; }
   void set_deferred(bool deferred) { deferred_ = deferred; }
 
+  /// Throws std::logic_error, and changes nothing, if the engine's stream is being captured in a
+  /// CUDA graph. `call` asks first, and so must code that allocates, copies or waits outside one.
+  virtual void refuse_capture() const {}
+
   /// Runs `body` as one call of `kernel`, a name that must outlive the call's status.
   template <class Body>
   Status call(const char* kernel, const Body& body) {
+    refuse_capture();
     kernel_ = kernel;
     fault_ = begin_call();
     arena_.rewind(0);

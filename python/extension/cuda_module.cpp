@@ -25,10 +25,13 @@ class CudaSpace final : public Space {
 
   // Every call waits for the GPU, so each releases the GIL.
   Status run(const Call& call) override {
-    require_first_gpu();
     const auto current = nb::cast<nb::tuple>(current_stream_());
+    const auto stream = nb::cast<std::uintptr_t>(current[0]);
     const nb::object owner = current[1];
-    Lease lease = idle_.take(nb::cast<std::uintptr_t>(current[0]));
+    // First, since starting Kokkos, or making or dropping an engine, would spoil the capture.
+    require_uncaptured(stream);
+    require_first_gpu();
+    Lease lease = idle_.take(stream);
     if (!lease.engine) {
       lease.owner = owner;
       lease.engine.reset(new_gpu_engine(lease.stream));

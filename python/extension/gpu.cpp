@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include <serrate/kernels/primitives/device/capture.hpp>
 #include <serrate/kernels/primitives/device/engine.hpp>
 
 namespace serrate::detail::python {
@@ -15,6 +16,11 @@ namespace {
 void check(cudaError_t error) {
   if (error == cudaSuccess) return;
   throw std::runtime_error(std::string("CUDA says: ") + cudaGetErrorString(error));
+}
+
+cudaStream_t as_stream(std::uintptr_t handle) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy gives the handle as an integer
+  return reinterpret_cast<cudaStream_t>(handle);
 }
 
 // Kokkos is never finalised: that hangs a forked child, and breaks a kernel in a daemon
@@ -48,6 +54,8 @@ int gpu_capability() {
   return 10 * major + minor;
 }
 
+void require_uncaptured(std::uintptr_t stream) { refuse_capture_of(as_stream(stream)); }
+
 void require_first_gpu() {
   const int device = current_gpu();
   static const int first_device = start_kokkos(device);
@@ -60,8 +68,7 @@ void require_first_gpu() {
 
 EngineBase* new_gpu_engine(std::uintptr_t stream) {
   check(cudaSetDevice(current_gpu()));  // Gives a new thread the context that Kokkos asks for.
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy gives the handle as an integer
-  return new DeviceEngine(Kokkos::Cuda(reinterpret_cast<cudaStream_t>(stream)));
+  return new DeviceEngine(Kokkos::Cuda(as_stream(stream)));
 }
 
 }  // namespace serrate::detail::python

@@ -17,6 +17,9 @@ int built_capability();
 /// aborts on a GPU that does not suit it, it can be tried.
 int gpu_capability();
 
+/// Throws std::logic_error if that stream is being captured in a CUDA graph. Needs no Kokkos.
+void require_uncaptured(std::uintptr_t stream);
+
 /// The first call initialises Kokkos on the current device, and a call on any other throws
 /// std::runtime_error. One thread may call it at a time.
 void require_first_gpu();

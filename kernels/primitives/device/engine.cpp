@@ -6,6 +6,10 @@
 
 #include <serrate/kernels/primitives/device/launch.hpp>
 
+#ifdef KOKKOS_ENABLE_CUDA
+#include <serrate/kernels/primitives/device/capture.hpp>
+#endif
+
 namespace serrate::detail {
 namespace {
 
@@ -24,6 +28,12 @@ void* allocate(std::size_t bytes) {
   } catch (const std::exception&) {
     throw std::bad_alloc();
   }
+}
+
+void refuse_capture_on([[maybe_unused]] const DeviceSpace& space) {
+#ifdef KOKKOS_ENABLE_CUDA
+  refuse_capture_of(space.cuda_stream());
+#endif
 }
 
 struct Idle {
@@ -58,10 +68,13 @@ void DeviceEngine::Free<Memory>::operator()(void* block) const {
 DeviceEngine::DeviceEngine(const DeviceSpace& space)
     : EngineBase(allocate<DeviceMemory>, Free<DeviceMemory>{space}),
       space_(space),
-      state_(static_cast<State*>(allocate<DeviceMemory>(sizeof(State))), {space}),
-      signals_(new (allocate<Kokkos::SharedHostPinnedSpace>(sizeof(Signals))) Signals, {space}),
+      state_(nullptr, {space}),
+      signals_(nullptr, {space}),
       notice_board_(nullptr, {space}),
       concurrency_(space.concurrency()) {
+  refuse_capture_on(space);
+  state_.reset(static_cast<State*>(allocate<DeviceMemory>(sizeof(State))));
+  signals_.reset(new (allocate<Kokkos::SharedHostPinnedSpace>(sizeof(Signals))) Signals);
   pending_.reserve(most_pending);
   reserve_team_scratch(space);
 #ifdef SERRATE_CUDA_FORMS
@@ -73,6 +86,8 @@ DeviceEngine::DeviceEngine(const DeviceSpace& space)
 }
 
 DeviceEngine::~DeviceEngine() = default;
+
+void DeviceEngine::refuse_capture() const { refuse_capture_on(space_); }
 
 void DeviceEngine::fail(Error error, Index identity, Index attempt) {
   if (error == Error::out_of_memory) {

@@ -26,6 +26,7 @@ class DeviceEngine final : public EngineBase {
  public:
   using Reporter = DeviceReporter;
 
+  /// Throws as `refuse_capture` does.
   explicit DeviceEngine(const DeviceSpace& space);
   ~DeviceEngine() override;
 
@@ -57,6 +58,7 @@ class DeviceEngine final : public EngineBase {
   /// How many threads the device runs at once.
   [[nodiscard]] Index concurrency() const { return concurrency_; }
 
+  void refuse_capture() const override;
   void fail(Error error, Index identity = none, Index attempt = none) override;
   [[nodiscard]] bool on_device() const override { return true; }
   void copy_from_host(void* to, const void* from, std::size_t bytes) override;
