@@ -52,11 +52,9 @@ def slice_numbers(original: Function, self: Any, head: Any, tail: Any, advanced:
 
 def require_within(numbers: Any, where: tuple[Any, ...], advanced: Any) -> None:
     """Raises the CPU's error if an array in `where`, which slices the inner axes, leaves one."""
-    is_array = [isinstance(item, ak.index.Index) for item in where]
+    lengths = [item.length for item in where if isinstance(item, ak.index.Index)]
     for_numpy = (ak.index.Index, int, np.integer, slice, type(None), type(...))
-    if not any(is_array) or not all(isinstance(item, for_numpy) for item in where):
-        return
-    if any(isinstance(item, ak.index.Index) and item.length == 0 for item in where):
+    if not lengths or 0 in lengths or not all(isinstance(item, for_numpy) for item in where):
         return
 
     def try_on_host(rows: Any, convert: Callable[[Any], Array]) -> None:
@@ -66,9 +64,9 @@ def require_within(numbers: Any, where: tuple[Any, ...], advanced: Any) -> None:
 
     try:
         try_on_host(slice(1), _extremes)
-    except IndexError:
+    except IndexError:  # Again with whole arrays, for the words about the first wrong index.
+        has_rows = isinstance(where[0], ak.index.Index) and advanced is not None
         try:
-            has_rows = is_array[0] and advanced is not None
             try_on_host(_on_host(advanced) if has_rows else slice(None), _on_host)
         except IndexError as error:
             raise ak._errors.index_error(numbers, where, str(error)) from None

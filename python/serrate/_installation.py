@@ -9,7 +9,7 @@ import functools
 import os
 import threading
 
-from serrate import _changes, _check, _children, _hooks, _ledger, _match, _repairs, _usage
+from serrate import _changes, _check, _children, _hooks, _ledger, _match, _repairs
 
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
@@ -81,8 +81,7 @@ def serve_script(any_version: bool, ledger: _ledger.Ledger | None) -> None:
 
 
 def _install(any_version: bool) -> Installation:
-    with _usage.uncounted():
-        match, repairs = _match.compare(any_version), _repairs.needed()
+    match, repairs = _match.compare(any_version), _repairs.needed()  # Both try plain awkward.
     setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
     installation = Installation(match, setup)
     try:

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 
-from serrate import _hooks, _kernels, _upstream, _versions
+from serrate import _hooks, _kernels, _upstream, _usage, _versions
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,7 +26,9 @@ def compare(any_version: bool) -> Match:
 
 
 @functools.cache
+@_usage.uncounted()
 def examine(versions: tuple[str, str], wanted: tuple[_hooks.Hook, ...], any_version: bool) -> Match:
+    """Compares sources and signatures, and runs the quick test, once for those arguments."""
     from serrate import _quick_test  # The releases that Serrate has seen need not load it.
 
     why_not = {}

@@ -89,10 +89,12 @@ def test_scalars_may_be_numpy_scalars_or_arrays_without_dimensions(backend):
 
 
 def test_scalars_convert_as_in_ctypes(backend):
-    lists = backend.array(ak.values_astype([[1], [100]], np.int8))
-    assert ak.max(lists, axis=1, initial=300).tolist() == [44, 100]
+    kernel = backend.kernel("awkward_reduce_max", np.int8, np.int8, np.int64)
+    greatest, items = (backend.buffer(np.array([1, 100], np.int8)) for _ in range(2))
+    arguments = greatest, items, backend.buffer([0, 1, 2]), 2
+    assert (kernel(*arguments, 300).str, greatest.tolist()) == (None, [44, 100])
     with pytest.raises(ctypes.ArgumentError, match="must be a scalar of type int8"):
-        ak.max(lists, axis=1, initial=1.5)
+        kernel(*arguments, 1.5)
 
 
 def test_times_pass_as_integers():
