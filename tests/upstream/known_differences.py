@@ -6,6 +6,7 @@ import importlib.metadata
 import importlib.util
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
 import pytest
@@ -18,12 +19,14 @@ class Difference:
     reason: str
     error: str
     absent: str | None = None
-    installed: str | None = None
+    installed: str | Sequence[str] = ()
+    """Requirements, such as "awkward>=2.16" for a release. All must be met."""
 
     def applies(self) -> bool:
         if self.absent and is_importable(self.absent):
             return False
-        return not self.installed or is_installed(Requirement(self.installed))
+        wanted = [self.installed] if isinstance(self.installed, str) else self.installed
+        return all(is_installed(Requirement(text)) for text in wanted)
 
     def judge(self, report: pytest.TestReport | pytest.CollectReport, raised: str) -> None:
         """Makes the listed failure an expected one, and a pass a failure."""

@@ -1,7 +1,9 @@
 """What makes a run of an upstream suite pass or fail, on a suite of two tests."""
 
+import awkward as ak
 import pytest
 
+from known_differences import KnownDifferences
 from run import run_suite
 
 KERNEL = "assert ak.sum([[1, 2], [3]], axis=1).tolist() == [3, 3]"
@@ -27,3 +29,17 @@ def test_the_verdict_on_a_run(tmp_path, capfd, unlisted, listed, passes, words):
     )
     assert run_suite("awkward", tmp_path, ["-n", "1"]) == passes
     assert words in capfd.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("installed", "applies"),
+    [
+        (f"awkward=={ak.__version__}", True),
+        (f"awkward>{ak.__version__}", False),
+        ([f"awkward=={ak.__version__}", "numpy"], True),
+        ([f"awkward=={ak.__version__}", "numpy<1"], False),
+    ],
+)
+def test_a_difference_may_be_for_some_releases_alone(installed, applies):
+    entry = f"[[difference]]\ntests = ['a']\nreason = ''\nerror = ''\ninstalled = {installed!r}"
+    assert (KnownDifferences(entry).find("a") is not None) == applies
