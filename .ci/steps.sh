@@ -3,6 +3,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 jobs="$(nproc)"
+newer_awkward="$PWD/build/awkward-2.16"
 export CMAKE_BUILD_PARALLEL_LEVEL="$jobs" CTEST_PARALLEL_LEVEL="$jobs"
 
 step() {
@@ -17,6 +18,13 @@ install_tools() {
   python3 -m venv build/venv
   source build/venv/bin/activate
   pip install --quiet --requirement .ci/requirements.txt
+  # It asks for awkward-cpp 60, and runs here on the 59 above.
+  pip install --quiet --upgrade --no-deps --target "$newer_awkward" awkward==2.16.0
+}
+
+# Runs a command with that release in front of the one in requirements.txt.
+on_newer_awkward() {
+  PYTHONPATH="$newer_awkward:$PYTHONPATH" "$@"
 }
 
 check_style() {
@@ -38,6 +46,9 @@ test_openmp() {
 test_python() {
   local -x PYTHONPATH="$PWD/build/openmp/python"
   pytest -q
+  # Without the slow tests of what surrounds awkward, which .ci/full runs.
+  on_newer_awkward pytest -q -n "$jobs" tests/python \
+    --ignore=tests/python/test_{analysis,dask,invalid_layouts,process,runner,scratch}.py
   ctest --preset openmp -R against_awkward
   python tests/upstream/run.py
   python tests/python/check_packages.py sdist --quick
