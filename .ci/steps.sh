@@ -5,6 +5,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 jobs="$(nproc)"
 newer_awkward="$PWD/build/awkward-2.16"
 export CMAKE_BUILD_PARALLEL_LEVEL="$jobs" CTEST_PARALLEL_LEVEL="$jobs"
+if [[ -f ../shared/adl.py ]]; then
+  export SERRATE_SHARED="$PWD/../shared"  # The tests on real events.
+fi
 
 step() {
   printf '\n== %s (%d min in)\n' "$*" $((SECONDS / 60))

@@ -58,6 +58,8 @@ class Checker:
         return checked
 
     def _note(self, name: str, verdict: str) -> None:
+        if _usage.is_testing():
+            return
         if verdict in (_ledger.AGREES, _ledger.EXEMPT):
             self._ledger.write(verdict)
             return

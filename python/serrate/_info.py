@@ -55,10 +55,8 @@ def info() -> Info:
             why_not[backend] = obstacle
     repairs = {}
     if installation is not None:
-        why_not |= installation.match.why_not
-        for repair in installation.unfit_repairs:
-            why_not[repair.name] = "this awkward lacks a part that the repair patches"
-        repairs = {each.name: each.summary for each in installation.repairs if each.in_force()}
+        why_not |= installation.match.why_not | installation.mending.why_not
+        repairs = dict(installation.mending.in_force)
     version, cpp = _versions.found()
     return Info(
         awkward=version,

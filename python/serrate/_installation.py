@@ -9,7 +9,7 @@ import functools
 import os
 import threading
 
-from serrate import _changes, _check, _children, _hooks, _ledger, _match, _repairs
+from serrate import _changes, _check, _children, _hooks, _ledger, _match, _mending, _repairs
 
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
@@ -19,10 +19,8 @@ FOR_GOOD = "install"
 class Installation:
     match: _match.Match
     setup: _hooks.Setup
+    mending: _mending.Mending = dataclasses.field(default_factory=_mending.Mending)
     changes: _changes.Changes = dataclasses.field(default_factory=_changes.Changes)
-    repairs: list[_repairs.Repair] = dataclasses.field(default_factory=list)
-    unfit_repairs: list[_repairs.Repair] = dataclasses.field(default_factory=list)
-    """Those that this awkward needs, but that patch a part which it lacks."""
     holders: set[object] = dataclasses.field(default_factory=set)
 
 
@@ -88,7 +86,7 @@ def _install(any_version: bool) -> Installation:
         for hook in match.hooks:
             installation.changes.wrap(*hook.place(), functools.partial(hook.replace, setup))
         for repair in repairs:
-            _apply(repair, installation)
+            installation.mending.apply(repair)
     except BaseException:
         _uninstall(installation)
         raise
@@ -96,22 +94,9 @@ def _install(any_version: bool) -> Installation:
     return installation
 
 
-def _apply(repair: _repairs.Repair, installation: Installation) -> None:
-    """All its patches, or none."""
-    try:
-        fits = all(hasattr(*patch.place()) for patch in repair.patches)
-    except (AttributeError, ImportError):
-        fits = False
-    if not fits:
-        installation.unfit_repairs.append(repair)
-        return
-    for patch in repair.patches:
-        installation.changes.wrap(*patch.place(), patch.replace)
-    installation.repairs.append(repair)
-
-
 def _uninstall(installation: Installation) -> None:
     global _current
+    installation.mending.undo()
     installation.changes.undo()
     installation.setup.end()
     _children.withdraw("serrate")

@@ -1,6 +1,7 @@
 """The calls that the compiled modules have served, without those of Serrate's own tests."""
 
 import contextlib
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -8,19 +9,27 @@ from serrate import _extension
 
 _own_calls: Counter[str] = Counter()
 _own_seconds: defaultdict[str, float] = defaultdict(float)
+_thread = threading.local()
 
 
 @contextlib.contextmanager
 def uncounted() -> Iterator[None]:
-    """For tests on the host, while no other thread can reach Serrate."""
+    """For tests on the host. The counts lose the calls that other threads make meanwhile."""
     calls_before, seconds_before = _extension.host.calls(), _extension.host.seconds()
+    _thread.is_testing = True
     try:
         yield
     finally:
+        _thread.is_testing = False
         _own_calls.update(_extension.host.calls())
         _own_calls.subtract(calls_before)
         for name, spent in _extension.host.seconds().items():
             _own_seconds[name] += spent - seconds_before[name]
+
+
+def is_testing() -> bool:
+    """Whether this thread is within `uncounted`."""
+    return getattr(_thread, "is_testing", False)
 
 
 def calls(module: _extension.Extension) -> dict[str, int]:

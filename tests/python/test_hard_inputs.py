@@ -48,7 +48,7 @@ def test_nan_in_a_sort(tuned):
 
 def test_nan_in_a_reduction(tuned):
     lists = tuned.array([[nan, 1], [2, nan, 1], [nan]])
-    assert ak.argmin(lists, axis=1).tolist() == [0, 2, 0]
+    assert ak.argmin(lists, axis=1).tolist() == [1, 2, 0]
     assert ak.min(lists, axis=1).tolist() == [1, 1, inf]
 
 

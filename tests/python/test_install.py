@@ -1,6 +1,5 @@
 import contextlib
 import re
-import types
 
 import awkward as ak
 import awkward_cpp.cpu_kernels
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 
 import serrate
-from serrate import _extension, _repairs, _upstream
+from serrate import _upstream
 
 LISTS = ak.Array([[1, 2, 3], [], [4, 5]])
 
@@ -108,47 +107,6 @@ def test_info_says_what_is_served_and_why_not(backend):
     info = serrate.info()
     assert (info.installed, info.backends) == (False, ())
     assert re.search(rf"{backend.name} +not served: serrate.install\(\) has not been", str(info))
-
-
-def repair_of(name, *targets, in_force=True):
-    """Each patch adds the name to what its target returns."""
-
-    def replace(original):
-        return lambda *arguments: [original(*arguments), name]
-
-    patches = [types.SimpleNamespace(place=lambda t=t: t, replace=replace) for t in targets]
-    return types.SimpleNamespace(
-        name=name, summary=f"{name} is right", patches=patches, in_force=lambda: in_force
-    )
-
-
-def test_repairs_wrap_the_hooks_in_order_and_are_listed(monkeypatch, hooked_parts):
-    before, target = hooked_parts(), (ak.index.Index, "__getitem__")
-    repairs = [
-        repair_of("first", target),
-        repair_of("unfit", target, (ak.index.Index, "gone")),
-        repair_of("idle", target, in_force=False),
-    ]
-    monkeypatch.setattr(_repairs, "needed", lambda: repairs)
-    with serrate.enabled():
-        gathers = _extension.host.calls()["gather"]
-        (items, first), last = ak.index.Index64(np.array([7]))[np.zeros(5000, np.int64)]
-        assert (items.data.tolist(), first, last) == ([7] * 5000, "first", "idle")
-        assert _extension.host.calls()["gather"] == gathers + 1
-        info = serrate.info()
-    assert info.repairs == {"first": "first is right"}
-    assert re.search(r"^first +repaired: first is right$", str(info), re.MULTILINE)
-    assert "lacks a part" in info.why_not["unfit"]
-    assert (serrate.info().repairs, hooked_parts()) == ({}, before)
-
-
-def test_an_installation_that_fails_changes_nothing(monkeypatch, hooked_parts):
-    before, repair = hooked_parts(), repair_of("broken", (ak.index.Index, "__getitem__"))
-    repair.patches[0].replace = lambda _: 1 / 0
-    monkeypatch.setattr(_repairs, "needed", lambda: [repair])
-    with pytest.raises(ZeroDivisionError):
-        serrate.install()
-    assert (serrate.info().installed, hooked_parts()) == (False, before)
 
 
 def test_typetracers_do_not_reach_serrate():

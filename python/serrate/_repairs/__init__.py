@@ -13,6 +13,8 @@ from serrate._repairs import (
     broadcasting,
     categories,
     columns,
+    concatenation,
+    conversions,
     identities,
     jagged,
     merging,
@@ -20,6 +22,7 @@ from serrate._repairs import (
     moments,
     nans,
     offsets,
+    runs,
     slicing,
     sorting,
     surplus,
@@ -30,7 +33,7 @@ from serrate._repairs import (
 )
 from serrate._repairs.repair import Patch, Repair
 
-__all__ = ["ARROW_ENTRIES", "ARROW_REPAIRS", "REPAIRS", "Patch", "Repair", "needed"]
+__all__ = ["REPAIRS", "Patch", "Repair", "needed"]
 
 
 def _in(*modules: ModuleType) -> tuple[Repair, ...]:
@@ -42,18 +45,14 @@ REPAIRS = (
     *_in(bounds, slicing, jagged),
     *_in(columns, sorting, identities, nans, moments),
     *_in(broadcasting, unions, where),
-    *_in(missing, merging, tuples, categories, virtual),
+    *_in(missing, merging, concatenation, tuples, runs, conversions, categories, virtual),
+    *(_in(arrow) if arrow.pyarrow else ()),
     *_in(offsets, surplus),
 )
 """Where two patch one function the later runs first, so those that normalise a layout come last."""
 
-ARROW_REPAIRS = _in(arrow)
-"""These need pyarrow, which is slow to import. They wait for a call of one of `ARROW_ENTRIES`."""
-
-ARROW_ENTRIES = "operations.ak_from_arrow:_impl", "contents:Content.to_arrow"
-
 
 @functools.cache
-def needed(repairs: tuple[Repair, ...] = REPAIRS) -> tuple[Repair, ...]:
-    """Those whose probe the installed awkward fails. The first call must find them not applied."""
-    return tuple(repair for repair in repairs if not repair.passes())
+def needed() -> tuple[Repair, ...]:
+    """Those whose probe the installed awkward fails. The first call must find it untouched."""
+    return tuple(repair for repair in REPAIRS if not repair.passes())

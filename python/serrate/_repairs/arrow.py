@@ -7,18 +7,56 @@ import awkward as ak
 import numpy as np
 from awkward.contents import ByteMaskedArray, IndexedOptionArray, RegularArray
 
-from serrate._repairs.layouts import Layout
+from serrate._repairs.layouts import (
+    Layout,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 from serrate._repairs.surplus import trimming
 
+pyarrow = ak._connect.pyarrow.pyarrow
+"""None if it is not installed."""
 
-def _pyarrow() -> Any:
-    return ak._connect.pyarrow.import_pyarrow("ak.from_arrow")
+
+def _array(values: object) -> Any:
+    """`pyarrow.array` would import pandas."""
+    return ak.to_arrow(values, extensionarray=False)
+
+
+def _union(tags: list[int], codes: list[int]) -> Any:
+    contents = [_array([1, 2, 3]), _array([1.5, 2.5, 3.5])]
+    return pyarrow.UnionArray.from_sparse(
+        _array(np.array(tags, np.int8)), contents, type_codes=codes
+    )
 
 
 def _converts(array: Any) -> bool:
-    return gives(ak._connect.pyarrow.handle_arrow(array), array.to_pylist())
+    return gives(ak.from_arrow(array), array.to_pylist())
+
+
+def _with_plain_tags(
+    original: Function,
+    paarray: Any,
+    awkwardarrow_type: object,
+    storage_type: Any,
+    buffers: list[Any],
+    generate_bitmasks: bool,
+) -> Layout:
+    """Arrow names a union's contents by any codes, which awkward takes for their places."""
+    codes = getattr(storage_type, "type_codes", [])
+    if codes != list(range(len(codes))) and buffers[1] is not None:
+        places = np.zeros(128, np.int8)
+        places[codes] = range(len(codes))
+        buffers[1] = places[np.frombuffer(buffers[1], np.int8) & 127]
+    return original(paarray, awkwardarrow_type, storage_type, buffers, generate_bitmasks)
+
+
+ARROW_UNION_CODES = Repair(
+    "arrow_union_codes",
+    "from_arrow takes a union whose type codes are not 0, 1, 2 and so on",
+    lambda: _converts(_union([1, 1, 0], codes=[1, 0])),
+    {"_connect.pyarrow.conversions:popbuffers": _with_plain_tags},
+)
 
 
 def _from_its_start(
@@ -30,25 +68,17 @@ def _from_its_start(
     generate_bitmasks: bool,
 ) -> Layout:
     """A slice is an offset, which awkward forgets for nulls and applies twice in a sparse union."""
-    if paarray.offset and (buffers[0] is not None or _pyarrow().types.is_union(storage_type)):
+    if paarray.offset and (buffers[0] is not None or pyarrow.types.is_union(storage_type)):
         del buffers[: len(paarray.buffers())]
-        paarray = _pyarrow().concat_arrays([paarray])
+        paarray = pyarrow.concat_arrays([paarray])
         buffers = paarray.buffers()
     return original(paarray, awkwardarrow_type, storage_type, buffers, generate_bitmasks)
-
-
-def _converts_slices() -> bool:
-    array = _pyarrow().array
-    union = _pyarrow().UnionArray.from_sparse(
-        array([0, 0, 1], "int8"), [array([1, 2, 3]), array(["a", "b", "c"])]
-    )
-    return _converts(array([10, None, 30])[1:]) and _converts(union[1:])
 
 
 ARROW_SLICES = Repair(
     "arrow_slices",
     "from_arrow takes a slice of an array with nulls, or of a sparse union",
-    _converts_slices,
+    lambda: _converts(_array([10, None, 30])[1:]) and _converts(_union([0, 0, 1], [0, 1])[1:]),
     {"_connect.pyarrow.conversions:popbuffers": _from_its_start},
 )
 
@@ -64,7 +94,7 @@ def _counting_empty_rows(
 ARROW_EMPTY_ROWS = Repair(
     "arrow_empty_rows",
     "from_arrow keeps the rows of a list whose fixed size is 0",
-    lambda: _converts(_pyarrow().array([[]], _pyarrow().list_(_pyarrow().int64(), 0))),
+    lambda: _converts(_array(np.zeros((1, 0)))),
     {"_connect.pyarrow.conversions:popbuffers_finalize": _counting_empty_rows},
 )
 

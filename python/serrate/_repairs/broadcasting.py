@@ -8,7 +8,10 @@ import numpy as np
 from awkward import _broadcasting
 from awkward.contents import Content, NumpyArray, RegularArray, UnmaskedArray
 
-from serrate._repairs.layouts import is_lists, is_text
+from serrate._repairs.layouts import (
+    is_lists,
+    is_text,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of, unmasked
 from serrate._repairs.steps import Descend, Results, is_settled, layouts_among, with_step
@@ -44,10 +47,15 @@ def _step_into_regular_lists(
     return original(backend, inputs, action, depth, *rest)
 
 
+def _fills_regular_lists() -> bool:
+    lists = RegularArray(layout_of([[1], []]), 2)
+    return all(gives(ak.broadcast_arrays(lists, [item])[1], [[[item], []]]) for item in ("a", 7))
+
+
 INTO_REGULAR = Repair(
     "broadcast_into_regular",
-    "a number for each row broadcasts into regular lists of lists",
-    lambda: gives(ak.Array(RegularArray(layout_of([[1], []]), 2)) + ak.Array([10]), [[[11], []]]),
+    "a number or a string for each row broadcasts into regular lists of lists",
+    _fills_regular_lists,
     {"_broadcasting:apply_step": _step_into_regular_lists},
 )
 

@@ -12,30 +12,16 @@ import awkward as ak
 import numpy as np
 from awkward.contents import ListArray, NumpyArray, RegularArray
 
-from serrate._repairs.layouts import Array, Layout, as_index, has_values, loaded, packed_lists
+from serrate._repairs.indices import Array, as_index, loaded, offsets_of, owners, ranks
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+    packed_lists,
+)
 from serrate._repairs.repair import Function, Repair
 
 MOST_COLUMNS_FOR_AN_ITEM = 4
 """Up to here the empty columns cost less than the sort that does without them."""
-
-
-def owners(nplike: Any, offsets: Array) -> Array:
-    """The list of each item: [0, 0, 2] for the offsets [0, 2, 2, 3]."""
-    return nplike.repeat(
-        nplike.arange(len(offsets) - 1, dtype=np.int64), offsets[1:] - offsets[:-1]
-    )
-
-
-def ranks(nplike: Any, offsets: Array) -> Array:
-    """The place of each item in its list: [0, 1, 0] for the same offsets."""
-    starts = nplike.repeat(offsets[:-1], offsets[1:] - offsets[:-1])
-    return nplike.arange(len(starts), dtype=np.int64) - starts
-
-
-def offsets_of(nplike: Any, counts: Array) -> Array:
-    offsets = nplike.zeros(len(counts) + 1, dtype=np.int64)
-    nplike.cumsum(counts, maybe_out=offsets[1:])
-    return offsets
 
 
 @dataclasses.dataclass(frozen=True)

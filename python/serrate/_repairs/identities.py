@@ -6,7 +6,11 @@ import awkward as ak
 import numpy as np
 from awkward.contents import NumpyArray, RegularArray
 
-from serrate._repairs.layouts import Layout, has_values, loaded
+from serrate._repairs.indices import loaded
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 

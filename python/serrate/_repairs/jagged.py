@@ -10,7 +10,11 @@ import awkward as ak
 from awkward import _slicing
 from awkward.contents import ByteMaskedArray, ListArray, ListOffsetArray, RegularArray
 
-from serrate._repairs.layouts import Layout, has_values, packed_lists
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+    packed_lists,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 

@@ -1,12 +1,11 @@
 """What the repairs ask of a layout, and its normal form."""
 
+from collections.abc import Callable
 from typing import Any
 
 import awkward as ak
 import numpy as np
 
-Array = Any
-"""Of NumPy or of CuPy."""
 Layout = Any
 
 
@@ -24,16 +23,6 @@ def is_lists(layout: Layout) -> bool:
     return layout.is_list and not is_text(layout)
 
 
-def loaded(buffer: Any) -> Array:
-    """The numbers of an Index or a NumpyArray, which may be virtual."""
-    data = buffer.data
-    return data.materialize() if hasattr(data, "materialize") else data
-
-
-def as_index(numbers: Array) -> Any:
-    return ak.index.Index64(numbers.astype(np.int64, copy=False))
-
-
 def packed_lists(lists: Layout) -> Layout:
     """As a ListOffsetArray whose 64-bit offsets run from 0 to the end of its content."""
     if type(lists) is ak.contents.ListOffsetArray and has_values(lists):
@@ -41,6 +30,13 @@ def packed_lists(lists: Layout) -> Layout:
         if offsets.dtype == np.int64 and offsets[0] == 0 and offsets[-1] == lists.content.length:
             return lists
     return lists.to_ListOffsetArray64(True).to_packed(False)
+
+
+def on_present(option: Layout, function: Callable[[Layout], Layout]) -> Layout:
+    """Applies the function to the items that are not missing, and puts the gaps back."""
+    _, carry, index = option.to_IndexedOptionArray64()._nextcarry_outindex()
+    present = function(option.content._carry(carry, False))
+    return ak.contents.IndexedOptionArray.simplified(index, present, parameters=option._parameters)
 
 
 def presence(items: Layout) -> Layout:

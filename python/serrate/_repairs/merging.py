@@ -1,16 +1,17 @@
-"""Concatenation, which awkward does by copying the whole content of each layout."""
+"""Merging layouts end to end, which awkward does by copying the whole content of each layout."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import awkward as ak
 import numpy as np
-from awkward.contents import Content, IndexedOptionArray, ListOffsetArray, NumpyArray
+from awkward.contents import ListOffsetArray
 
-from serrate._repairs.columns import offsets_of, ranks
-from serrate._repairs.layouts import Layout, as_index, has_values, loaded
+from serrate._repairs.indices import as_index, loaded, offsets_of, ranks
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+)
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
 
 LEAST_WASTE = 1024
 """Fewer items than this are copied faster than they are left out."""
@@ -88,40 +89,4 @@ MERGE_CUTS = Repair(
             for kind in ("Indexed", "IndexedOption", "Union")
         },
     },
-)
-
-
-def _concatenating_rows(original: Function, inputs: Any, action: Function, **options: Any) -> Any:
-    """Awkward takes a NumPy array under an option for no lists, and empty rows for no rows."""
-    if getattr(action, "__module__", "") != "awkward.operations.ak_concatenate":
-        return original(inputs, action, **options)
-
-    def mended(inputs: Sequence[Any], **context: object) -> Any:
-        results = action([_with_regular_content(one) for one in inputs], **context)
-        if results and results[0].is_regular and has_values(results[0]):
-            rows = next(one for one in inputs if isinstance(one, Content)).length
-            return (results[0].copy(zeros_length=rows),)
-        return results
-
-    return original(inputs, mended, **options)
-
-
-def _with_regular_content(one: Any) -> Any:
-    if isinstance(one, Content) and one.is_option and one.content.is_numpy:
-        return one.copy(content=one.content.to_RegularArray())
-    return one
-
-
-def _concatenates_rows() -> bool:
-    missing = IndexedOptionArray(ak.index.Index64([-1]), NumpyArray(np.zeros((1, 2))))
-    return gives(ak.concatenate([np.zeros((1, 0))] * 2, axis=1), [[]]) and gives(
-        ak.concatenate([missing, [[1]]], axis=1), [[1]]
-    )
-
-
-CONCATENATE_ROWS = Repair(
-    "concatenate_rows",
-    "concatenate along an inner axis keeps regular rows that are empty or missing",
-    _concatenates_rows,
-    {"_broadcasting:broadcast_and_apply": _concatenating_rows},
 )

@@ -116,16 +116,25 @@ PAD_MASKED = Repair(
 )
 
 
-def _fill_nothing(original: Function, self: Layout, value: Layout) -> Layout:
-    """Awkward goes on to fill the next option below."""
-    return self.content
+def _filled_here(node: Layout, value: Layout) -> Layout:
+    """The fields of a record are at its own depth."""
+    if node.is_record:
+        return node.copy(contents=[_filled_here(field, value) for field in node.contents])
+    if node.is_indexed and not node.is_option:
+        return node.copy(content=_filled_here(node.content, value))
+    return node._fill_none(value) if _may_miss(node) else node
+
+
+def _fill_at_this_depth(original: Function, self: Layout, value: Layout) -> Layout:
+    """Awkward goes on to fill the next option, however many lists are between."""
+    return _filled_here(self.content, value)
 
 
 FILL_UNMASKED = Repair(
     "fill_unmasked",
     "fill_none and concatenate leave the missing values below their axis, as in Arrow's lists",
     lambda: gives(ak.fill_none(unmasked([[None]]), 0, axis=0), [[None]]),
-    {"contents:UnmaskedArray._fill_none": _fill_nothing},
+    {"contents:UnmaskedArray._fill_none": _fill_at_this_depth},
 )
 
 

@@ -9,7 +9,12 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate._repairs.layouts import Layout, has_values, positional_axis
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+    on_present,
+    positional_axis,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 
@@ -50,9 +55,7 @@ def _with_numbers(node: Layout, numbers: Layout) -> Layout:
             numbers if node.purelist_depth == 1 else _with_numbers(node.to_RegularArray(), numbers)
         )
     if node.is_option and not node.is_unmasked:
-        _, carry, index = node.to_IndexedOptionArray64()._nextcarry_outindex()
-        content = _with_numbers(node.content._carry(carry, False), numbers)
-        return ak.contents.IndexedOptionArray.simplified(index, content)
+        return on_present(node, lambda present: _with_numbers(present, numbers))
     if node.is_indexed:
         return _with_numbers(node.project(), numbers)
     node = node.to_packed(False)

@@ -6,7 +6,10 @@ from typing import Any
 import awkward as ak
 from awkward.contents import ByteMaskedArray, NumpyArray
 
-from serrate._repairs.layouts import Layout, has_values
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 
@@ -65,4 +68,32 @@ WHOLE_ARRAY_NAN = Repair(
     "argmin and argmax of a whole array point at the NaN that its min and max give",
     _agree_on_nan,
     {f"_reducers:{name}.axis_none_reducer": _stopping_at_nan for name in ("ArgMin", "ArgMax")},
+)
+
+
+def _as_without_keepdims(
+    original: Function,
+    layout: Layout,
+    reducer: Any,
+    axis: Any = -1,
+    mask: bool = True,
+    keepdims: bool = False,
+    behavior: Any = None,
+) -> Any:
+    """Awkward takes the dimensions that it keeps for lists, and so reduces them by a kernel."""
+    is_extremum = reducer.name in ("min", "max", "argmin", "argmax")
+    if axis is None and keepdims and is_extremum and has_values(layout):
+        kinds = {dtype.kind for dtype in _dtypes(layout)}
+        reducer = (reducer.axis_none_reducer() if kinds <= {"f", "c"} else None) or reducer
+    return original(layout, reducer, axis, mask, keepdims, behavior)
+
+
+KEEPDIMS_NAN = Repair(
+    "keepdims_nan",
+    "keepdims does not change the min or the max of a whole array that has a NaN",
+    lambda: (
+        math.isnan(ak.max([[1, math.nan]], keepdims=True)[0, 0])
+        == math.isnan(ak.max([[1, math.nan]]))
+    ),
+    {"_do:reduce": _as_without_keepdims},
 )

@@ -70,6 +70,3 @@ class Repair:
             return self.probe()
         except Exception:  # Many of the faults are exceptions, of any type.
             return False
-
-    def in_force(self) -> bool:
-        return True

@@ -13,7 +13,12 @@ from awkward._slicing import head_tail
 from awkward.contents import NumpyArray, RecordArray, RegularArray, UnionArray
 from awkward.index import Index64
 
-from serrate._repairs.layouts import Layout, as_index, has_values, is_text, loaded
+from serrate._repairs.indices import as_index, loaded
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+    is_text,
+)
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 

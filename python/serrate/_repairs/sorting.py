@@ -5,14 +5,13 @@ from typing import Any
 import awkward as ak
 from awkward.contents import IndexedOptionArray, NumpyArray, UnmaskedArray
 
-from serrate._repairs.columns import by_column, offsets_of, owners, put_back, ranks
+from serrate._repairs.columns import by_column, put_back
+from serrate._repairs.indices import Array, as_index, loaded, offsets_of, owners, ranks
 from serrate._repairs.layouts import (
-    Array,
     Layout,
-    as_index,
     has_values,
     is_lists,
-    loaded,
+    on_present,
     packed_lists,
 )
 from serrate._repairs.repair import Function, Repair
@@ -23,9 +22,7 @@ def _around_missing_lists(original: Function, self: Layout, negaxis: int, *rest:
     """Above the axis nothing moves, so the lists below do not look at `rest`'s groups."""
     if self.minmax_depth[0] <= negaxis:
         return original(self, negaxis, *rest)
-    _, carry, index = self.to_IndexedOptionArray64()._nextcarry_outindex()
-    present = getattr(self.content._carry(carry, False), original.__name__)(negaxis, *rest)
-    return IndexedOptionArray.simplified(index, present, parameters=self._parameters)
+    return on_present(self, lambda lists: getattr(lists, original.__name__)(negaxis, *rest))
 
 
 SORT_BELOW_MISSING = Repair(

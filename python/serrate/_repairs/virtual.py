@@ -32,7 +32,7 @@ def _computes_in_place() -> bool:
 
     nplike = ak._nplikes.numpy.Numpy.instance()
     numbers = Counting(nplike, (1,), np.dtype(np.float64), lambda: np.ones(1))
-    numbers -= 1
+    np.negative(numbers, out=numbers)
     return len(calls) == 1
 
 

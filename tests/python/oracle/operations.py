@@ -175,6 +175,12 @@ def sort(rng, name):
 
 def draw_aligned(rng, leaves):
     """An operand, and another that is as deep or less, in either order."""
+    if rng.random() < 0.25:
+        kind = rng.choice(["int64", Union("int64", Lists("int64"))])
+        for _ in range(rng.randint(1, 2)):
+            kind = rng.choice([Lists(kind), Union("int64", Lists(kind))])
+        uneven = Operand(kind, draw_value(rng, Lists(kind)))
+        return rng.sample([uneven, draw(rng, [], ["int64"], uneven.values)], 2)
     sizes = draw_sizes(rng)
     shape = draw_shape(rng, sizes)
     return rng.sample([draw(rng, sizes, leaves, shape), draw_outer(rng, sizes, leaves, shape)], 2)
@@ -189,12 +195,6 @@ def add(rng):
 
 def broadcast_arrays(rng):
     a, b = draw_aligned(rng, SORTABLE)
-    if rng.random() < 0.3:
-        kind = rng.choice(["int64", Union("int64", Lists("int64"))])
-        for _ in range(rng.randint(1, 2)):
-            kind = rng.choice([Lists(kind), Union("int64", Lists(kind))])
-        a = Operand(kind, [draw_value(rng, kind) for _ in a.values])
-        b = draw(rng, [], ["int64"], a.values)
     return Call(
         "ak.broadcast_arrays(a, b)[1]",
         [a, b],
@@ -245,6 +245,13 @@ def draw_beside(rng, sizes, axis, count, leaves):
 def concatenate(rng):
     sizes = draw_sizes(rng)
     axis, written = draw_axis(rng, sizes)
+    if axis == len(sizes) > 0 and rng.random() < 0.2:
+        a = draw(rng, sizes, ["int64"])
+        return Call(
+            f"ak.concatenate([a, 7], axis={written})",
+            [a],
+            lambda: broadcasting.broadcast(lambda items: [*(items or []), 7], [a.values], axis),
+        )
     leaves = rng.choice([["int64", "float64"], ["string"], ["bool"]])
     operands = draw_beside(rng, sizes, axis, rng.randint(2, 3), leaves)
     return Call(
@@ -351,6 +358,21 @@ def zeros_like(rng):
     return Call("ak.zeros_like(a)", [a], lambda: broadcasting.broadcast(lambda _: 0, [a.values]))
 
 
+def to_regular(rng):
+    sizes = [rng.randint(0, 3) for _ in range(rng.randint(1, 3))]
+    a = draw(rng, loosened(rng, sizes), SORTABLE, draw_shape(rng, sizes), records=0.15)
+    return Call(f"ak.to_regular(a, axis={draw_axis(rng, sizes, 1)[1]})", [a], lambda: a.values)
+
+
+def run_lengths(rng):
+    def lengths(items):
+        return [len(list(run)) for _, run in itertools.groupby(items)]
+
+    sizes = draw_sizes(rng)
+    a = draw(rng, sizes, ["bool", "uint8", "string"])
+    return Call("ak.run_lengths(a)", [a], lambda: at_axis(a.values, len(sizes), lengths))
+
+
 def unchanged(rng, source):
     a = draw(rng, draw_sizes(rng), ANYTHING, records=0.2)
     return Call(source, [a], lambda: a.values)
@@ -410,5 +432,7 @@ OPERATIONS = {
     "from_regular": functools.partial(unchanged, source="ak.from_regular(a, axis=None)"),
     "to_arrow": functools.partial(unchanged, source="ak.from_arrow(ak.to_arrow(a))"),
     "to_buffers": functools.partial(unchanged, source="ak.from_buffers(*ak.to_buffers(a))"),
+    "to_regular": to_regular,
+    "run_lengths": run_lengths,
     "zeros_like": zeros_like,
 }

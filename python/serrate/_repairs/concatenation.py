@@ -1,0 +1,58 @@
+"""concatenate along an inner axis, where a missing list counts as an empty one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import awkward as ak
+import numpy as np
+from awkward.contents import Content, IndexedOptionArray, NumpyArray, RegularArray
+
+from serrate._repairs.layouts import (
+    Layout,
+    has_values,
+)
+from serrate._repairs.repair import Function, Repair
+from serrate._repairs.samples import gives
+
+
+def _concatenating_rows(original: Function, inputs: Any, action: Function, **options: Any) -> Any:
+    """Awkward counts regular rows by their items, so that empty ones are lost."""
+    if getattr(action, "__module__", "") != "awkward.operations.ak_concatenate":
+        return original(inputs, action, **options)
+
+    def mended(inputs: Sequence[Any], **context: object) -> Any:
+        layouts = [one for one in inputs if isinstance(one, Content)]
+        if any(one.is_option for one in layouts):
+            inputs = [_as_lists(one, layouts[0]) for one in inputs]
+        results = action(inputs, **context)
+        if results and results[0].is_regular and has_values(results[0]):
+            return (results[0].copy(zeros_length=layouts[0].length),)
+        return results
+
+    return original(inputs, mended, **options)
+
+
+def _as_lists(one: Any, beside: Layout) -> Layout:
+    """Beside an option, awkward takes neither a number nor NumPy's rows for lists."""
+    if not isinstance(one, Content):
+        nplike = beside.backend.nplike
+        numbers = nplike.broadcast_to(nplike.asarray([one]), (beside.length,))
+        return RegularArray(NumpyArray(numbers, backend=beside.backend), 1)
+    if one.is_option and one.content.is_numpy:
+        return one.copy(content=one.content.to_RegularArray())
+    return one
+
+
+def _concatenates_rows() -> bool:
+    missing = IndexedOptionArray(ak.index.Index64([-1]), NumpyArray(np.zeros((1, 2))))
+    return gives(ak.concatenate([np.zeros((1, 0))] * 2, axis=1), [[]]) and gives(
+        ak.concatenate([missing, [[1]]], axis=1), [[1]]
+    )
+
+
+CONCATENATE_ROWS = Repair(
+    "concatenate_rows",
+    "concatenate along an inner axis takes numbers and regular rows, also empty or missing ones",
+    _concatenates_rows,
+    {"_broadcasting:broadcast_and_apply": _concatenating_rows},
+)
