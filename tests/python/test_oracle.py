@@ -4,7 +4,7 @@ import pytest
 
 import serrate
 from oracle import trial
-from oracle.operations import OPERATIONS
+from oracle.calls import OPERATIONS
 from serrate import _repairs
 
 SEEDS = range(100)

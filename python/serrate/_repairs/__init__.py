@@ -22,6 +22,7 @@ from serrate._repairs import (
     moments,
     nans,
     offsets,
+    rows,
     runs,
     slicing,
     sorting,
@@ -42,7 +43,7 @@ def _in(*modules: ModuleType) -> tuple[Repair, ...]:
 
 
 REPAIRS = (
-    *_in(bounds, slicing, jagged),
+    *_in(bounds, slicing, rows, jagged),
     *_in(columns, sorting, identities, nans, moments),
     *_in(broadcasting, unions, where),
     *_in(missing, merging, concatenation, tuples, runs, conversions, categories, virtual),

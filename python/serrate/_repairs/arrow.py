@@ -7,9 +7,7 @@ import awkward as ak
 import numpy as np
 from awkward.contents import ByteMaskedArray, IndexedOptionArray, RegularArray
 
-from serrate._repairs.layouts import (
-    Layout,
-)
+from serrate._repairs.layouts import Layout
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 from serrate._repairs.surplus import trimming

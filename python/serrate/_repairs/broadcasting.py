@@ -8,10 +8,7 @@ import numpy as np
 from awkward import _broadcasting
 from awkward.contents import Content, NumpyArray, RegularArray, UnmaskedArray
 
-from serrate._repairs.layouts import (
-    is_lists,
-    is_text,
-)
+from serrate._repairs.layouts import is_lists, is_text
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of, unmasked
 from serrate._repairs.steps import Descend, Results, is_settled, layouts_among, with_step

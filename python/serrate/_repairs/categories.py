@@ -4,11 +4,7 @@ from collections.abc import Hashable
 
 import awkward as ak
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-    is_text,
-)
+from serrate._repairs.layouts import Layout, has_values, is_text
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import layout_of
 

@@ -13,11 +13,7 @@ import numpy as np
 from awkward.contents import ListArray, NumpyArray, RegularArray
 
 from serrate._repairs.indices import Array, as_index, loaded, offsets_of, owners, ranks
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-    packed_lists,
-)
+from serrate._repairs.layouts import Layout, has_values, packed_lists
 from serrate._repairs.repair import Function, Repair
 
 MOST_COLUMNS_FOR_AN_ITEM = 4

@@ -7,10 +7,7 @@ import awkward as ak
 import numpy as np
 from awkward.contents import Content, IndexedOptionArray, NumpyArray, RegularArray
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-)
+from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 

@@ -4,12 +4,7 @@ from typing import Any
 
 import awkward as ak
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-    on_present,
-    wrapped_like,
-)
+from serrate._repairs.layouts import Layout, has_values, on_present, wrapped_like
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 

@@ -7,10 +7,7 @@ import numpy as np
 from awkward.contents import NumpyArray, RegularArray
 
 from serrate._repairs.indices import loaded
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-)
+from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 

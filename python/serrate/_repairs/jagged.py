@@ -10,11 +10,7 @@ import awkward as ak
 from awkward import _slicing
 from awkward.contents import ByteMaskedArray, ListArray, ListOffsetArray, RegularArray
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-    packed_lists,
-)
+from serrate._repairs.layouts import Layout, has_values, packed_lists
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 
@@ -37,14 +33,13 @@ def _with_packed_slicer(
     if slicecontent.is_numpy or not has_values(self) or slicestarts.length != self.length:
         return original(self, slicestarts, slicestops, slicecontent, tail)
     slicer = _slicing._normalise_item_nested(ListArray(slicestarts, slicestops, slicecontent))
-    lists = self
     if slicer.content.is_option and slicer.purelist_depth > 2:
-        counts = (node.stops.data - node.starts.data for node in (lists, slicer))
+        counts = (node.stops.data - node.starts.data for node in (self, slicer))
         if not self.backend.nplike.array_equal(*counts):
             raise ak._errors.index_error(
                 self, slicer, "jagged slice inner length differs from array inner length"
             )
-    return original(lists, slicer.starts, slicer.stops, slicer.content, tail)
+    return original(self, slicer.starts, slicer.stops, slicer.content, tail)
 
 
 def _skipping_missing_rows(

@@ -7,10 +7,7 @@ import numpy as np
 from awkward.contents import ListOffsetArray
 
 from serrate._repairs.indices import as_index, loaded, offsets_of, ranks
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-)
+from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 
 LEAST_WASTE = 1024

@@ -9,12 +9,7 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-    on_present,
-    positional_axis,
-)
+from serrate._repairs.layouts import Layout, has_values, on_present, positional_axis
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 
@@ -50,10 +45,10 @@ def _less(x: Any, means: Any, axis: int | None) -> Any:
 
 def _with_numbers(node: Layout, numbers: Layout) -> Layout:
     """The same lists and missing values around other numbers."""
+    if node.is_numpy and len(node.shape) > 1:
+        return _with_numbers(node.to_RegularArray(), numbers)
     if node.is_leaf:
-        return (
-            numbers if node.purelist_depth == 1 else _with_numbers(node.to_RegularArray(), numbers)
-        )
+        return numbers
     if node.is_option and not node.is_unmasked:
         return on_present(node, lambda present: _with_numbers(present, numbers))
     if node.is_indexed:
@@ -75,17 +70,15 @@ def _centred_if_ragged(*operands: Any, weight: Any, axis: Any) -> tuple[Any, ...
 def _var(
     original: Function, x: Any, weight: Any, ddof: Any, axis: Any, *rest: Any, **more: Any
 ) -> Any:
-    return original(
-        *_centred_if_ragged(x, weight=weight, axis=axis), weight, ddof, axis, *rest, **more
-    )
+    [x] = _centred_if_ragged(x, weight=weight, axis=axis)
+    return original(x, weight, ddof, axis, *rest, **more)
 
 
 def _of_two(
     original: Function, x: Any, y: Any, weight: Any, axis: Any, *rest: Any, **more: Any
 ) -> Any:
-    return original(
-        *_centred_if_ragged(x, y, weight=weight, axis=axis), weight, axis, *rest, **more
-    )
+    x, y = _centred_if_ragged(x, y, weight=weight, axis=axis)
+    return original(x, y, weight, axis, *rest, **more)
 
 
 VARIANCES = Repair(

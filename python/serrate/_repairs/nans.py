@@ -6,10 +6,7 @@ from typing import Any
 import awkward as ak
 from awkward.contents import ByteMaskedArray, NumpyArray
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-)
+from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 

@@ -4,10 +4,7 @@ from typing import Any
 
 import awkward as ak
 
-from serrate._repairs.layouts import (
-    Layout,
-    packed_lists,
-)
+from serrate._repairs.layouts import Layout, packed_lists
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of, narrow
 

@@ -6,13 +6,7 @@ import awkward as ak
 from awkward.contents import NumpyArray
 
 from serrate._repairs.indices import offsets_of
-from serrate._repairs.layouts import (
-    Layout,
-    on_present,
-    packed_lists,
-    presence,
-    wrapped_like,
-)
+from serrate._repairs.layouts import Layout, on_present, packed_lists, presence, wrapped_like
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 

@@ -3,9 +3,7 @@
 import awkward as ak
 import numpy as np
 
-from serrate._repairs.layouts import (
-    Layout,
-)
+from serrate._repairs.layouts import Layout
 
 
 def layout_of(values: object) -> Layout:

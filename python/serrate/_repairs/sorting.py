@@ -7,13 +7,7 @@ from awkward.contents import IndexedOptionArray, NumpyArray, UnmaskedArray
 
 from serrate._repairs.columns import by_column, put_back
 from serrate._repairs.indices import Array, as_index, loaded, offsets_of, owners, ranks
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-    is_lists,
-    on_present,
-    packed_lists,
-)
+from serrate._repairs.layouts import Layout, has_values, is_lists, on_present, packed_lists
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 

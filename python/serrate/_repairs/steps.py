@@ -12,9 +12,7 @@ from typing import Any
 from awkward import _broadcasting
 from awkward.contents import Content
 
-from serrate._repairs.layouts import (
-    Layout,
-)
+from serrate._repairs.layouts import Layout
 from serrate._repairs.repair import Function
 
 Results = tuple[Layout, ...]

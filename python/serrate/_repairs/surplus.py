@@ -6,10 +6,7 @@ import awkward as ak
 from awkward._util import maybe_length_of
 from awkward.contents import RegularArray
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-)
+from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of
 

@@ -7,10 +7,7 @@ from typing import Any
 import awkward as ak
 from awkward._layout import maybe_posaxis
 
-from serrate._repairs.layouts import (
-    Layout,
-    has_values,
-)
+from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 

@@ -2,9 +2,7 @@
 
 import awkward as ak
 
-from serrate._repairs.layouts import (
-    Layout,
-)
+from serrate._repairs.layouts import Layout
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 

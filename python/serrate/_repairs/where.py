@@ -13,12 +13,7 @@ import awkward as ak
 import numpy as np
 from awkward.contents import Content, IndexedOptionArray, ListOffsetArray, RegularArray
 
-from serrate._repairs.layouts import (
-    Layout,
-    is_lists,
-    packed_lists,
-    presence,
-)
+from serrate._repairs.layouts import Layout, is_lists, packed_lists, presence
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
 from serrate._repairs.steps import Descend, Results, is_settled, layouts_among, with_step

@@ -5,7 +5,7 @@ import sys
 
 import serrate
 from oracle import trial
-from oracle.operations import OPERATIONS
+from oracle.calls import OPERATIONS
 
 
 def main():

@@ -9,7 +9,7 @@ import awkward as ak
 import numpy as np
 
 from oracle import layouts
-from oracle.operations import OPERATIONS
+from oracle.calls import OPERATIONS
 from serrate._repairs import columns, merging
 
 
