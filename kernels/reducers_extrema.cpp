@@ -142,7 +142,11 @@ struct PositionInLongList : PositionOfExtremum<Key> {
 
   SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
     const Key key = this->order(item);
-    return beats(key, leader.key) ? State{key, position} : leader;
+    if constexpr (FloatType<Key>) {
+      // Apart, since this branch is predicted and leaves the other items one comparison.
+      if (std::isnan(leader.key)) return leader.then(key, position);
+    }
+    return key > leader.key ? State{key, position} : leader;
   }
   [[nodiscard]] bool may_change(State leader, Key item) const {
     return beats(this->order(item), leader.key);
