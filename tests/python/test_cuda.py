@@ -45,3 +45,19 @@ def test_a_second_gpu_is_refused(cuda):
     assert ak.sum(cuda.array([[1, 2]]), axis=1).tolist() == [3]
     with cupy.cuda.Device(1), pytest.raises(RuntimeError, match="one GPU in a process"):
         ak.sum(cuda.array([[1, 2]]), axis=1)
+
+
+def test_a_capture_in_a_cuda_graph_is_refused(cuda):
+    import cupy
+
+    kernel = cuda.kernel("awkward_reduce_sum", np.int64, np.int64, np.int64)
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        arguments = cupy.zeros(1, np.int64), cupy.array([2, 3]), cupy.array([0, 2]), 1
+        assert kernel(*arguments).str is None
+        stream.begin_capture()
+        with pytest.raises(RuntimeError, match="CUDA graph"):
+            kernel(*arguments)
+        stream.end_capture()
+        arguments[1][0] = 4
+        assert kernel(*arguments).str is None
+        assert arguments[0].item() == 7

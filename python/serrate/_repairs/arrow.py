@@ -5,11 +5,11 @@ from typing import Any
 
 import awkward as ak
 import numpy as np
-from awkward.contents import ByteMaskedArray, IndexedOptionArray, RegularArray
+from awkward.contents import ByteMaskedArray, IndexedOptionArray, NumpyArray, RegularArray
 
 from serrate._repairs.layouts import Layout
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives, layout_of
+from serrate._repairs.samples import gives, layout_of, numbers
 from serrate._repairs.surplus import trimming
 
 pyarrow = ak._connect.pyarrow.pyarrow
@@ -24,7 +24,7 @@ def _array(values: object) -> Any:
 def _union(tags: list[int], codes: list[int]) -> Any:
     contents = [_array([1, 2, 3]), _array([1.5, 2.5, 3.5])]
     return pyarrow.UnionArray.from_sparse(
-        _array(np.array(tags, np.int8)), contents, type_codes=codes
+        _array(numbers(tags, np.int8)), contents, type_codes=codes
     )
 
 
@@ -92,7 +92,7 @@ def _counting_empty_rows(
 ARROW_EMPTY_ROWS = Repair(
     "arrow_empty_rows",
     "from_arrow keeps the rows of a list whose fixed size is 0",
-    lambda: _converts(_array(np.zeros((1, 0)))),
+    lambda: _converts(_array(numbers([[]], float))),
     {"_connect.pyarrow.conversions:popbuffers_finalize": _counting_empty_rows},
 )
 
@@ -104,7 +104,7 @@ def _contiguous(original: Function, self: Layout, *rest: object) -> Any:
 ARROW_STRIDES = Repair(
     "arrow_strides",
     "to_arrow and to_parquet take numbers that are not side by side in memory",
-    lambda: ak.to_arrow(np.arange(4)[::2]).to_pylist() == [0, 2],
+    lambda: ak.to_arrow(NumpyArray(np.arange(4)[::2])).to_pylist() == [0, 2],
     {"contents:NumpyArray._to_arrow": _contiguous},
 )
 

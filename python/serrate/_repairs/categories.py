@@ -28,7 +28,7 @@ def _comparing_whole_categories(original: Function, self: Layout, path: str) -> 
 
 
 def _accepts_lists() -> bool:
-    index, categories = ak.index.Index64([0, 1]), layout_of([[0, 1], [0, 2]])
+    index, categories = ak.index.Index64([0, 1]), layout_of([["a", "b"], ["a", "c"]])
     parameters = {"__array__": "categorical"}
     return bool(ak.is_valid(ak.contents.IndexedArray(index, categories, parameters=parameters)))
 

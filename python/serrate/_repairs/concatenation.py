@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import awkward as ak
-import numpy as np
 from awkward.contents import Content, IndexedOptionArray, NumpyArray, RegularArray
 
 from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, numbers
 
 
 def _concatenating_rows(original: Function, inputs: Any, action: Function, **options: Any) -> Any:
@@ -33,16 +32,16 @@ def _as_lists(one: Any, beside: Layout) -> Layout:
     """Beside an option, awkward takes neither a number nor NumPy's rows for lists."""
     if not isinstance(one, Content):
         nplike = beside.backend.nplike
-        numbers = nplike.broadcast_to(nplike.asarray([one]), (beside.length,))
-        return RegularArray(NumpyArray(numbers, backend=beside.backend), 1)
+        column = nplike.broadcast_to(nplike.asarray([one]), (beside.length,))
+        return RegularArray(NumpyArray(column, backend=beside.backend), 1)
     if one.is_option and one.content.is_numpy:
         return one.copy(content=one.content.to_RegularArray())
     return one
 
 
 def _concatenates_rows() -> bool:
-    missing = IndexedOptionArray(ak.index.Index64([-1]), NumpyArray(np.zeros((1, 2))))
-    return gives(ak.concatenate([np.zeros((1, 0))] * 2, axis=1), [[]]) and gives(
+    missing = IndexedOptionArray(ak.index.Index64([-1]), numbers([[0, 0]], float))
+    return gives(ak.concatenate([numbers([[]], float)] * 2, axis=1), [[]]) and gives(
         ak.concatenate([missing, [[1]]], axis=1), [[1]]
     )
 

@@ -9,7 +9,7 @@ from awkward.contents import NumpyArray, RegularArray
 from serrate._repairs.indices import loaded
 from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives, layout_of
+from serrate._repairs.samples import gives, layout_of, numbers
 
 
 def _check_fits(initial: Any, dtype: np.dtype[Any]) -> None:
@@ -54,7 +54,7 @@ def _honours_initial() -> bool:
     if not gives(ak.max([[False]], axis=1, initial=True), [True]):
         return False
     try:
-        is_right = gives(ak.max(np.array([[1, 2]], np.uint8), axis=1, initial=-1), [2])
+        is_right = gives(ak.max(numbers([[1, 2]], np.uint8), axis=1, initial=-1), [2])
     except (OverflowError, ValueError):
         is_right = True
     return is_right and gives(ak.max([[1 + 1j]], axis=1, initial=5 + 1j), [5 + 1j])
@@ -84,7 +84,7 @@ def _by_kernel_if_empty(original: Function, self: Any, array: Layout, *rest: obj
 MAX_OF_NO_BOOLS = Repair(
     "max_of_no_bools",
     "the max of no bools is false",
-    lambda: not ak.max(np.zeros(0, bool), mask_identity=False),
+    lambda: not ak.max(numbers([], bool), mask_identity=False),
     {"_reducers:AxisNoneMax.apply": _by_kernel_if_empty},
 )
 

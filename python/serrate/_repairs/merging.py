@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import awkward as ak
 import numpy as np
-from awkward.contents import ListOffsetArray
+from awkward.contents import ListOffsetArray, NumpyArray
 
 from serrate._repairs.indices import as_index, loaded, offsets_of, ranks
 from serrate._repairs.layouts import Layout, has_values
@@ -66,9 +66,9 @@ def _merge_reachable_after(original: Function, self: Layout, other: Layout) -> L
 
 
 def _copies_only_the_cut() -> bool:
-    cut = ak.contents.RegularArray(
-        ak.to_layout(np.zeros(4 * LEAST_WASTE)), 1
-    ).to_ListOffsetArray64()[[0]]
+    cut = ak.contents.RegularArray(NumpyArray(np.zeros(4 * LEAST_WASTE)), 1).to_ListOffsetArray64()[
+        [0]
+    ]
     return bool(ak.concatenate([cut, cut], highlevel=False).content.length < LEAST_WASTE)
 
 

@@ -126,6 +126,6 @@ def _fit_around_means(
 LINEAR_FIT = Repair(
     "linear_fit",
     "linear_fit keeps its digits far from the origin",
-    lambda: gives(ak.linear_fit([1e9, 1e9 + 1, 1e9 + 2], [0, 2, 4])["slope"], 2),
+    lambda: gives(ak.linear_fit([[1e9, 1e9 + 1]], [[0, 2]], axis=1)["slope"], [2]),
     {"operations.ak_linear_fit:_impl": _fit_around_means},
 )

@@ -5,7 +5,6 @@
 
 from typing import Any
 
-import numpy as np
 from awkward._slicing import head_tail
 from awkward.contents import NumpyArray, RecordArray, RegularArray
 from awkward.index import Index64
@@ -56,7 +55,7 @@ def _sparing_rows(original: Function, self: Layout, head: Any, tail: Tail, advan
 def _picks_without_copying() -> bool:
     """Records without fields take no memory, but the positions in such a row would."""
     rows = RegularArray(RecordArray([], [], 2**51), 2**50)
-    return gives(rows[np.array([1]), np.array([0])], [{}])
+    return gives(rows[[1], [0]], [{}])
 
 
 REGULAR_ROWS = Repair(

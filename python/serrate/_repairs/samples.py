@@ -10,6 +10,11 @@ def layout_of(values: object) -> Layout:
     return ak.from_iter(values, highlevel=False)
 
 
+def numbers(values: object, dtype: type) -> Layout:
+    """Given a bare NumPy array, awkward would import `numpy.ma`, which takes long."""
+    return ak.contents.NumpyArray(np.array(values, dtype))
+
+
 def narrow(values: object) -> Layout:
     """Lists with 32-bit offsets, as Arrow has them."""
     lists = layout_of(values)

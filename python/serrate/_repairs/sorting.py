@@ -90,8 +90,8 @@ ARGSORT_POSITIONS = Repair(
     "argsort_positions",
     "argsort counts missing values and short lists, among strings and along outer axes",
     lambda: (
-        gives(ak.argsort([["b", None, "a"]]), [[2, 0, 1]])
-        and gives(ak.argsort([[[3]], [], [[1]]], axis=0), [[[2]], [], [[0]]])
+        gives(ak.argsort([[[3]], [], [[1]]], axis=0), [[[2]], [], [[0]]])
+        and gives(ak.argsort([["b", None, "a"]]), [[2, 0, 1]])
     ),
     {
         "contents:ListOffsetArray._argsort_next": _argsort,
