@@ -27,6 +27,7 @@ template <class Particle, class Last>
 Array<List<Particle>, Host> read_particles(const ArrowTable& table, const std::string& name,
                                            const std::string& last) {
   std::vector<Array<List<float>, Host>> columns;
+  columns.reserve(momentum_fields.size());
   for (const char* field : momentum_fields) {
     columns.push_back(table.column<List<float>, Host>(name + field));
   }

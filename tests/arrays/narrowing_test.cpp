@@ -50,9 +50,12 @@ static_assert(!NarrowsArguments<Overloaded, float>);
 
 struct Specialised {
   template <class T>
-  T operator()(T value) const;
-  [[maybe_unused]] unsigned operator()(unsigned value) const { return value; }
+  constexpr T operator()(T value) const {
+    return value < 0 ? -value : value;
+  }
+  constexpr unsigned operator()(unsigned value) const { return value; }
 };
+static_assert(Specialised{}(-0.5) == 0.5 && Specialised{}(1U) == 1);
 static_assert(!NarrowsArguments<Specialised, double>);
 
 static_assert(fits<int>(-2147483648.0) && !fits<int>(2147483648.0) && !fits<int>(0.5));
