@@ -103,6 +103,7 @@ class Workspace {
   /// Frees the memory that is kept for reuse.
   void release_memory() const {
     const std::lock_guard lock(runtime_->mutex);
+    runtime_->engine->refuse_capture();
     runtime_->pool->release();
     runtime_->engine->arena().release();
   }

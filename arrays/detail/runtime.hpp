@@ -75,7 +75,9 @@ struct Runtime {
 class Call {
  public:
   Call(Runtime& runtime, const char* operation)
-      : runtime_(runtime), operation_(operation), lock_(runtime.mutex) {}
+      : runtime_(runtime), operation_(operation), lock_(runtime.mutex) {
+    engine().refuse_capture();
+  }
 
   [[nodiscard]] Runtime& runtime() const { return runtime_; }
   [[nodiscard]] EngineBase& engine() const { return *runtime_.engine; }

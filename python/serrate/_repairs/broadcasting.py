@@ -11,7 +11,7 @@ from awkward.contents import Content, NumpyArray, RegularArray, UnmaskedArray
 from serrate._repairs.layouts import is_lists, is_text
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of, unmasked
-from serrate._repairs.steps import Descend, Results, is_settled, layouts_among, with_step
+from serrate._repairs.steps import Descend, Results, WithStep, is_settled, layouts_among
 
 
 def _into_regular_lists(inputs: Sequence[Any], descend: Descend) -> Results | None:
@@ -40,7 +40,7 @@ def _step_into_regular_lists(
     options = rest[-1]
     may_be_regular = options["numpy_to_regular"] or RegularArray in map(type, inputs)
     if depth and may_be_regular and options["left_broadcast"]:
-        action = with_step(action, _into_regular_lists)
+        action = WithStep(action, _into_regular_lists)
     return original(backend, inputs, action, depth, *rest)
 
 
@@ -70,7 +70,7 @@ def _named_lists_as_options(inputs: Sequence[Any], descend: Descend) -> Results 
 
 def _with_own_parameters(original: Function, inputs: Any, action: Function, **options: Any) -> Any:
     if options.get("broadcast_parameters_rule") == "one_to_one":
-        action = with_step(action, _named_lists_as_options)
+        action = WithStep(action, _named_lists_as_options)
     return original(inputs, action, **options)
 
 
@@ -104,7 +104,7 @@ def _step_past_unmasked(
     original: Function, backend: object, inputs: Sequence[Any], action: Function, *rest: Any
 ) -> Any:
     if UnmaskedArray in map(type, inputs):
-        action = with_step(action, _past_unmasked)
+        action = WithStep(action, _past_unmasked)
     return original(backend, inputs, action, *rest)
 
 

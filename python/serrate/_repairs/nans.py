@@ -1,5 +1,6 @@
 """Which numbers are NaN, and what reducers make of them."""
 
+import functools
 import math
 from typing import Any
 
@@ -41,10 +42,9 @@ COMPLEX_NAN = Repair(
 )
 
 
-def _stopping_at_nan(original: Function, self: Any) -> Any:
-    """The min or the max of a whole array is NumPy's, which is NaN if any item is."""
-
-    class FirstNaN(type(self)):  # type: ignore[misc]
+@functools.cache
+def _stopping_at_nan(kind: type) -> Any:
+    class FirstNaN(kind):  # type: ignore[misc]
         def apply(self, array: Layout, *rest: object) -> Layout:
             if array.dtype.kind in "fc" and has_values(array):
                 is_nan = array.backend.nplike.isnan(array.data)
@@ -53,6 +53,12 @@ def _stopping_at_nan(original: Function, self: Any) -> Any:
             return super().apply(array, *rest)
 
     return FirstNaN()
+
+
+def _for_whole_arrays(original: Function, self: Any) -> Any:
+    """The min or the max of a whole array is NumPy's, which is NaN if any item is."""
+    kind: type = type(self)
+    return _stopping_at_nan(kind)
 
 
 def _agree_on_nan() -> bool:
@@ -64,7 +70,7 @@ WHOLE_ARRAY_NAN = Repair(
     "whole_array_nan",
     "argmin and argmax of a whole array point at the NaN that its min and max give",
     _agree_on_nan,
-    {f"_reducers:{name}.axis_none_reducer": _stopping_at_nan for name in ("ArgMin", "ArgMax")},
+    {f"_reducers:{name}.axis_none_reducer": _for_whole_arrays for name in ("ArgMin", "ArgMax")},
 )
 
 

@@ -42,15 +42,19 @@ Step = Callable[[Sequence[Any], Descend], Results | None]
 """Given the inputs, which may be scalars, it descends on others or leaves the step to awkward."""
 
 
-def with_step(action: Function, step: Step) -> Function:
-    def mended(inputs: Sequence[Any], *, continuation: Function, **context: Any) -> Any:
+@dataclasses.dataclass(frozen=True)
+class WithStep:
+    """An action which, where it gives None, tries the step before awkward's own."""
+
+    action: Function
+    step: Step
+
+    def __call__(self, inputs: Sequence[Any], *, continuation: Function, **context: Any) -> Any:
         def go_on() -> Any:
-            return step(inputs, Descend(mended, context)) or continuation()
+            return self.step(inputs, Descend(self, context)) or continuation()
 
-        result = action(inputs, continuation=go_on, **context)
+        result = self.action(inputs, continuation=go_on, **context)
         return go_on() if result is None else result
-
-    return mended
 
 
 def layouts_among(inputs: Sequence[Any]) -> list[Layout]:

@@ -57,16 +57,11 @@ NEGATIVE_INDICES = Repair(
 )
 
 
-def _a_stop_for_each_start(original: Function, self: Layout) -> Any:
-    stops = original(self)
-    lengths = maybe_length_of(self._starts), maybe_length_of(stops)  # They may be virtual.
-    is_longer = type(lengths[0]) is type(lengths[1]) is int and lengths[0] < lengths[1]
-    return stops[: lengths[0]] if is_longer else stops
-
-
 def _trimming_stops(original: Function, self: Layout, *rest: object, **more: object) -> Any:
-    stops = self.stops
-    return original(self if stops is self._stops else self.copy(stops=stops), *rest, **more)
+    starts, stops = maybe_length_of(self.starts), maybe_length_of(self.stops)  # Loads nothing.
+    if type(starts) is type(stops) is int and starts < stops:
+        self = self.copy(stops=self.stops[:starts])
+    return original(self, *rest, **more)
 
 
 def _ignores_surplus_stops() -> bool:
@@ -79,7 +74,7 @@ SURPLUS_STOPS = Repair(
     "lists may have more stops than starts",
     _ignores_surplus_stops,
     {
-        "contents:ListArray.stops": _a_stop_for_each_start,
+        "contents:ListArray._recursively_apply": _trimming_stops,
         "contents:ListArray._carry": _trimming_stops,
     },
 )

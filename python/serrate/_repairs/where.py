@@ -16,7 +16,7 @@ from awkward.contents import Content, IndexedOptionArray, ListOffsetArray, Regul
 from serrate._repairs.layouts import Layout, is_lists, packed_lists, presence
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives
-from serrate._repairs.steps import Descend, Results, is_settled, layouts_among, with_step
+from serrate._repairs.steps import Descend, Results, WithStep, is_settled, layouts_among
 from serrate._repairs.surplus import without_surplus
 
 
@@ -96,7 +96,7 @@ def _lengths_beside(layouts: list[Layout]) -> Any:
 
 def _mending_where(original: Function, inputs: Any, action: Function, **options: Any) -> Any:
     if options.get("function_name") == "ak.where":
-        action = with_step(action, _past_options)
+        action = WithStep(action, _past_options)
     return original(inputs, action, **options)
 
 
