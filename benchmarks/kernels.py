@@ -44,7 +44,7 @@ class Call:
         self._outputs: list[Any] = []
         self._exact_outputs: list[Any] = []
         self._first_values: list[tuple[Any, Any]] = []
-        self._tables: dict[int, list[ak.index.Index]] = {}
+        self._rows: list[ak.index.Index] = []
         self._expected: list[Any] | None = None
         command = [*command, f"--row={entry['row']}"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, pipesize=2**20) as source:
@@ -78,19 +78,17 @@ class Call:
             self._exact_outputs += rows
         if "table" in role:
             indices = [ak.index.Index(row, nplike=self._device.backend.nplike) for row in rows]
-            self._tables[len(self._arguments)] = indices
-        self._arguments.append(None if "table" in role else rows[0])
+            self._rows += indices
+            rows = [arrays.asarray(np.array([index.ptr for index in indices], np.intp))]
+        self._arguments.append(rows[0])
 
     def restore(self) -> None:
         for buffer, values in self._first_values:
             buffer[...] = values
-        # Awkward takes the addresses anew for each call, and Serrate finds the rows by that.
-        for place, indices in self._tables.items():
-            addresses = np.array([index.ptr for index in indices], np.intp)
-            self._arguments[place] = self._device.arrays.asarray(addresses)
 
     def run(self) -> None:
         backend = self._device.backend
+        _rows = self._rows  # Serrate finds the rows of a table among its callers' variables.
         backend.maybe_kernel_error(backend[self._key](*self._arguments))
 
     def warm_up(self) -> Facts:

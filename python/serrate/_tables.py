@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import awkward as ak
+import numpy as np
 
 
 def rows(table: Any) -> list[Any]:
@@ -24,7 +25,7 @@ def rows(table: Any) -> list[Any]:
                 "a table holds an address that did not come from Index.ptr, "
                 "or whose index no caller holds"
             )
-        for index in filter(_has_address, _indices(list(frame.f_locals.values()))):
+        for index in filter(_may_be_a_row, _indices(list(frame.f_locals.values()))):
             address = index.ptr
             # Arrays that share an address are views of one buffer.
             if address not in found or len(index.data) > len(found[address]):
@@ -41,9 +42,10 @@ def _indices(variables: Iterable[object]) -> Iterator[Any]:
             yield item
 
 
-def _has_address(index: Any) -> bool:
-    """To ask for that of a virtual array would read it."""
-    if not index.nplike.known_data:
+def _may_be_a_row(index: Any) -> bool:
+    """Rows are int64, and an empty array of any type may share their address. To ask for that of
+    a virtual array would read it."""
+    if index.dtype != np.int64 or not index.nplike.known_data:
         return False
     is_concrete = isinstance(index.data, index.nplike.ndarray)
     return is_concrete or getattr(index.data, "is_materialized", False)

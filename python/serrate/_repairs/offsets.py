@@ -1,8 +1,10 @@
-"""Lists with 32-bit offsets, as Arrow and Parquet give them, for which awkward lacks kernels."""
+"""Offsets that awkward's kernels do not take, above all the 32-bit ones of Arrow and Parquet."""
 
 from typing import Any
 
 import awkward as ak
+from awkward._layout import maybe_posaxis
+from awkward._nplikes.shape import unknown_length
 
 from serrate._repairs.layouts import Layout, packed_lists
 from serrate._repairs.repair import Function, Repair
@@ -66,4 +68,23 @@ BROADCAST_OFFSETS = Repair(
     "lists with 32-bit offsets broadcast with lists that have been cut or reordered",
     lambda: gives(ak.Array(narrow([[1], [2]])) + layout_of([[3], [5]])[[1, 0]], [[6], [5]]),
     {"contents:ListArray._broadcast_tooffsets64": _to_wide_offsets},
+)
+
+
+def _as_one_empty_list(original: Function, self: Layout, axis: int, depth: int) -> Any:
+    """For no lists above the axis, awkward makes the new offsets in NumPy on every backend."""
+    has_lists = self.length is unknown_length or self.length > 0
+    if has_lists or maybe_posaxis(self, axis, depth) in (depth - 1, depth):
+        return original(self, axis, depth)
+    twice = self.backend.nplike.concat([self.offsets.data] * 2)
+    unused, lists = original(self.copy(offsets=ak.index.Index(twice)), axis, depth)
+    return unused, lists.copy(offsets=lists.offsets[:1])
+
+
+FLATTEN_NO_LISTS = Repair(
+    "flatten_no_lists",
+    "flatten and cartesian take an empty array on CUDA",
+    # A typetracer has the same fault, and needs no GPU.
+    lambda: ak.flatten(layout_of([[[1]]])[:0].to_typetracer(), axis=2).ndim == 2,
+    {"contents:ListOffsetArray._offsets_and_flattened": _as_one_empty_list},
 )

@@ -60,7 +60,9 @@ def fault(name, seed, backend="cpu"):
     def evaluate():
         for letter, operand in zip("abc", call.operands, strict=False):
             array = layouts.draw_array(rng, operand.kind, operand.values)
-            arrays[letter] = ak.to_backend(array, backend)
+            arrays[letter] = (
+                array if backend == "cpu" else ak.to_backend(ak.materialize(array), backend)
+            )
         return eval(call.source, {"ak": ak, "np": np, **arrays})
 
     with _thresholds(seed):

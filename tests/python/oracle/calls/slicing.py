@@ -57,7 +57,11 @@ def regular_mask(rng):
     a = draw(rng, loosened(rng, sizes) + draw_sizes(rng, 0, 1), ANYTHING, shape)
     keep = draw(rng, sizes, ["bool"], shape, missing=0).values
     run = tuple(zip(*slicing.paths(keep), strict=True)) or ([],)
-    return Call(f"a[np.array({keep})]", [a], lambda: slicing.basic(a.values, [run]))
+    return Call(
+        f"a[ak.to_backend(np.array({keep}), ak.backend(a))]",
+        [a],
+        lambda: slicing.basic(a.values, [run]),
+    )
 
 
 def field(rng):

@@ -123,8 +123,12 @@ OPERATIONS = {
     "unflatten": unflatten,
     "to_packed": functools.partial(unchanged, source="ak.to_packed(a)"),
     "from_regular": functools.partial(unchanged, source="ak.from_regular(a, axis=None)"),
-    "to_arrow": functools.partial(unchanged, source="ak.from_arrow(ak.to_arrow(a))"),
-    "to_buffers": functools.partial(unchanged, source="ak.from_buffers(*ak.to_buffers(a))"),
+    "to_arrow": functools.partial(
+        unchanged, source="ak.from_arrow(ak.to_arrow(ak.to_backend(a, 'cpu')))"
+    ),
+    "to_buffers": functools.partial(
+        unchanged, source="ak.from_buffers(*ak.to_buffers(a, backend='cpu'))"
+    ),
     "to_regular": to_regular,
     "run_lengths": run_lengths,
     "zeros_like": zeros_like,
