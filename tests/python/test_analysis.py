@@ -45,7 +45,7 @@ def without_awkwards_kernels(monkeypatch):
     def refuse(kernel, *_):
         pytest.fail(f"awkward ran {kernel}")
 
-    for kind in "NumpyKernel", "CupyKernel", "CudaComputeKernel":
+    for kind in {"NumpyKernel", "CupyKernel", "CudaComputeKernel"} & vars(awkward_kernels).keys():
         monkeypatch.setattr(getattr(awkward_kernels, kind), "__call__", refuse)
 
 

@@ -1,6 +1,9 @@
 """How repairs are chosen, applied and listed. test_right_answers.py has what they mend."""
 
+import os
 import re
+import subprocess
+import sys
 
 import awkward as ak
 import numpy as np
@@ -148,6 +151,15 @@ def test_without_pyarrow_there_are_no_repairs_for_it(run_python):
         print("where" in info.repairs, any("arrow" in name for name in info.repairs | info.why_not))
     """)
     assert output.split() == ["True", "False"]
+
+
+def test_check_takes_no_repair_for_a_difference(request):
+    script = request.config.rootpath / "tests/python/oracle/__main__.py"
+    command = [sys.executable, "-P", "-m", "serrate", "--check", script, "--cases=10"]
+    paths = os.pathsep.join(map(str, [script.parents[1], *sys.path]))
+    environment = os.environ | {"PYTHONPATH": paths}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_repairs_load_no_column_that_is_not_used():

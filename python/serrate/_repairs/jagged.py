@@ -21,6 +21,13 @@ def _packed_slicer(original: Function, item: Layout) -> Layout:
     return original(item)
 
 
+def _reaches_all_in_order(lists: Layout) -> bool:
+    starts, stops = lists.starts.data, lists.stops.data
+    if lists.length == 0 or starts[0] != 0 or stops[-1] != lists.content.length:
+        return False
+    return bool(lists.backend.nplike.array_equal(starts[1:], stops[:-1]))
+
+
 def _with_packed_slicer(
     original: Function,
     self: Layout,
@@ -32,9 +39,11 @@ def _with_packed_slicer(
     """An option above has taken some of the slicer's lists away, but left their content."""
     if slicecontent.is_numpy or not has_values(self) or slicestarts.length != self.length:
         return original(self, slicestarts, slicestops, slicecontent, tail)
-    slicer = _slicing._normalise_item_nested(ListArray(slicestarts, slicestops, slicecontent))
+    slicer = ListArray(slicestarts, slicestops, slicecontent)
+    if not _reaches_all_in_order(slicer):
+        slicer = _slicing._normalise_item_nested(slicer)
     if slicer.content.is_option and slicer.purelist_depth > 2:
-        counts = (node.stops.data - node.starts.data for node in (self, slicer))
+        counts = (node.stops.data[: node.length] - node.starts.data for node in (self, slicer))
         if not self.backend.nplike.array_equal(*counts):
             raise ak._errors.index_error(
                 self, slicer, "jagged slice inner length differs from array inner length"

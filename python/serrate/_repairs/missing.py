@@ -44,8 +44,16 @@ def _present_in_lists(lists: Layout) -> Layout:
     if not is_lists(lists) or not _may_miss(lists.content):
         return lists
     lists = packed_lists(lists)
-    *_, places = presence(lists.content)._nextcarry_outindex()
-    return lists._rebuild_without_nones(places, _present(lists.content))
+    items = lists.content
+    if items.is_unmasked:
+        return lists.copy(content=items.content)
+    if items.is_union:
+        return lists._rebuild_without_nones(
+            presence(items)._nextcarry_outindex()[2], _present(items)
+        )
+    is_bits = type(items) is ak.contents.BitMaskedArray
+    _, carry, places = (items.to_ByteMaskedArray() if is_bits else items)._nextcarry_outindex()
+    return lists._rebuild_without_nones(places, items.content._carry(carry, items.is_indexed))
 
 
 def _drop_none(

@@ -3,12 +3,22 @@
 from typing import Any
 
 import awkward as ak
+import numpy as np
 from awkward._layout import maybe_posaxis
 from awkward._nplikes.shape import unknown_length
 
 from serrate._repairs.layouts import Layout, packed_lists
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, layout_of, narrow
+
+
+def _wide(index: Any) -> Any:
+    """Awkward's `to64` copies an index that is wide already."""
+    return index if index.dtype == np.int64 else index.to64()
+
+
+def _with_wide_offsets(lists: Layout) -> Layout:
+    return lists if lists.offsets.dtype == np.int64 else lists.to_ListOffsetArray64()
 
 
 def _on_packed_lists(original: Function, self: Layout, *rest: object) -> Layout:
@@ -31,7 +41,7 @@ SORT_OFFSETS = Repair(
 def _pad_wide(
     original: Function, self: Layout, target: int, axis: int, depth: int, clip: bool
 ) -> Layout:
-    return original(self if clip else self.to_ListOffsetArray64(), target, axis, depth, clip)
+    return original(self if clip else _with_wide_offsets(self), target, axis, depth, clip)
 
 
 PAD_OFFSETS = Repair(
@@ -43,7 +53,7 @@ PAD_OFFSETS = Repair(
 
 
 def _drop_wide(original: Function, self: Layout, none_indexes: Any, new_content: Layout) -> Layout:
-    return original(self.to_ListOffsetArray64(), none_indexes.to64(), new_content)
+    return original(_with_wide_offsets(self), _wide(none_indexes), new_content)
 
 
 def _drops_from_narrow() -> bool:
@@ -60,7 +70,7 @@ DROP_OFFSETS = Repair(
 
 
 def _to_wide_offsets(original: Function, self: Layout, offsets: Any) -> Layout:
-    return original(self, offsets.to64())
+    return original(self, _wide(offsets))
 
 
 BROADCAST_OFFSETS = Repair(

@@ -20,7 +20,7 @@ import layouts
 import serrate
 from caller_faults import CALLER_FAULTS
 from operations import OPERATIONS
-from serrate import _extension, _operations
+from serrate import _extension, _operations, _repairs
 
 MEMORY_BYTES = 256 << 20
 """Wild offsets ask for huge outputs, which must be refused and not filled."""
@@ -117,6 +117,8 @@ def main():
     deadline = time.monotonic() + options.seconds
     faulthandler.enable()
     warnings.simplefilter("ignore")
+    if options.caller_faults:  # The kernels must survive them where no repair fits, too.
+        _repairs.needed = tuple
     serrate.install()
     serrate.set_num_threads(2)
     _operations.host.least_items = 1
