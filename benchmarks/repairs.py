@@ -36,12 +36,12 @@ def first_install(in_force: bool) -> float:
 
 
 def best_times(query: Callable[[], object], rounds: int) -> list[float]:
-    """Without the repairs and with them, in turns. Python runs slowly just after a patch, so each
-    timed call follows another."""
+    """Without the repairs and with them, in turns of three calls: Python runs slowly at first
+    after a patch."""
     best = [math.inf, math.inf]
     for _, side in itertools.product(range(rounds), (False, True)):
         with repairs(side), serrate.enabled():
-            best[side] = min(best[side], *timeit.repeat(query, number=1, repeat=2)[1:])
+            best[side] = min(best[side], *timeit.repeat(query, number=1, repeat=3))
     return best
 
 

@@ -35,7 +35,9 @@ class Checker:
         self._has_served = False
 
     def kernel(self, key: _kernels.Key, ours: Function, upstream: Function | None) -> Function:
-        def checked(*arguments: Any) -> _kernels.Outcome:
+        def checked(*arguments: Any) -> Any:
+            if _usage.is_testing():
+                return ours(*arguments)
             outcome, verdict = compare(key, ours, upstream, arguments)
             self._note(key[0], verdict)
             return outcome
@@ -45,8 +47,8 @@ class Checker:
     def shortcut(self, ours: Function, original: Function) -> Function:
         def checked(*arguments: object, **keywords: object) -> object:
             result = ours(*arguments, **keywords)
-            if result is None:
-                return None
+            if result is None or _usage.is_testing():
+                return result
             if not same(result, original(*arguments, **keywords)):
                 self._note(original.__qualname__, "the results differ")
             elif self._has_served or _usage.has_served():
@@ -58,8 +60,6 @@ class Checker:
         return checked
 
     def _note(self, name: str, verdict: str) -> None:
-        if _usage.is_testing():
-            return
         if verdict in (_ledger.AGREES, _ledger.EXEMPT):
             self._ledger.write(verdict)
             return

@@ -36,6 +36,9 @@ class Setup:
     def end(self) -> None:
         """Takes Serrate's kernels out of awkward's caches, for good."""
         self.is_over.set()
+        self.drop_cached_kernels()
+
+    def drop_cached_kernels(self) -> None:
         for hook in HOST_KERNELS, CUDA_KERNELS:
             # A backend's instance() would make one, and the CUDA backend's would import CuPy.
             with contextlib.suppress(AttributeError, ImportError, KeyError):

@@ -9,7 +9,7 @@ import functools
 import os
 import threading
 
-from serrate import _changes, _check, _children, _hooks, _ledger, _match, _mending, _repairs
+from serrate import _changes, _check, _children, _hooks, _ledger, _match, _mending, _repairs, _usage
 
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
@@ -79,14 +79,17 @@ def serve_script(any_version: bool, ledger: _ledger.Ledger | None) -> None:
 
 
 def _install(any_version: bool) -> Installation:
-    match, repairs = _match.compare(any_version), _repairs.needed()  # Both try plain awkward.
+    match = _match.compare(any_version)
     setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
     installation = Installation(match, setup)
     try:
         for hook in match.hooks:
             installation.changes.wrap(*hook.place(), functools.partial(hook.replace, setup))
+        with _usage.uncounted():  # The probes try awkward's Python, on Serrate's kernels.
+            repairs = _repairs.needed()
         for repair in repairs:
             installation.mending.apply(repair)
+        setup.drop_cached_kernels()  # The probes leave nothing behind.
     except BaseException:
         _uninstall(installation)
         raise

@@ -13,14 +13,15 @@ class Mending:
         self._changes: list[_changes.Changes] = []
 
     def apply(self, repair: _repairs.Repair) -> None:
-        """All its patches, or none. On a release that it has not seen, it must be seen to work."""
-        if not all(patch.fits() for patch in repair.patches):
+        """All its patches, or none. On an unseen release it must fit, and be seen to work."""
+        is_seen = _versions.found()[0] in _versions.SEEN_AWKWARD
+        if not is_seen and not all(patch.fits() for patch in repair.patches):
             self.why_not[repair.name] = "this awkward lacks a part that the repair patches"
             return
         self._changes.append(_changes.Changes())
         for patch in repair.patches:
             self._changes[-1].wrap(*patch.place(), patch.replace)
-        if _versions.found()[0] in _versions.SEEN_AWKWARD or _passes_once_applied(repair):
+        if is_seen or _passes_once_applied(repair):
             self.in_force[repair.name] = repair.summary
         else:
             self._changes.pop().undo()

@@ -23,6 +23,7 @@ NOT_NEEDED = {
         "keepdims_of_nothing",
         "pad_masked",
         "pad_offsets",
+        "virtual_squares",
     },
 }
 
@@ -96,7 +97,20 @@ def test_repairs_wrap_the_hooks_in_order_and_are_listed(monkeypatch):
     assert re.search(r"^first +repaired: first is right$", str(info), re.MULTILINE)
 
 
+def pretend_unseen(monkeypatch):
+    monkeypatch.setattr(_versions, "found", lambda: (f"{ak.__version__}.post2", "59"))
+
+
+def test_an_unseen_release_with_the_same_code_takes_the_same_repairs(monkeypatch):
+    with serrate.enabled():
+        repairs = serrate.info().repairs
+    pretend_unseen(monkeypatch)
+    with serrate.enabled():
+        assert serrate.info().repairs == repairs
+
+
 def test_a_repair_that_does_not_fit_is_left_out_whole(monkeypatch):
+    pretend_unseen(monkeypatch)
     renamed = Repair("renamed", "", lambda: False, {TARGET: lambda original, self, other: None})
     need(monkeypatch, tagging("gone", TARGET, "index:Index.gone"), renamed)
     with serrate.enabled():
@@ -113,7 +127,7 @@ def test_on_an_unseen_release_a_repair_must_pass_its_probe(monkeypatch):
     need(
         monkeypatch, tagging("mends", "index:Index.to64", probe=is_tagged), tagging("idle", TARGET)
     )
-    monkeypatch.setattr(_versions, "found", lambda: (f"{ak.__version__}.post2", "59"))
+    pretend_unseen(monkeypatch)
     with serrate.enabled():
         assert ak.index.Index64([7])[0] == 7
         info = serrate.info()

@@ -11,7 +11,7 @@ import pytest
 import serrate
 from kernel_library import KernelLibrary
 from known_differences import KnownDifferences
-from serrate import _extension, _operations
+from serrate import _extension, _operations, _usage
 from suites import GPU_SUITES, SUITES
 
 
@@ -83,7 +83,7 @@ class Judge:
         self._calls.update(getattr(node, "workeroutput", {}).get("serrate_calls", {}))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        self._calls.update(self._module.calls())
+        self._calls.update(_usage.calls(self._module))
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["serrate_calls"] = dict(self._calls)
         elif self._calls.total() == 0 and session.exitstatus == pytest.ExitCode.OK:

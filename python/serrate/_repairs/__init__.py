@@ -55,5 +55,5 @@ REPAIRS = (
 
 @functools.cache
 def needed() -> tuple[Repair, ...]:
-    """Those whose probe the installed awkward fails. The first call must find it untouched."""
+    """Those whose probe the installed awkward fails. The first call must find none applied."""
     return tuple(repair for repair in REPAIRS if not repair.passes())

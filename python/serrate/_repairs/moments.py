@@ -84,7 +84,7 @@ def _of_two(
 VARIANCES = Repair(
     "variances",
     "var, std, covar and corr keep their digits along an outer axis",
-    lambda: gives(ak.var([[1e9 + 1, 5], [1e9 + 3]], axis=0), [1, 0]),
+    lambda: gives(ak.var([[1e9 + 1, 5], [1e9 + 3]], axis=0, mask_identity=True), [1, 0]),
     {
         "operations.ak_var:_impl": _var,
         "operations.ak_covar:_impl": _of_two,

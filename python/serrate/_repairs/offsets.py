@@ -86,8 +86,8 @@ def _as_one_empty_list(original: Function, self: Layout, axis: int, depth: int) 
     has_lists = self.length is unknown_length or self.length > 0
     if has_lists or maybe_posaxis(self, axis, depth) in (depth - 1, depth):
         return original(self, axis, depth)
-    twice = self.backend.nplike.concat([self.offsets.data] * 2)
-    unused, lists = original(self.copy(offsets=ak.index.Index(twice)), axis, depth)
+    zeros = ak.index.Index64.zeros(2, self.backend.nplike)
+    unused, lists = original(self.copy(offsets=zeros), axis, depth)
     return unused, lists.copy(offsets=lists.offsets[:1])
 
 

@@ -30,6 +30,8 @@ class Patch:
         mended = self.mended
         if not callable(original):
             return property(functools.partial(mended, _getter(original)))
+        if inspect.ismodule(self.place()[0]):  # No method, so it need not be a function.
+            return functools.update_wrapper(functools.partial(mended, original), original)
 
         @functools.wraps(original)
         def replacement(*arguments: object, **keywords: object) -> object:
@@ -57,7 +59,7 @@ class Repair:
     summary: str
     """What is right once it is in force."""
     probe: Callable[[], bool]
-    """Whether awkward gets a small case right. It must be safe on awkward's own kernels."""
+    """Whether awkward gets a small case right."""
     mends: Mapping[str, Function]
     """The targets and the functions of its patches."""
 

@@ -6,7 +6,9 @@ import awkward as ak
 import numpy as np
 from awkward._nplikes.virtual import VirtualNDArray
 
+from serrate._repairs.layouts import Layout
 from serrate._repairs.repair import Function, Repair
+from serrate._repairs.samples import gives, layout_of
 
 
 def _into_loaded(
@@ -41,4 +43,22 @@ VIRTUAL_IN_PLACE = Repair(
     "concatenate and where take an index that has not been loaded yet",
     _computes_in_place,
     {"_nplikes.virtual:VirtualNDArray.__array_ufunc__": _into_loaded},
+)
+
+
+def _of_loaded(original: Function, self: Any, array: Layout, *rest: object) -> Layout:
+    return original(self, array.materialize(), *rest)
+
+
+def _squares_virtual_integers() -> bool:
+    form, length, buffers = ak.to_buffers(layout_of([3]))
+    virtual = ak.from_buffers(form, length, {key: one.copy for key, one in buffers.items()})
+    return gives(ak._do.reduce(virtual.layout, ak._reducers.SumOfSquares(), mask=False), 9)
+
+
+VIRTUAL_SQUARES = Repair(
+    "virtual_squares",
+    "var and std take a whole array of integers that has not been loaded yet",
+    _squares_virtual_integers,
+    {"_reducers:AxisNoneSumOfSquares.apply": _of_loaded},
 )

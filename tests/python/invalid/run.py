@@ -20,7 +20,7 @@ import layouts
 import serrate
 from caller_faults import CALLER_FAULTS
 from operations import OPERATIONS
-from serrate import _extension, _operations, _repairs
+from serrate import _extension, _operations, _repairs, _usage
 
 MEMORY_BYTES = 256 << 20
 """Wild offsets ask for huge outputs, which must be refused and not filled."""
@@ -129,7 +129,7 @@ def main():
         for seed in range(options.first, options.first + options.seeds):
             if time.monotonic() < deadline:
                 trial.try_seed(seed, options.operations)
-    served = sum(map(bool, trial.module.calls().values()))
+    served = sum(map(bool, _usage.calls(trial.module).values()))
     print({**trial.outcomes, "kernels and operations": served})
 
 

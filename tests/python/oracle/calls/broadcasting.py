@@ -87,6 +87,8 @@ def where(rng):
     shape = draw_shape(rng, sizes)
     leaves = [rng.choice(["int64", "float64", "string"])]
     if rng.random() < 0.25:
+        # Over regular dimensions alone, a condition is spread to their items, missing or not.
+        sizes = [*sizes[:-1], None][: len(sizes)]
         a = draw_outer(rng, sizes, ["bool"], shape)
         b, c = (draw(rng, sizes, leaves, shape) for _ in range(2))
     else:
