@@ -20,11 +20,11 @@ def _slice_with_near_bounds(original: Function, slice_: slice, **options: object
     return original(slice(_near(slice_.start), _near(slice_.stop), _near(slice_.step)), **options)
 
 
-def _position_that_fits(original: Function, x: Any) -> Any:
-    position = original(x)
-    if isinstance(position, int) and not -(2**63) <= position < 2**63:
-        raise IndexError(f"index {position} is out of range")
-    return position
+def _with_positions_that_fit(original: Function, where: Any, backend: object) -> Any:
+    for item in where:
+        if isinstance(item, int | np.integer) and not -(2**63) <= int(item) < 2**63:
+            raise IndexError(f"index {item} is out of range")
+    return original(where, backend)
 
 
 SLICE_BOUNDS = Repair(
@@ -36,6 +36,6 @@ SLICE_BOUNDS = Repair(
     ),
     {
         "_slicing:normalize_slice": _slice_with_near_bounds,
-        "_slicing:normalize_integer_like": _position_that_fits,
+        "_slicing:normalise_items": _with_positions_that_fit,
     },
 )

@@ -1,5 +1,7 @@
 """Calls with several arrays."""
 
+import functools
+
 from oracle.calls.drawing import ANYTHING, SORTABLE, Call, Operand, draw, draw_axis, loosened
 from oracle.kinds import Lists, Union, draw_shape, draw_sizes, draw_value
 from oracle.meanings import broadcasting
@@ -60,26 +62,12 @@ def _pair(p, q):
     return {"p": p, "q": q}
 
 
-def zip_(rng):
+def records(rng, source):
     sizes = draw_sizes(rng)
     shape = draw_shape(rng, sizes)
     a, b = (draw(rng, loosened(rng, sizes), ANYTHING, shape) for _ in range(2))
-    return Call(
-        "ak.zip({'p': a, 'q': b})",
-        [a, b],
-        lambda: broadcasting.broadcast(_pair, [a.values, b.values], len(sizes) + 1),
-    )
-
-
-def with_field(rng):
-    sizes = draw_sizes(rng)
-    shape = draw_shape(rng, sizes)
-    a, b = (draw(rng, loosened(rng, sizes), ANYTHING, shape) for _ in range(2))
-    return Call(
-        "ak.with_field(ak.zip({'p': a}), b, 'q')",
-        [a, b],
-        lambda: broadcasting.broadcast(_pair, [a.values, b.values], len(sizes) + 1),
-    )
+    depth = len(sizes) + 1
+    return Call(source, [a, b], lambda: broadcasting.broadcast(_pair, [a.values, b.values], depth))
 
 
 def where(rng):
@@ -144,8 +132,8 @@ OPERATIONS = {
     "mask": mask,
     "add": add,
     "broadcast_arrays": broadcast_arrays,
-    "zip": zip_,
-    "with_field": with_field,
+    "zip": functools.partial(records, source="ak.zip({'p': a, 'q': b})"),
+    "with_field": functools.partial(records, source="ak.with_field(ak.zip({'p': a}), b, 'q')"),
     "where": where,
     "concatenate": concatenate,
     "cartesian": cartesian,
