@@ -1,5 +1,5 @@
-// Reference kernels that count, check and project an index. kernels/indexed_projection.hpp says
-// what each computes.
+// Counting, checking and projecting an index. An item is missing if it is negative, and present
+// otherwise; a uint32 item is always present.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 
 namespace serrate::detail::reference::indexed_array {
 
+/// The number of missing items, in `count[0]`: [2, -1, -7] has 2.
 template <OffsetType Offset>
 void numnull(Out<Index> count, In<Offset> index, Index length) {
   length = within(length, index);
@@ -18,6 +19,8 @@ void numnull(Out<Index> count, In<Offset> index, Index length) {
   count.store(0, missing);
 }
 
+/// A flag for each item that is 1 if it is missing, and the number of those in `count[0]`.
+/// [2, -1, -7] gives [0, 1, 1] and 2.
 template <OffsetType Offset>
 void numnull_parents(Out<Index> flags, Out<Index> count, In<Offset> index, Index length) {
   length = within(length, index);
@@ -25,6 +28,8 @@ void numnull_parents(Out<Index> flags, Out<Index> count, In<Offset> index, Index
   numnull(count, index, length);
 }
 
+/// Checks an index into a content of `content_size` items. Fails at the first item that is
+/// negative, unless `is_option`, or not below `content_size`: [5, -1] into 3 items fails at 0.
 template <OffsetType Offset>
 Check validity(In<Offset> index, Index length, Index content_size, bool is_option) {
   length = within(length, index);
@@ -36,6 +41,8 @@ Check validity(In<Offset> index, Index length, Index content_size, bool is_optio
   return pass;
 }
 
+/// Widens an index that has no missing items: [2, 0] gives [2, 0].
+/// Fails at the first item outside `[0, content_size)`.
 template <OffsetType Offset>
 Check getitem_nextcarry(Out<Index> carry, In<Offset> index, Index length, Index content_size) {
   length = within(length, index);
@@ -47,6 +54,8 @@ Check getitem_nextcarry(Out<Index> carry, In<Offset> index, Index length, Index 
   return pass;
 }
 
+/// The present items, in order: [2, -7, 0, 2] gives [2, 0, 2].
+/// Fails at the first item that is not below `content_size`.
 template <OffsetType Offset>
 Check flatten_nextcarry(Out<Index> carry, In<Offset> index, Index length, Index content_size) {
   length = within(length, index);
@@ -59,6 +68,9 @@ Check flatten_nextcarry(Out<Index> carry, In<Offset> index, Index length, Index 
   return pass;
 }
 
+/// The present items, and an index into them that is -1 at the missing ones.
+/// [2, -7, 0, 2] gives [2, 0, 2] and [0, -1, 1, 2].
+/// Fails at the first item that is not below `content_size`.
 template <OffsetType Offset>
 Check getitem_nextcarry_outindex(Out<Index> carry, Out<Offset> next_index, In<Offset> index,
                                  Index length, Index content_size) {
@@ -73,6 +85,9 @@ Check getitem_nextcarry_outindex(Out<Index> carry, Out<Offset> next_index, In<Of
   return check_fit<Offset>(kept - 1);
 }
 
+/// Composes two indices: -1 where the outer item is missing, and else the inner item as it is.
+/// Outer [1, -5, 0] and inner [7, -3] give [-3, -1, 7].
+/// Fails at the first present outer item that is not below `inner_length`.
 template <OffsetType Outer, OffsetType Inner>
 Check simplify(Out<Index> composed, In<Outer> outer, Index outer_length, In<Inner> inner,
                Index inner_length) {
@@ -85,12 +100,16 @@ Check simplify(Out<Index> composed, In<Outer> outer, Index outer_length, In<Inne
   return pass;
 }
 
+/// The index with -1 wherever `mask` is not zero: [2, 0, -4] under [0, 1, 0] gives [2, -1, -4].
 template <OffsetType Offset>
 void overlay_mask(Out<Index> masked, In<std::int8_t> mask, In<Offset> index, Index length) {
   length = within(length, mask, index);
   for (Index i = 0; i < length; ++i) masked.store(i, mask[i] != 0 ? -1 : Index{index[i]});
 }
 
+/// The `length + 1` offsets, from `offsets[0]`, of the lists that `index` picks; a missing item
+/// becomes an empty list. Index [1, -1, 0, 1] and offsets [4, 5, 8] give [4, 7, 7, 8, 11].
+/// Fails at the first item that picks no list of the `offsets_length` offsets.
 template <OffsetType Offset>
 Check flatten_none2empty(Out<Index> next_offsets, In<Offset> index, Index length, In<Index> offsets,
                          Index offsets_length) {

@@ -1,4 +1,5 @@
-// Reference kernels for padding lists. kernels/lists_padding.hpp says what each computes.
+// Padding lists to a target length. The result is an index into the content, with -1 for a missing
+// item. A list of negative length counts as empty wherever such an index is written.
 #pragma once
 
 #include <serrate/reference/forward.hpp>
@@ -16,6 +17,8 @@ inline void pad_list(Window<Index> slots, Index start, Index size) {
 
 namespace serrate::detail::reference::list_array {
 
+/// The number of items once every list is padded to `target`; despite the name none is clipped.
+/// Lists [4,7), [9,9) and [0,1) with target 2 give [7].
 template <OffsetType Offset>
 void rpad_and_clip_length_axis1(Out<Index> total, In<Offset> starts, In<Offset> stops, Index target,
                                 Index lists) {
@@ -27,6 +30,9 @@ void rpad_and_clip_length_axis1(Out<Index> total, In<Offset> starts, In<Offset> 
   total.store(0, sum);
 }
 
+/// Pads every list to at least `target` items, and lays the lists end to end from 0. Lists [4,7),
+/// [9,9) and [0,1) with target 2 give [4, 5, 6, -1, -1, 0, -1], starts [0, 3, 5], stops [3, 5, 7].
+/// Fails if the total is too large for `Offset`.
 template <OffsetType Offset>
 Check rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offset> new_starts,
                  Out<Offset> new_stops, Index target, Index lists) {
@@ -49,6 +55,8 @@ Check rpad_axis1(Out<Index> index, In<Offset> starts, In<Offset> stops, Out<Offs
 
 namespace serrate::detail::reference::list_offset_array {
 
+/// The offsets, and the number of items once every list is padded to `target`. Fails if that is too
+/// large for `Offset`. Offsets [1, 4, 4, 5] with target 2 give [0, 3, 5, 7] and [7].
 template <OffsetType Offset>
 Check rpad_length_axis1(Out<Offset> new_offsets, In<Offset> offsets, Index lists, Index target,
                         Out<Index> total) {
@@ -63,6 +71,8 @@ Check rpad_length_axis1(Out<Offset> new_offsets, In<Offset> offsets, Index lists
   return check_fit<Offset>(lists > 0 ? greater(sum, target) : 0);
 }
 
+/// Pads every list to at least `target` items, and lays the lists end to end from 0.
+/// Offsets [1, 4, 4, 5] with target 2 give [1, 2, 3, -1, -1, 4, -1].
 template <OffsetType Offset>
 void rpad_axis1(Out<Index> index, In<Offset> offsets, Index lists, Index target) {
   lists = lists_within(lists, offsets);
@@ -75,6 +85,8 @@ void rpad_axis1(Out<Index> index, In<Offset> offsets, Index lists, Index target)
   }
 }
 
+/// Pads or cuts every list to exactly `target` items.
+/// Offsets [1, 4, 4, 5] with target 2 give [1, 2, -1, -1, 4, -1].
 template <OffsetType Offset>
 void rpad_and_clip_axis1(Out<Index> index, In<Offset> offsets, Index lists, Index target) {
   lists = lists_within(rows_within(lists, target, index), offsets);
@@ -87,6 +99,8 @@ void rpad_and_clip_axis1(Out<Index> index, In<Offset> offsets, Index lists, Inde
 
 namespace serrate::detail::reference::regular_array {
 
+/// Pads or cuts every list to exactly `target` items.
+/// Two lists of size 2 with target 3 give [0, 1, -1, 2, 3, -1].
 inline void rpad_and_clip_axis1(Out<Index> index, Index target, Index size, Index lists) {
   lists = rows_within(lists, target, index);
   for (Index i = 0; i < lists; ++i) {

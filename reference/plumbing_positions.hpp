@@ -1,5 +1,5 @@
-// Reference kernels for what surrounds a reducer or an argsort. kernels/plumbing_positions.hpp says
-// what each computes.
+// What surrounds a reducer or an argsort: its items' parents, a mask for its empty lists, and
+// corrections to the positions that it finds.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,8 @@
 
 namespace serrate::detail::reference::numpy_array {
 
+/// Counts each list's position from the list's start, in place. A negative one stays, and nothing
+/// is read for it. Positions [1, -1, 5] with starts [0, 3, 3] give [1, -1, 2].
 inline void reduce_adjust_starts(InOut<Index> positions, Index lists, In<Index> /*unused_offsets*/,
                                  In<Index> starts) {
   lists = within(lists, positions);
@@ -16,6 +18,8 @@ inline void reduce_adjust_starts(InOut<Index> positions, Index lists, In<Index> 
   }
 }
 
+/// As `reduce_adjust_starts`, and adds to each position its entry of `shifts`.
+/// Positions [1, -1, 2] with starts [0, 3, 3] and shifts [0, 1, 2] give [2, -1, 1].
 inline void reduce_adjust_starts_shifts(InOut<Index> positions, Index lists,
                                         In<Index> /*unused_offsets*/, In<Index> starts,
                                         In<Index> shifts) {
@@ -26,6 +30,10 @@ inline void reduce_adjust_starts_shifts(InOut<Index> positions, Index lists,
   }
 }
 
+/// Makes an argsort's ranks count missing items too, in place. With the lists laid end to end from
+/// slot 0, each rank gains its list's offset. Each of the first `length` then gains its entry of
+/// `shifts` and loses the start of its parent. Ranks [1, 0, 1, 0] with shifts [0, 1, 1, 2], offsets
+/// [0, 2, 4], parents [0, 0, 1, 1] and starts [0, 3] give [2, 0, 2, 0].
 inline void rearrange_shifted(InOut<Index> ranks, In<Index> shifts, Index length, In<Index> offsets,
                               Index lists, In<Index> parents, In<Index> starts) {
   lists = lists_within(lists, offsets);
@@ -42,6 +50,7 @@ inline void rearrange_shifted(InOut<Index> ranks, In<Index> shifts, Index length
   }
 }
 
+/// 1 for each list that has no items, else 0. Offsets [0, 2, 2, 3] give [0, 1, 0].
 inline void reduce_mask_byte_masked_array(Out<std::int8_t> mask, In<Index> offsets, Index lists) {
   lists = lists_within(lists, offsets);
   for (Index i = 0; i < lists; ++i) mask.store(i, offsets[i + 1] > offsets[i] ? 0 : 1);
@@ -51,6 +60,8 @@ inline void reduce_mask_byte_masked_array(Out<std::int8_t> mask, In<Index> offse
 
 namespace serrate::detail::reference::list_offset_array {
 
+/// The list of each item, from slot 0 and for at most `length` items. Offsets must not decrease.
+/// Offsets [3, 5, 5, 6] with length 4 give [0, 0, 2, _].
 template <OffsetType Offset>
 Check reduce_local_nextparents(Out<Offset> parents, In<Offset> offsets, Index lists, Index length) {
   lists = lists_within(lists, offsets);
@@ -67,6 +78,7 @@ Check reduce_local_nextparents(Out<Offset> parents, In<Offset> offsets, Index li
 
 namespace serrate::detail::reference::regular_array {
 
+/// The list of each item. Three lists of size 2 give [0, 0, 1, 1, 2, 2].
 inline void reduce_local_nextparents(Out<Index> parents, Index size, Index lists) {
   lists = rows_within(lists, size, parents);
   for (Index i = 0; i < lists; ++i) {

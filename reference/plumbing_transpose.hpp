@@ -1,5 +1,9 @@
-// Reference kernels for reducing along an outer axis. kernels/plumbing_transpose.hpp says what each
-// computes.
+// Reducing or sorting along an outer axis, which works down the columns of a table.
+//
+// The table's rows are lists, and come in groups. Slot `group * columns + column` holds the group's
+// items in that column, by ascending row; the transposed order is slot after slot. The examples
+// have offsets [0, 2, 2, 5, 6, 8] and group offsets [0, 3, 5]: rows of 2, 0, 3 and of 1, 2 items.
+// Parameters whose names begin with `unused` are not read.
 #pragma once
 
 #include <algorithm>
@@ -21,6 +25,8 @@ inline Index columns_of_row(Window<const Index> offsets, Index row, Index column
   return clamp(wrapping_subtract(offsets[row + 1], offsets[row]), 0, columns);
 }
 
+/// The length of the longest row, at least 0, and a copy of the `rows + 1` offsets.
+/// The example gives 3.
 inline void reduce_nonlocal_maxcount_offsetscopy(Out<Index> longest, Out<Index> copy,
                                                  In<Index> offsets, Index rows) {
   rows = lists_within(rows, offsets);
@@ -33,7 +39,12 @@ inline void reduce_nonlocal_maxcount_offsetscopy(Out<Index> longest, Out<Index> 
   longest.store(0, most);
 }
 
-/// A counting sort of each group's items by column.
+/// The items' positions in transposed order, the slots' `groups * columns + 1` offsets, and the
+/// last slot that has items, or -1. Each of `filled_size` slots is marked with its own number if it
+/// has items, else -1. Columns from `columns` on and rows in no group are left out, and a reversed
+/// row or group is empty. The example gives carry [0, 2, 1, 3, 4, 5, 6, 7], offsets
+/// [0, 2, 4, 5, 7, 8, 8], last slot 4 and marks [0, 1, 2, 3, 4, -1]. On a GPU it blocks.
+/// This form is a counting sort of each group's items by column.
 inline void reduce_nonlocal_preparenext(Out<Index> carry, Out<Index> slot_offsets,
                                         Index /*unused_items*/, Out<Index> last_slot,
                                         Out<Index> filled, Index filled_size,
@@ -73,6 +84,8 @@ inline void reduce_nonlocal_preparenext(Out<Index> carry, Out<Index> slot_offset
   }
 }
 
+/// Cuts the marks of `slots` slots into `groups` equal blocks. Each list starts with its block and
+/// stops after the last mark there that is not -1. The example gives [0, 3) and [3, 5).
 inline void reduce_nonlocal_outstartsstops(Out<Index> starts, Out<Index> stops, In<Index> filled,
                                            Index slots, Index groups) {
   if (groups <= 0) return;
@@ -87,6 +100,10 @@ inline void reduce_nonlocal_outstartsstops(Out<Index> starts, Out<Index> stops, 
   }
 }
 
+/// For each item of a grouped row, at its position in `skipped`, how many earlier rows of its group
+/// are too short for its column; `shifts` is that, gathered by `carry`. `lacking` counts, for each
+/// column, the rows of the last group that do not have it. The example gives lacking [0, 1, 2] and
+/// skipped [0, 0, 1, 1, 2, 0, 0, 1]. Neither kind of offsets may decrease. On a GPU it blocks.
 inline void reduce_nonlocal_nextshifts(Out<Index> lacking, Out<Index> skipped, Out<Index> shifts,
                                        In<Index> offsets, Index /*unused_rows*/,
                                        In<Index> /*unused_starts*/, In<Index> group_offsets,
@@ -113,6 +130,8 @@ inline void reduce_nonlocal_nextshifts(Out<Index> lacking, Out<Index> skipped, O
   for (Index i = 0; i < items; ++i) shifts.store(i, skipped[carry[i]]);
 }
 
+/// The stable permutation that sorts `index`, which for a permutation is its inverse.
+/// [7, 5, 6] gives [1, 2, 0]. On a GPU it blocks.
 inline void local_preparenext(Out<Index> carry, In<Index> index, Index length) {
   Index* const end = carry.data() + within(length, carry, index);
   std::iota(carry.data(), end, Index{0});
@@ -123,6 +142,8 @@ inline void local_preparenext(Out<Index> carry, In<Index> index, Index length) {
 
 namespace serrate::detail::reference::regular_array {
 
+/// The transposed order and the slots' offsets when every row has `size` items. Group offsets
+/// [0, 2, 2, 3] and size 2 give carry [0, 2, 1, 3, 4, 5] and offsets [0, 2, 4, 4, 4, 5, 6].
 inline void reduce_nonlocal_preparenext(Out<Index> carry, Out<Index> slot_offsets,
                                         In<Index> group_offsets, Index size, Index /*unused_rows*/,
                                         Index groups) {

@@ -1,4 +1,5 @@
-// Reference extrema of complex items. kernels/reducers_complex_extrema.hpp says what each computes.
+// The greatest or least complex item of each list, by real part and then by imaginary part. An item
+// is NaN if either part is. reducers_counts.hpp says how reducers take their lists.
 #pragma once
 
 #include <cmath>
@@ -30,22 +31,30 @@ void find_leaders(Out<Real> extrema, In<Real> items, In<Index> offsets, Index li
   });
 }
 
+/// The position in `items`, in pairs, of the earliest greatest item of each list, skipping NaN
+/// items. A list of nothing but NaN gives its first position, and an empty list -1.
+/// [[(1, 0), (2, NaN), (1, 5)], [(NaN, 0), (1, NaN)], []] gives [2, 3, -1].
 template <FloatType Real>
 void argmax_complex(Out<Index> positions, In<Real> items, In<Index> offsets, Index lists) {
   find_positions(positions, pairs_of(items), offsets, lists, is_greater<Real>);
 }
 
+/// As `argmax_complex`, for the least.
 template <FloatType Real>
 void argmin_complex(Out<Index> positions, In<Real> items, In<Index> offsets, Index lists) {
   find_positions(positions, pairs_of(items), offsets, lists, is_less<Real>);
 }
 
+/// The item that `argmax_complex` picks if it is greater than (identity, 0), and otherwise that.
+/// An identity of -inf stands for none: only an empty list gives it, and [(-inf, -1)] its item.
+/// [[(1, 1), (5, 2)], [(1, 1)], [(9, NaN)]] with identity 5 gives [(5, 2), (5, 0), (5, 0)].
 template <FloatType Real>
 void max_complex(Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
                  std::type_identity_t<Real> identity) {
   find_leaders(extrema, items, offsets, lists, identity, is_greater<Real>);
 }
 
+/// As `max_complex`, for the least. The identity that stands for none is inf.
 template <FloatType Real>
 void min_complex(Out<Real> extrema, In<Real> items, In<Index> offsets, Index lists,
                  std::type_identity_t<Real> identity) {

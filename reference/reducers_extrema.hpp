@@ -1,4 +1,5 @@
-// Reference extrema. kernels/reducers_extrema.hpp says what each computes.
+// The greatest or least item of each list, or its position. -0 and +0 tie.
+// reducers_counts.hpp says how reducers take their lists.
 #pragma once
 
 #include <cmath>
@@ -52,24 +53,31 @@ void find_positions(Out<Index> positions, In<Item> items, In<Index> offsets, Ind
   });
 }
 
+/// The greatest of `identity` and each list's items, skipping NaN items. On a tie `identity` wins,
+/// then the earliest item. [[NaN, 2], [-0, +0], []] with identity -inf gives [2, -0, -inf].
 template <NumberType Item>
 void max(Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
          std::type_identity_t<Item> identity) {
   find_extrema(extrema, items, offsets, lists, identity, std::greater<>());
 }
 
+/// As `max`, for the least.
 template <NumberType Item>
 void min(Out<Item> extrema, In<Item> items, In<Index> offsets, Index lists,
          std::type_identity_t<Item> identity) {
   find_extrema(extrema, items, offsets, lists, identity, std::less<>());
 }
 
+/// The position in `items` of the earliest greatest item of each list, skipping NaN items. A list
+/// of nothing but NaN gives its first position, and an empty list -1. `starts` is not read.
+/// [[NaN, 9], [1, NaN, 4, 4], [NaN, NaN], []] gives [1, 4, 6, -1].
 template <NumberType Item>
 void argmax(Out<Index> positions, In<Item> items, In<Index> offsets, In<Index> /*starts*/,
             Index lists) {
   find_positions(positions, items, offsets, lists, std::greater<>());
 }
 
+/// As `argmax`, for the least.
 template <NumberType Item>
 void argmin(Out<Index> positions, In<Item> items, In<Index> offsets, In<Index> /*starts*/,
             Index lists) {

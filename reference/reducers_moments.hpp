@@ -1,4 +1,5 @@
-// Reference sums of powers. kernels/reducers_moments.hpp says what each computes.
+// Sums of powers of each list's items. Items become doubles first, and every operation is rounded.
+// The terms are added as by `sum`. reducers_counts.hpp says how reducers take their lists.
 #pragma once
 
 #include <cmath>
@@ -17,12 +18,15 @@ void sum_terms(Out<double> sums, In<Item> items, In<Index> offsets, Index lists,
   });
 }
 
+/// The sum of the squares of each list's items. [[1, -2], []] gives [5, 0].
 template <ItemType Item>
 void sumofsquares(Out<double> sums, In<Item> items, In<Index> offsets, Index lists) {
   sum_terms(sums, items, offsets, lists,
             [](double item, Index /*i*/) { return rounded_product(item, item); });
 }
 
+/// The sum of `(item - means[i])^2` over each list `i`; 0 for an empty one, whatever its mean.
+/// [[1, 5], []] with means [3, NaN] gives [8, 0].
 template <ItemType Item>
 void centered_sumofsquares(Out<double> sums, In<Item> items, In<Index> offsets, Index lists,
                            In<double> means) {
@@ -31,6 +35,8 @@ void centered_sumofsquares(Out<double> sums, In<Item> items, In<Index> offsets, 
   });
 }
 
+/// The sum of `item^exponent` over each list, by repeated squaring; by the space's own `pow` if the
+/// exponent is negative. [[NaN, 0], [2, 4]] gives [2, 2] for 0, and [NaN, 0.75] for -1.
 template <ItemType Item>
 void sumofpowers(Out<double> sums, In<Item> items, In<Index> offsets, Index lists, Index exponent) {
   sum_terms(sums, items, offsets, lists, [&](double item, Index /*i*/) {

@@ -1,4 +1,4 @@
-// Reference products. kernels/reducers_products.hpp says what each computes.
+// The product of each list. reducers_counts.hpp says how reducers take their lists.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,9 @@
 
 namespace serrate::detail::reference::reducers {
 
+/// The product of each list's items, each converted to `Product` first. [[2, 3], []] gives [6, 1].
+/// Integer products wrap. The floating product of a long list carries its exponent apart, so it
+/// does not overflow or underflow on the way, where the reference may; its last bits may differ.
 template <class Product, class Item>
 requires ProductOf<Product, Item>
 void prod(Out<Product> products, In<Item> items, In<Index> offsets, Index lists) {
@@ -19,6 +22,8 @@ void prod(Out<Product> products, In<Item> items, In<Index> offsets, Index lists)
   });
 }
 
+/// (1, 0) times each list's items, with no rescue of infinities; long lists as in `prod`.
+/// [[(1, 2), (3, 4)], [], [(inf, 0)]] gives [(-5, 10), (1, 0), (inf, NaN)].
 template <FloatType Real>
 void prod_complex(Out<Real> products, In<Real> items, In<Index> offsets, Index lists) {
   reduce_each_list(pairs_of(products), pairs_of(items), offsets, lists, [](auto list, Index /*i*/) {

@@ -1,4 +1,4 @@
-// Reference sums. kernels/reducers_sums.hpp says what each computes.
+// The sum of each list. reducers_counts.hpp says how reducers take their lists.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,9 @@
 
 namespace serrate::detail::reference::reducers {
 
+/// The sum of each list's items, each converted to `Sum` first. [[1, 2], [], [4]] gives [3, 0, 4].
+/// Integer sums wrap. Floating sums start from +0; those of long lists are not taken left to right,
+/// so their last bits may differ from the reference's.
 template <class Sum, class Item>
 requires SumOf<Sum, Item>
 void sum(Out<Sum> sums, In<Item> items, In<Index> offsets, Index lists) {
@@ -19,6 +22,7 @@ void sum(Out<Sum> sums, In<Item> items, In<Index> offsets, Index lists) {
   });
 }
 
+/// Sums the real and the imaginary parts as `sum` does. [[(1, 2), (3, NaN)]] gives [(4, NaN)].
 template <FloatType Real>
 void sum_complex(Out<Real> sums, In<Real> items, In<Index> offsets, Index lists) {
   reduce_each_list(pairs_of(sums), pairs_of(items), offsets, lists, [](auto list, Index /*i*/) {

@@ -1,10 +1,12 @@
-// Reference kernels for indices in every list. kernels/slicing_indices.hpp says what each computes.
+// One index, or an array of them, applied to every list. A negative index counts from a list's end.
 #pragma once
 
 #include <serrate/reference/forward.hpp>
 
 namespace serrate::detail::reference::list_array {
 
+/// The position of item `at` of every list. Lists [4,7) and [0,2) with `at` -1 give [6, 1].
+/// Fails at the first list that has no such item.
 template <OffsetType Offset>
 Check getitem_next_at(Out<Index> carry, In<Offset> starts, In<Offset> stops, Index lists,
                       Index at) {
@@ -18,6 +20,9 @@ Check getitem_next_at(Out<Index> carry, In<Offset> starts, In<Offset> stops, Ind
   return pass;
 }
 
+/// The positions of the items `index` of every list, and the entry of `index` that picked each.
+/// Lists [4,7) and [0,2) with index [-1, 0] give carry [6, 4, 1, 0] and advanced [0, 1, 0, 1].
+/// Fails at the first list that is reversed, stops beyond the content or lacks one of the items.
 template <OffsetType Offset>
 Check getitem_next_array(Out<Index> carry, Out<Index> new_advanced, In<Offset> starts,
                          In<Offset> stops, In<Index> index, Index lists, Index index_size,
@@ -41,6 +46,9 @@ Check getitem_next_array(Out<Index> carry, Out<Index> new_advanced, In<Offset> s
   return pass;
 }
 
+/// The position of item `index[advanced[i]]` of every list `i`; `new_advanced[i]` is `i`. Lists
+/// [4,7) and [0,2) with index [-1, 0] and advanced [1, 0] give carry [4, 1] and advanced [0, 1].
+/// Fails as `getitem_next_array` does.
 template <OffsetType Offset>
 Check getitem_next_array_advanced(Out<Index> carry, Out<Index> new_advanced, In<Offset> starts,
                                   In<Offset> stops, In<Index> index, In<Index> advanced,

@@ -1,10 +1,13 @@
-// Reference kernels for jagged slices. kernels/slicing_jagged.hpp says what each computes.
+// Jagged slices: list `i` of the slice holds the indices for list `i` of the data. The slice's
+// lists may be out of order and may overlap.
 #pragma once
 
 #include <serrate/reference/forward.hpp>
 
 namespace serrate::detail::reference::regular_array {
 
+/// Repeats a slice of `size` lists for every list.
+/// Offsets [0, 3, 4] for two lists give starts [0, 3, 0, 3] and stops [3, 4, 3, 4].
 inline void getitem_jagged_expand(Out<Index> slice_starts, Out<Index> slice_stops,
                                   In<Index> slice_offsets, Index size, Index lists) {
   lists = rows_within(lists, size, slice_starts, slice_stops);
@@ -20,6 +23,7 @@ inline void getitem_jagged_expand(Out<Index> slice_starts, Out<Index> slice_stop
 
 namespace serrate::detail::reference::list_array {
 
+/// The sum of the lengths of the slice's lists, negative ones too. [0,2) and [1,4) give [5].
 inline void getitem_jagged_carrylen(Out<Index> total, In<Index> slice_starts, In<Index> slice_stops,
                                     Index lists) {
   lists = within(lists, slice_starts, slice_stops);
@@ -30,6 +34,11 @@ inline void getitem_jagged_carrylen(Out<Index> total, In<Index> slice_starts, In
   total.store(0, sum);
 }
 
+/// The positions of the items that the slice picks, and their offsets. A negative index counts from
+/// its list's end. Slices [0,2), [9,9) and [2,3) of index [-1, 0, 1], on lists [4,7), [8,3) and
+/// [0,2), give offsets [0, 2, 2, 3] and carry [6, 4, 1]. Of the lists whose slice is not empty,
+/// fails at the first where the slice or the list is reversed or stops beyond its content, or where
+/// an index is out of range.
 template <OffsetType Offset>
 Check getitem_jagged_apply(Out<Index> offsets, Out<Index> carry, In<Index> slice_starts,
                            In<Index> slice_stops, Index lists, In<Index> index, Index index_size,
@@ -59,6 +68,8 @@ Check getitem_jagged_apply(Out<Index> offsets, Out<Index> carry, In<Index> slice
   return pass;
 }
 
+/// The offsets of the slice's lists laid end to end from the first one's start. Slices [5,7) and
+/// [0,1) give [5, 7, 8]. Fails at the first list whose length is not that of its slice.
 template <OffsetType Offset>
 Check getitem_jagged_descend(Out<Index> offsets, In<Index> slice_starts, In<Index> slice_stops,
                              Index lists, In<Offset> starts, In<Offset> stops) {
@@ -74,6 +85,10 @@ Check getitem_jagged_descend(Out<Index> offsets, In<Index> slice_starts, In<Inde
   return pass;
 }
 
+/// Repeats a slice of `size` lists for every list, and gives the position of the item that each
+/// applies to. Offsets [0, 3, 4] on lists [6,8) and [1,3) give starts [0, 3, 0, 3], stops
+/// [3, 4, 3, 4] and carry [6, 7, 1, 2]. Fails at the first list that is reversed or of another
+/// size.
 template <OffsetType Offset>
 Check getitem_jagged_expand(Out<Index> slice_starts, Out<Index> slice_stops,
                             In<Index> slice_offsets, Out<Index> carry, In<Offset> starts,

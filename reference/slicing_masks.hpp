@@ -1,4 +1,4 @@
-// Reference kernels for slices that drop items. kernels/slicing_masks.hpp says what each computes.
+// Jagged slices that drop items: those with missing indices, and those of booleans.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,9 @@
 
 namespace serrate::detail::reference::list_array {
 
+/// How many entries of the slice's lists are not missing, which a negative one is. Slices [0,3) and
+/// [0,3) of index [0, -1, 1] give [4]. Fails at the first slice that is reversed, or that is not
+/// empty and stops beyond `index_size`.
 inline Check getitem_jagged_numvalid(Out<Index> total, In<Index> slice_starts,
                                      In<Index> slice_stops, Index lists, In<Index> index,
                                      Index index_size) {
@@ -25,6 +28,9 @@ inline Check getitem_jagged_numvalid(Out<Index> total, In<Index> slice_starts,
   return pass;
 }
 
+/// The positions of the slice's entries that are not missing, and the offsets of its lists without
+/// and with the missing ones, both from the first list's start. Slices [1,4) and [0,2) of index
+/// [0, -1, 1, 2] give carry [2, 3, 0], small offsets [1, 3, 4] and large offsets [1, 4, 6].
 inline void getitem_jagged_shrink(Out<Index> carry, Out<Index> small_offsets,
                                   Out<Index> large_offsets, In<Index> slice_starts,
                                   In<Index> slice_stops, Index lists, In<Index> index) {
@@ -51,6 +57,9 @@ inline void getitem_jagged_shrink(Out<Index> carry, Out<Index> small_offsets,
 
 namespace serrate::detail::reference::list_offset_array {
 
+/// The places in their lists of the mask's bytes that are not 0, and the offsets of those.
+/// Mask [1, 0, 1, -3, 0, 1] with offsets [1, 4, 4, 6] gives [0, 2, 2, 3] and ranks [1, 2, 1].
+/// Fails at the first list whose offsets decrease, or else unless `rank_count` bytes are selected.
 inline Check getitem_boolmask(Out<Index> new_offsets, Out<Index> ranks, In<std::int8_t> mask,
                               In<Index> offsets, Index lists, Index rank_count) {
   lists = lists_within(lists, offsets);

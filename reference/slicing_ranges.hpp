@@ -1,4 +1,5 @@
-// Reference kernels for a range in every list. kernels/slicing_ranges.hpp says what each computes.
+// Python's `start:stop:step` applied to every list. A bound of `none` is an omitted one, and a step
+// of 0 keeps nothing.
 #pragma once
 
 #include <serrate/reference/forward.hpp>
@@ -24,6 +25,8 @@ inline KeptRange apply_range(Index size, Index start, Index stop, Index step) {
   return {first, first > end ? 1 + (end - first + 1) / step : 0};
 }
 
+/// How many items the range keeps of all lists.
+/// Lists [10,15), [7,7) and [0,2) with `::-2` give [4].
 template <OffsetType Offset>
 void getitem_next_range_carrylength(Out<Index> total, In<Offset> starts, In<Offset> stops,
                                     Index lists, Index start, Index stop, Index step) {
@@ -35,6 +38,8 @@ void getitem_next_range_carrylength(Out<Index> total, In<Offset> starts, In<Offs
   total.store(0, sum);
 }
 
+/// The positions of the items that the range keeps, and their offsets, which must fit `Offset`.
+/// Lists [10,15), [7,7) and [0,2) with `::-2` give offsets [0, 3, 3, 4] and carry [14, 12, 10, 1].
 template <OffsetType Offset>
 Check getitem_next_range(Out<Offset> offsets, Out<Index> carry, In<Offset> starts, In<Offset> stops,
                          Index lists, Index start, Index stop, Index step) {
@@ -55,11 +60,14 @@ Check getitem_next_range(Out<Offset> offsets, Out<Index> carry, In<Offset> start
   return check_fit<Offset>(total);
 }
 
+/// The last offset less the first, or 0 if there are no lists. Offsets [1, 3, 3, 4] give [3].
 template <OffsetType Offset>
 void getitem_next_range_counts(Out<Index> total, In<Offset> offsets, Index lists) {
   total.store(0, lists > 0 ? wrapping_subtract(offsets[lists], offsets[0]) : 0);
 }
 
+/// Repeats `advanced[i]` at every position of list `i`; other slots are not written. [7, 8, 9] over
+/// offsets [1, 3, 3, 4] gives [_, 7, 7, 9]. Where offsets decrease, the last list wins.
 template <OffsetType Offset>
 void getitem_next_range_spreadadvanced(Out<Index> new_advanced, In<Index> advanced,
                                        In<Offset> offsets, Index lists) {

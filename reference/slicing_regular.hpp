@@ -1,10 +1,12 @@
-// Reference kernels for slicing regular lists. kernels/slicing_regular.hpp says what each computes.
+// Slicing regular lists, where list `i` has the positions from `i * size` up to `(i + 1) * size`.
 #pragma once
 
 #include <serrate/reference/forward.hpp>
 
 namespace serrate::detail::reference::regular_array {
 
+/// The position of item `at` of every list; a negative `at` counts from the end. Two lists of
+/// size 3 with `at` -1 give [2, 5]. Fails if `at` is out of range, even if there are no lists.
 inline Check getitem_next_at(Out<Index> carry, Index at, Index lists, Index size) {
   const Index rank = from_end_if_negative(at, size);
   if (!has_rank(rank, size)) return fail(Error::index_out_of_range, none, at);
@@ -13,6 +15,8 @@ inline Check getitem_next_at(Out<Index> carry, Index at, Index lists, Index size
   return pass;
 }
 
+/// Counts negative indices from the end of a list. Index [-1, 0] with size 3 gives [2, 0].
+/// Fails with the first index that is out of range.
 inline Check getitem_next_array_regularize(Out<Index> ranks, In<Index> index, Index index_size,
                                            Index size) {
   index_size = within(index_size, index);
@@ -24,6 +28,8 @@ inline Check getitem_next_array_regularize(Out<Index> ranks, In<Index> index, In
   return pass;
 }
 
+/// The position of item `ranks[advanced[i]]` of every list `i`; `new_advanced[i]` is `i`. Two lists
+/// of size 3 with advanced [1, 0] and ranks [2, 0] give carry [0, 5] and advanced [0, 1].
 inline void getitem_next_array_advanced(Out<Index> carry, Out<Index> new_advanced,
                                         In<Index> advanced, In<Index> ranks, Index lists,
                                         Index size) {
@@ -34,6 +40,8 @@ inline void getitem_next_array_advanced(Out<Index> carry, Out<Index> new_advance
   }
 }
 
+/// The positions of the items `ranks` of every list, and the entry of `ranks` that picked each.
+/// Two lists of size 3 with ranks [2, 0] give carry [2, 0, 5, 3] and advanced [0, 1, 0, 1].
 inline void getitem_next_array(Out<Index> carry, Out<Index> new_advanced, In<Index> ranks,
                                Index lists, Index rank_count, Index size) {
   lists = rows_within(lists, rank_count, carry, new_advanced);
@@ -45,6 +53,8 @@ inline void getitem_next_array(Out<Index> carry, Out<Index> new_advanced, In<Ind
   }
 }
 
+/// The positions of `new_size` items of every list, `step` apart from rank `first` on.
+/// Two lists of size 3 with first 2, step -2 and new size 2 give [2, 0, 5, 3].
 inline void getitem_next_range(Out<Index> carry, Index first, Index step, Index lists, Index size,
                                Index new_size) {
   lists = rows_within(lists, new_size, carry);
@@ -57,6 +67,7 @@ inline void getitem_next_range(Out<Index> carry, Index first, Index step, Index 
   }
 }
 
+/// Repeats each entry of `advanced` `new_size` times. [7, 9] with new size 2 gives [7, 7, 9, 9].
 inline void getitem_next_range_spreadadvanced(Out<Index> new_advanced, In<Index> advanced,
                                               Index lists, Index new_size) {
   lists = rows_within(lists, new_size, new_advanced);
@@ -65,6 +76,7 @@ inline void getitem_next_range_spreadadvanced(Out<Index> new_advanced, In<Index>
   }
 }
 
+/// The positions of all items of the lists `picks`. Picks [2, 0] with size 2 give [4, 5, 0, 1].
 inline void getitem_carry(Out<Index> carry, In<Index> picks, Index pick_count, Index size) {
   pick_count = rows_within(pick_count, size, carry);
   for (Index i = 0; i < pick_count; ++i) {

@@ -1,4 +1,5 @@
-// Reference kernels for sorting numbers. kernels/sorting.hpp says what each computes.
+// Sorting the numbers of each list. NaNs come first in both directions and tie, as -0 and +0 do.
+// Tied items keep their order, also when descending, whatever `stable` says.
 #pragma once
 
 #include <algorithm>
@@ -18,6 +19,9 @@ bool precedes(T a, T b, bool ascending) {
   return ascending ? a < b : b < a;
 }
 
+/// Sorts each list within its span. Offsets are capped at `length`, and must not be negative or
+/// decrease. Items before the first list are copied; slots after the last are not written.
+/// [9, 3, 1, 2, 8, 7, 5] with offsets [1, 4, 6] gives [9, 1, 2, 3, 7, 8, _]. On a GPU it blocks.
 template <ItemType T>
 void sort(Out<T> sorted, In<T> items, Index length, In<Index> offsets, Index offset_count,
           bool ascending, bool /*stable*/) {
@@ -43,6 +47,8 @@ void rank_list(Window<Index> ranks, Window<const T> list, bool ascending) {
                    [&](Index a, Index b) { return precedes(list[a], list[b], ascending); });
 }
 
+/// As `sort`, but stores where each item was, counted from its list's start. Slots outside the
+/// lists get their own position. The same example gives [0, 1, 2, 0, 1, 0, 6]. On a GPU it blocks.
 template <ItemType T, SortOffsetType Offset>
 void argsort(Out<Index> ranks, In<T> items, Index length, In<Offset> offsets, Index offset_count,
              bool ascending, bool /*stable*/) {

@@ -1,5 +1,4 @@
-// Reference kernels for repeated numbers and ranges. kernels/sorting_unique.hpp says what each
-// computes.
+// Repeated numbers and repeated ranges. Equality is IEEE's: -0 equals +0, and a NaN equals nothing.
 #pragma once
 
 #include <map>
@@ -8,6 +7,9 @@
 
 namespace serrate::detail::reference::sorting {
 
+/// Drops each item that equals the one before it in its list. The others replace the front of
+/// `items`, and `kept_offsets` bounds their lists. Offsets must not be negative or decrease.
+/// [1, 1, 2, 2, 2, 5] with offsets [0, 3, 6] gives [1, 2, 2, 5, 2, 5] and [0, 2, 4].
 template <ItemType T>
 void unique_ranges(InOut<T> items, In<Index> offsets, Index offset_count, Out<Index> kept_offsets) {
   offset_count = within(offset_count, offsets);
@@ -26,6 +28,10 @@ void unique_ranges(InOut<T> items, In<Index> offsets, Index offset_count, Out<In
   }
 }
 
+/// Puts empty lists back. The `k`th run of equal `starts` gets `offsets[k]`, if there is one, and
+/// slot `lists` gets the last offset. If more than one offset is left over after the runs, those
+/// after the first follow, as far as `restored` reaches. Fails if an offset does not fit in `T`.
+/// Offsets [0, 2, 3] and starts [0, 0, 4, 6, 6] give [0, 0, 2, 3, 3, 3].
 template <IntegerType T>
 requires std::is_signed_v<T> Check unique_offsets(Out<T> restored, Index offset_count,
                                                   In<Index> offsets, In<Index> starts,
@@ -51,6 +57,10 @@ requires std::is_signed_v<T> Check unique_offsets(Out<T> restored, Index offset_
 
 namespace serrate::detail::reference::numpy_array {
 
+/// Of the first `length - 1` ranges, takes the last that is followed by one of the same size, and
+/// says whether the two have equal items; false if there is none. Items [4, 5, 9, 4, 5] in ranges
+/// [0,2), [2,3) and [3,5), with length 4, give true. On a GPU it blocks if there are more than 32
+/// ranges.
 template <ItemType T>
 void subrange_equal(In<T> items, In<Index> starts, In<Index> stops, Index length, Out<bool> equal) {
   std::map<Index, Index> start_by_size;  // Of the later ranges.

@@ -1,4 +1,5 @@
-// Reference kernels for sorting strings. kernels/strings_order.hpp says what each computes.
+// Sorting strings and dropping repeated ones. The order is that of unsigned bytes, NUL included,
+// with a proper prefix first. Equal strings keep their order, whatever `stable` says.
 #pragma once
 
 #include <algorithm>
@@ -27,6 +28,9 @@ inline Index append_string(Out<std::uint8_t> out, Index end, std::string_view st
 
 namespace list_offset_array {
 
+/// Lists the strings of each group, a stretch of equal `parents`, in order. They are numbered from
+/// the group's first if `local`, else from the first of all. "b", "ab", "a", "z", "y" with parents
+/// [0, 0, 0, 2, 2] give [2, 1, 0, 4, 3], or locally [2, 1, 0, 1, 0]. On a GPU it blocks.
 template <OffsetType Offset>
 void argsort_strings(Out<Index> carry, In<Index> parents, Index strings, In<std::uint8_t> bytes,
                      In<Offset> starts, In<Offset> stops, bool /*stable*/, bool ascending,
@@ -48,6 +52,8 @@ void argsort_strings(Out<Index> carry, In<Index> parents, Index strings, In<std:
 
 namespace numpy_array {
 
+/// The strings in order, end to end from 0, and their offsets. A reversed string is empty.
+/// "-baba" with offsets [1, 2, 4, 4, 5] gives "aabb" and [0, 0, 1, 3, 4]. On a GPU it blocks.
 inline void sort_asstrings(Out<std::uint8_t> sorted, In<std::uint8_t> bytes, In<Index> offsets,
                            Index offset_count, Out<Index> sorted_offsets, bool ascending,
                            bool /*stable*/) {
@@ -64,6 +70,9 @@ inline void sort_asstrings(Out<std::uint8_t> sorted, In<std::uint8_t> bytes, In<
   }
 }
 
+/// Drops each string that equals the one before it. The others replace the front of `bytes`; their
+/// offsets start at 0, and `kept_count` is the number of those offsets. Offsets must not decrease.
+/// "aabcbcd" with offsets [0, 1, 2, 4, 6, 7] gives "abcdbcd", [0, 1, 3, 4] and 4.
 inline void unique_strings(InOut<std::uint8_t> bytes, In<Index> offsets, Index offset_count,
                            Out<Index> kept_offsets, Out<Index> kept_count) {
   const Index strings = lists_within(greater(offset_count, 1) - 1, offsets);

@@ -1,5 +1,8 @@
-// Reference kernels for strings as rows of a fixed width. kernels/strings_padding.hpp says what
-// each computes.
+// Strings as rows of a fixed width. Offsets must not be negative or decrease.
+//
+// In UTF-8 a character's first byte, its lead, alone sets its width: 00-7F one byte, C0-DF two,
+// E0-EF three, F0-F7 four. Nothing else is checked. Decoding fails at the first lead that is none
+// of those or whose character its string cuts short; the attempt is that byte.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +27,7 @@ Check decode_utf8(Window<const std::uint8_t> string, const Visit& visit) {
   return pass;
 }
 
+/// The most characters that a string has, or 0. "é€", "" and "a" give 2. On a GPU it blocks.
 template <OffsetType Offset>
 Check prepare_utf8_to_utf32_padded(In<std::uint8_t> bytes, In<Offset> offsets, Index offset_count,
                                    Out<Index> longest) {
@@ -40,6 +44,8 @@ Check prepare_utf8_to_utf32_padded(In<std::uint8_t> bytes, In<Offset> offsets, I
   return pass;
 }
 
+/// A row of `width` for each string: its code points, which must fit, and then zeros.
+/// "é€", "" and "a" with width 2 give [233, 8364, 0, 0, 97, 0]. On a GPU it blocks.
 template <OffsetType Offset>
 Check utf8_to_utf32_padded(In<std::uint8_t> bytes, In<Offset> offsets, Index offset_count,
                            Index width, Out<std::uint32_t> rows) {
@@ -58,6 +64,8 @@ Check utf8_to_utf32_padded(In<std::uint8_t> bytes, In<Offset> offsets, Index off
   return pass;
 }
 
+/// A row of `width` for each string: as many of its bytes as fit, and then zeros.
+/// "abc", "" and "d" with width 2 give [97, 98, 0, 0, 100, 0].
 template <OffsetType Offset>
 void pad_zero_to_length(In<std::uint8_t> bytes, In<Offset> offsets, Index offset_count, Index width,
                         Out<std::uint8_t> rows) {

@@ -1,5 +1,5 @@
-// Reference kernels for the contents of unions. kernels/unions_contents.hpp says what each
-// computes.
+// Kernels that follow a union into its contents. Element `i` of a union is item `index[i]` of
+// content number `tags[i]`. Tags are compared at 64 bits.
 #pragma once
 
 #include <serrate/core/union_types.hpp>
@@ -7,6 +7,8 @@
 
 namespace serrate::detail::reference::union_array {
 
+/// Checks that every element names an item of one of the `contents` contents. Fails at the first
+/// whose tag is negative, index negative, tag too great or index too great, tested in that order.
 template <OffsetType Offset>
 Check validity(In<ByteTag> tags, In<Offset> index, Index length, Index contents,
                In<Index> content_sizes) {
@@ -22,6 +24,8 @@ Check validity(In<ByteTag> tags, In<Offset> index, Index length, Index contents,
   return pass;
 }
 
+/// The indices of the elements whose tag is `wanted`, and in `count[0]` how many there are.
+/// Tags [1, 0, 1] and index [5, 6, 7] give [5, 7] for tag 1.
 template <OffsetType Offset>
 void project(Out<Index> count, Out<Index> carry, In<ByteTag> tags, In<Offset> index, Index length,
              Index wanted) {
@@ -33,6 +37,9 @@ void project(Out<Index> count, Out<Index> carry, In<ByteTag> tags, In<Offset> in
   count.store(0, kept);
 }
 
+/// Gives each element whose tag is `wanted` the tag `new_tag` and its index plus `base`; other
+/// slots are not written. Tags [1, 0] and index [4, 0], from tag 1 to 2 with base 10, give [2, _],
+/// [14, _]. Fails if `new_tag` does not fit in a tag.
 template <class Tag, class Offset>
 requires TagFor<Tag, Offset> Check simplify_one(Out<ByteTag> new_tags, Out<Index> new_index,
                                                 In<Tag> tags, In<Offset> index, Index new_tag,
@@ -47,6 +54,9 @@ requires TagFor<Tag, Offset> Check simplify_one(Out<ByteTag> new_tags, Out<Index
   return pass;
 }
 
+/// As `simplify_one` for a union whose content number `outer_wanted` is itself a union: an element
+/// is chosen if it leads to an inner one with tag `inner_wanted`, and takes that one's index.
+/// Outer [1, 0, 1], [1, 0, 0] and inner [0, 1], [4, 7], wanting tags 1 and 1, give index [7, _, _].
 template <class Tag, class Outer, class Inner>
 requires TagFor<Tag, Outer, Inner> Check simplify(Out<ByteTag> new_tags, Out<Index> new_index,
                                                   In<Tag> outer_tags, In<Outer> outer_index,
@@ -65,6 +75,8 @@ requires TagFor<Tag, Outer, Inner> Check simplify(Out<ByteTag> new_tags, Out<Ind
   return pass;
 }
 
+/// For a union of lists, with one row of `content_offsets` for each content: the number of items in
+/// all its elements. Tags [1, 0], index [1, 0] and rows [0, 2] and [5, 5, 7] give 4.
 template <OffsetType Offset>
 void flatten_length(Out<Index> total, In<ByteTag> tags, In<Offset> index, Index length,
                     Table<In<Index>> content_offsets) {
@@ -77,6 +89,9 @@ void flatten_length(Out<Index> total, In<ByteTag> tags, In<Offset> index, Index 
   total.store(0, items);
 }
 
+/// Turns that union of lists into lists of a union: `length + 1` offsets, and a tag and an index
+/// for each item. The example above gives tags [1, 1, 0, 0], index [5, 6, 0, 1] and offsets [0, 2,
+/// 4]. An element whose list is reversed fails with `Error::out_of_bounds`.
 template <OffsetType Offset>
 void flatten_combine(Out<ByteTag> new_tags, Out<Index> new_index, Out<Index> offsets,
                      In<ByteTag> tags, In<Offset> index, Index length,

@@ -1,5 +1,4 @@
-// Reference kernels for the regular index of a union. kernels/unions_ranks.hpp says what each
-// computes.
+// The index of a union whose contents hold their items in the order of its elements.
 #pragma once
 
 #include <serrate/core/union_types.hpp>
@@ -7,6 +6,7 @@
 
 namespace serrate::detail::reference::union_array {
 
+/// One more than the greatest tag, and at least 1. [2, 0, -5] gives 3.
 template <TagType Tag>
 void regular_index_getsize(Out<Index> contents, In<Tag> tags, Index length) {
   length = within(length, tags);
@@ -15,6 +15,10 @@ void regular_index_getsize(Out<Index> contents, In<Tag> tags, Index length) {
   contents.store(0, wrapping_add(greatest, 1));
 }
 
+/// For each element, how many earlier ones have its tag; and for each of the `contents` tags, how
+/// many elements have it. Tags [2, 0, 2, 2, 0] give index [0, 0, 1, 2, 1] and counts [2, 0, 3].
+/// Any other tag fails with `Error::out_of_bounds`. On a GPU it blocks if there are more than 256
+/// contents.
 template <TagType Tag, OffsetType Offset>
 Check regular_index(Out<Offset> index, Out<Offset> counts, Index contents, In<Tag> tags,
                     Index length) {
