@@ -57,7 +57,13 @@ struct FindWitness {
   SERRATE_FUNCTION State add_bytes(State found, std::uint64_t word, std::uint64_t wanted) const {
     return found | State{((nonzero_bytes(word) ^ -std::uint64_t{if_none}) & wanted) != 0};
   }
+  template <class Stored>
+  State add_batch(State found, const Stored* items) const {
+    for (Index k = 0; k < host_batch_items; ++k) found = add(found, load(items + k), k);
+    return found;
+  }
   SERRATE_FUNCTION State combine(State a, State b) const { return a | b; }
+  SERRATE_FUNCTION bool is_final(State found) const { return found != 0; }
   SERRATE_FUNCTION void finish(State found, Index list, Range /*range*/) const {
     answers.store(list, found != if_none);
   }

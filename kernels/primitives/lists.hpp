@@ -108,4 +108,19 @@ concept AddsBytes = sizeof(Item) == 1 && requires {
   &Reducer::add_bytes;
 };
 
+/// Whether a reducer can tell that no further item will change its state.
+template <class Reducer>
+concept StopsEarly = requires {
+  &Reducer::is_final;
+};
+
+template <class Reducer>
+SERRATE_FUNCTION bool is_final(const Reducer& reducer, const typename Reducer::State& state) {
+  if constexpr (StopsEarly<Reducer>) {
+    return reducer.is_final(state);
+  } else {
+    return false;
+  }
+}
+
 }  // namespace serrate::detail

@@ -90,9 +90,12 @@
 //           In `on_long`, where few items do: false if `add` would return its state as it is.
 //       State add_batch(State, const Item*)
 //           In `on_long`: adds `host_batch_items` items, in vectors.
-//     One serves both engines, for items of a byte whose order does not matter:
+//     Two serve both engines:
 //       State add_bytes(State, std::uint64_t word, std::uint64_t wanted)
-//           Adds those bytes of `word` whose top bit is set in `wanted`.
+//           For items of a byte whose order does not matter: adds those bytes of `word` whose top
+//           bit is set in `wanted`.
+//       bool is_final(State)
+//           True if no further item can change the state, so that the rest need not be read.
 #pragma once
 
 #include <serrate/core/type_lists.hpp>

@@ -50,6 +50,11 @@ inline constexpr Index fill_width = 8;
 inline constexpr Index host_fold_width = 8;
 inline constexpr Index host_fold_width_state = 16;
 
+/// Items at the start of a list that are tried first if they may decide its result. Random bools
+/// leave one list in 256 open after eight. On a device such a list costs a warp, so it tries more.
+inline constexpr Index host_opening_items = 8;
+inline constexpr int device_opening_items = 16;
+
 /// The host copies the tuples of a list from a table if there are no more than this: 4 kB for each
 /// member. It copies a block at a time, and one block holds the pairs or triples of five items.
 inline constexpr Index host_tuple_table = 2048;

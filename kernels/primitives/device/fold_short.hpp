@@ -146,8 +146,18 @@ struct ShortFoldWorker {
 
   SERRATE_FUNCTION void fold_or_queue(Index list, Range range) const {
     const Index size = items.subspan(range.begin, distance(range.begin, range.end)).size();
-    if (size > short_list_limit) return queues.push(list, size);
+    if (size > short_list_limit) return finish_early_or_queue(list, range, size);
     reducer.finish(fold(list, range.begin, static_cast<int>(size)), list, range);
+  }
+
+  /// For a long list, which its first few items may decide.
+  SERRATE_FUNCTION void finish_early_or_queue(Index list, Range range, Index size) const {
+    if constexpr (StopsEarly<Reducer>) {
+      static_assert(device_opening_items <= short_list_limit);
+      const State state = fold(list, range.begin, device_opening_items);
+      if (reducer.is_final(state)) return reducer.finish(state, list, range);
+    }
+    queues.push(list, size);
   }
 
   /// The threads of a warp read far apart, and the cache serves one line a cycle whatever the

@@ -24,7 +24,7 @@ struct StagedFold {
     const Range range = exists ? worker.lists[list] : Range{0, 0};
     const Index size = worker.items.subspan(range.begin, distance(range.begin, range.end)).size();
     const bool is_short = size <= short_list_limit;
-    if (!is_short) worker.queues.push(list, size);
+    if (!is_short) worker.finish_early_or_queue(list, range, size);
 
     auto state = worker.reducer.start(exists ? list : 0);
     Range rest = is_short && size > 0 ? range : Range{0, 0};

@@ -37,6 +37,23 @@ typename Reducer::State fold_words(const Reducer& reducer, const Item* items, In
   return state;
 }
 
+/// Finishes a list if its first few items decide the result.
+template <class Item, class Reducer>
+bool finish_early(const Reducer& reducer, Window<const Item> items, Index list, Range range) {
+  if (!StopsEarly<Reducer> || items.size() < host_opening_items) return false;
+  auto state = reducer.start(list);
+  if constexpr (AddsBytes<Reducer, Item>) {
+    state = add_word(reducer, state, items.data(), host_opening_items);
+  } else {
+    for (int k = 0; k < host_opening_items; ++k) {
+      state = add_item(reducer, state, items[k], range.begin, k);
+    }
+  }
+  if (!is_final(reducer, state)) return false;
+  reducer.finish(state, list, range);
+  return true;
+}
+
 /// Folds block number `block` of a long list. Item `k` of the block goes to lane `k % lanes`, so
 /// that the lanes fill vector registers or at least hide each other's latency.
 template <class Item, class Reducer>
@@ -102,6 +119,7 @@ typename Reducer::State fold_host_block(const Reducer& reducer, Window<const Ite
     } else {
       state = reducer.add_batch(state, items.data() + at);
     }
+    if (is_final(reducer, state)) return state;
   }
   for (; at < end; ++at) state = reducer.add(state, items[at], origin + at);
   return state;
@@ -193,6 +211,7 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
   const auto fold = [=](Index list) {
     const Range range = lists[list];
     const auto own = items.subspan(range.begin, distance(range.begin, range.end));
+    if (finish_early(on_short, own, list, range)) return;
     if (own.size() <= short_list_limit) {
       read_ahead(own.data(), own.size());
       if constexpr (AddsBytes<ShortReducer, Item>) {
@@ -207,6 +226,7 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
       auto state = on_long.start(list);
       for (Index block = 0; block * host_fold_block < own.size(); ++block) {
         state = on_long.combine(state, fold_host_block(on_long, own, list, range.begin, block));
+        if (is_final(on_long, state)) break;
       }
       on_long.finish(state, list, range);
     }
@@ -228,7 +248,8 @@ void segmented_reduce(HostEngine& engine, In<Item> items, Lists lists, ShortRedu
                              sizeof(State) == sizeof(Index) && !AddsIf<ShortReducer, Item>;
     const bool very_short = items.size() / host_short_mean < lists.count();
     for_shares(engine, "fold", shares.count(), fold_share, [=](Index share) {
-      if (is_wide && very_short) return fold_share(share);
+      // Lanes read every item of a list.
+      if (very_short ? is_wide : StopsEarly<ShortReducer>) return fold_share(share);
       fold_lanes(items, lists, shares.lists(share), on_short, fold);
     });
   } else {
