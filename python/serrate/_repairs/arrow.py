@@ -16,13 +16,13 @@ pyarrow = ak._connect.pyarrow.pyarrow
 """None if it is not installed."""
 
 
-def _array(values: object) -> Any:
+def _array(layout: Layout) -> Any:
     """`pyarrow.array` would import pandas."""
-    return ak.to_arrow(values, extensionarray=False)
+    return ak.to_arrow(layout, extensionarray=False)
 
 
 def _union(tags: list[int], codes: list[int]) -> Any:
-    contents = [_array([1, 2, 3]), _array([1.5, 2.5, 3.5])]
+    contents = [_array(layout_of([1, 2, 3])), _array(layout_of([1.5, 2.5, 3.5]))]
     return pyarrow.UnionArray.from_sparse(
         _array(numbers(tags, np.int8)), contents, type_codes=codes
     )
@@ -76,7 +76,10 @@ def _from_its_start(
 ARROW_SLICES = Repair(
     "arrow_slices",
     "from_arrow takes a slice of an array with nulls, or of a sparse union",
-    lambda: _converts(_array([10, None, 30])[1:]) and _converts(_union([0, 0, 1], [0, 1])[1:]),
+    lambda: (
+        _converts(_array(layout_of([10, None, 30]))[1:])
+        and _converts(_union([0, 0, 1], [0, 1])[1:])
+    ),
     {"_connect.pyarrow.conversions:popbuffers": _from_its_start},
 )
 

@@ -79,7 +79,7 @@ def _broadcasts_rightly() -> bool:
     flat, regular = layout_of([[1, 2]]), RegularArray(layout_of([[1], []]), 2)
     rows = flat.copy(content=numbers([[0, 0], [0, 0]], int))
     return (
-        gives(ak.mask([1], unmasked([False])), [None])
+        gives(ak.mask(layout_of([1]), unmasked([False])), [None])
         and gives(np.add(ak.Array(flat), ak.Array(rows)), [[[1, 1], [2, 2]]])
         and all(gives(ak.broadcast_arrays(regular, [x])[1], [[[x], []]]) for x in ("a", 7))
     )
@@ -116,6 +116,6 @@ def _with_own_parameters(original: Function, inputs: Any, action: Function, **op
 STRINGS_BESIDE_OPTIONS = Repair(
     "strings_beside_options",
     "broadcast_arrays takes strings beside values that may be missing",
-    lambda: gives(ak.broadcast_arrays(["a", "b"], [1, None])[0], ["a", None]),
+    lambda: gives(ak.broadcast_arrays(["a", "b"], layout_of([1, None]))[0], ["a", None]),
     {"_broadcasting:broadcast_and_apply": _with_own_parameters},
 )

@@ -15,6 +15,7 @@ from awkward.contents import ListArray, NumpyArray, RegularArray
 from serrate._repairs.indices import Array, as_index, loaded, offsets_of, owners, ranks
 from serrate._repairs.layouts import Layout, has_values, packed_lists
 from serrate._repairs.repair import Function, Repair
+from serrate._repairs.samples import layout_of
 
 MOST_COLUMNS_FOR_AN_ITEM = 4
 """Up to here the empty columns cost less than the sort that does without them."""
@@ -123,7 +124,7 @@ def _reduce(
 
 
 def _keeps_no_empty_columns() -> bool:
-    sums = ak.sum([[[1] * 16]] + [[[1]]] * 15, axis=1, highlevel=False)
+    sums = ak.sum(layout_of([[[1] * 16]] + [[[1]]] * 15), axis=1, highlevel=False)
     return bool(sums.content.length < 16 * 8)
 
 

@@ -36,7 +36,7 @@ def _again_if_refused(original: Function, array: Any, *rest: object, **more: obj
 CONVERT_CUTS = Repair(
     "convert_cuts",
     "to_regular, strings_astype and enforce_type ignore what has been cut or masked",
-    lambda: gives(ak.to_regular(layout_of([[1], [2, 3], None, [4]])[[0, 3]]), [[1], [4]]),
+    lambda: gives(ak.to_regular(layout_of([[1], [2, 3], None, [4]])[::3]), [[1], [4]]),
     {
         "operations.ak_to_regular:_impl": _again_if_refused,
         "operations.ak_strings_astype:_impl": _again_if_refused,

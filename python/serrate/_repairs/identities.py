@@ -51,7 +51,7 @@ def _extended_from_initial(original: Function, reducer: Any, array: Layout, *res
 
 
 def _honours_initial() -> bool:
-    if not gives(ak.max([[False]], axis=1, initial=True), [True]):
+    if not gives(ak.max(layout_of([[False]]), axis=1, initial=True), [True]):
         return False
     try:
         is_right = gives(ak.max(numbers([[1, 2]], np.uint8), axis=1, initial=-1), [2])

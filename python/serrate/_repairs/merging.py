@@ -66,9 +66,8 @@ def _merge_reachable_after(original: Function, self: Layout, other: Layout) -> L
 
 
 def _copies_only_the_cut() -> bool:
-    cut = ak.contents.RegularArray(NumpyArray(np.zeros(4 * LEAST_WASTE)), 1).to_ListOffsetArray64()[
-        [0]
-    ]
+    first = ak.index.Index64([0]), ak.index.Index64([1])
+    cut = ak.contents.ListArray(*first, NumpyArray(np.zeros(4 * LEAST_WASTE)))
     return bool(ak.concatenate([cut, cut], highlevel=False).content.length < LEAST_WASTE)
 
 

@@ -86,7 +86,7 @@ DROP_NONE = Repair(
     "drop_none",
     "drop_none drops at its axis alone, in any layout",
     lambda: (
-        gives(ak.drop_none([[[None, 4]]], axis=1), [[[None, 4]]])
+        gives(ak.drop_none(layout_of([[[None, 4]]]), axis=1), [[[None, 4]]])
         and gives(ak.drop_none(layout_of([[None], [3], [4]])[[0, 2]], axis=1), [[], [4]])
     ),
     {"operations.ak_drop_none:_impl": _drop_none},
@@ -106,7 +106,7 @@ def _flatten_union(
 FLATTEN_UNION = Repair(
     "flatten_union",
     "flatten at axis 0 drops the missing values of a union that has been cut or reordered",
-    lambda: gives(ak.flatten(layout_of([1, None, "a"])[[1, 0, 2]], axis=0), [1, "a"]),
+    lambda: gives(ak.flatten(layout_of([1, None, "a"])[::-1], axis=0), ["a", 1]),
     {"operations.ak_flatten:_impl": _flatten_union},
 )
 
@@ -119,7 +119,9 @@ def _masked_where_set(original: Function, self: Layout, *rest: object) -> Layout
 PAD_MASKED = Repair(
     "pad_masked",
     "pad_none pads the lists that a mask has kept",
-    lambda: gives(ak.pad_none(ak.mask([[1], [2]], [True, False]), 1), [[1], None]),
+    lambda: gives(
+        ak.pad_none(ak.mask(layout_of([[1], [2]]), layout_of([True, False])), 1), [[1], None]
+    ),
     {"contents:ByteMaskedArray._pad_none": _masked_where_set},
 )
 

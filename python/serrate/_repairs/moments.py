@@ -11,7 +11,7 @@ import numpy as np
 
 from serrate._repairs.layouts import Layout, has_values, on_present, positional_axis
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 
 
 def _shared_depth(*operands: Any, weight: Any) -> int | None:
@@ -81,18 +81,6 @@ def _of_two(
     return original(x, y, weight, axis, *rest, **more)
 
 
-VARIANCES = Repair(
-    "variances",
-    "var, std, covar and corr keep their digits along an outer axis",
-    lambda: gives(ak.var([[1e9 + 1, 5], [1e9 + 3]], axis=0, mask_identity=True), [1, 0]),
-    {
-        "operations.ak_var:_impl": _var,
-        "operations.ak_covar:_impl": _of_two,
-        "operations.ak_corr:_impl": _of_two,
-    },
-)
-
-
 def _fit_around_means(
     original: Function,
     x: Any,
@@ -123,9 +111,21 @@ def _fit_around_means(
     return fit if highlevel else fit.layout
 
 
-LINEAR_FIT = Repair(
-    "linear_fit",
-    "linear_fit keeps its digits far from the origin",
-    lambda: gives(ak.linear_fit([[1e9, 1e9 + 1]], [[0, 2]], axis=1)["slope"], [2]),
-    {"operations.ak_linear_fit:_impl": _fit_around_means},
+def _keeps_digits() -> bool:
+    far = layout_of([[1e9 + 1, 5], [1e9 + 3]])
+    if not gives(ak.var(far, axis=0, mask_identity=True), [1, 0]):
+        return False
+    return gives(ak.linear_fit(far, layout_of([[0, 0], [4]]), axis=0)["slope"][:1], [2])
+
+
+CANCELLATION = Repair(
+    "cancellation",
+    "linear_fit, and var, std, covar and corr along an outer axis, keep their digits",
+    _keeps_digits,
+    {
+        "operations.ak_var:_impl": _var,
+        "operations.ak_covar:_impl": _of_two,
+        "operations.ak_corr:_impl": _of_two,
+        "operations.ak_linear_fit:_impl": _fit_around_means,
+    },
 )

@@ -9,7 +9,7 @@ from awkward.contents import ByteMaskedArray, NumpyArray
 
 from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 
 
 def _mask_complex_nan(layout: Layout, **_: object) -> Layout | None:
@@ -67,7 +67,7 @@ def _for_whole_arrays(original: Function, self: Any) -> Any:
 
 
 def _agree_on_nan() -> bool:
-    numbers = ak.Array([1, math.nan])
+    numbers = ak.Array(layout_of([1, math.nan]))
     return math.isnan(numbers[ak.argmax(numbers)]) == math.isnan(ak.max(numbers))
 
 
@@ -100,8 +100,8 @@ KEEPDIMS_NAN = Repair(
     "keepdims_nan",
     "keepdims does not change the min or the max of a whole array that has a NaN",
     lambda: (
-        math.isnan(ak.max([[1, math.nan]], keepdims=True)[0, 0])
-        == math.isnan(ak.max([[1, math.nan]]))
+        math.isnan(ak.max(layout_of([[1, math.nan]]), keepdims=True)[0, 0])
+        == math.isnan(ak.max(layout_of([[1, math.nan]])))
     ),
     {"_do:reduce": _as_without_keepdims},
 )

@@ -76,7 +76,7 @@ def _to_wide_offsets(original: Function, self: Layout, offsets: Any) -> Layout:
 BROADCAST_OFFSETS = Repair(
     "broadcast_offsets",
     "lists with 32-bit offsets broadcast with lists that have been cut or reordered",
-    lambda: gives(ak.Array(narrow([[1], [2]])) + layout_of([[3], [5]])[[1, 0]], [[6], [5]]),
+    lambda: gives(ak.Array(narrow([[1], [2]])) + layout_of([[3], [5]])[::-1], [[6], [5]]),
     {"contents:ListArray._broadcast_tooffsets64": _to_wide_offsets},
 )
 

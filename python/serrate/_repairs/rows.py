@@ -12,7 +12,7 @@ from awkward.index import Index64
 from serrate._repairs.indices import loaded
 from serrate._repairs.layouts import Layout, has_values, is_text
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 from serrate._repairs.slicing import Tail
 
 
@@ -55,7 +55,7 @@ def _sparing_rows(original: Function, self: Layout, head: Any, tail: Tail, advan
 def _picks_without_copying() -> bool:
     """Records without fields take no memory, but the positions in such a row would."""
     rows = RegularArray(RecordArray([], [], 2**51), 2**50)
-    return gives(rows[[1], [0]], [{}])
+    return gives(rows[layout_of([1]), layout_of([0])], [{}])
 
 
 REGULAR_ROWS = Repair(

@@ -8,7 +8,7 @@ from awkward.contents import NumpyArray
 from serrate._repairs.indices import offsets_of
 from serrate._repairs.layouts import Layout, on_present, packed_lists, presence, wrapped_like
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 
 
 def _numbered_by_run(items: Layout) -> Layout:
@@ -47,6 +47,6 @@ def _with_missing(
 RUN_LENGTHS = Repair(
     "run_lengths",
     "run_lengths keeps a missing list, and counts missing items as a run",
-    lambda: gives(ak.run_lengths([[1, None, None], None]), [[1, 2], None]),
+    lambda: gives(ak.run_lengths(layout_of([[1, None, None], None])), [[1, 2], None]),
     {"operations.ak_run_lengths:_impl": _with_missing},
 )

@@ -64,7 +64,7 @@ INDEX_ARRAYS = Repair(
     "index_arrays",
     "several index arrays stay in step, after a slice and past missing values",
     lambda: (
-        gives(layout_of([None, [1, 2]])[[0, 1], [0, 1]], [None, 2])
+        gives(layout_of([None, [1, 2]])[(layout_of([0, 1]),) * 2], [None, 2])
         and gives(layout_of([[[[1, 2]]], [[[3, 4]]]])[:, [0, 0], [0, 0], [1, 0]], [[2, 1], [4, 3]])
     ),
     {
@@ -105,7 +105,7 @@ def _index_with_gaps(original: Function, self: Layout, head: Any, tail: Tail, ad
 INDEX_WITH_GAPS = Repair(
     "index_with_gaps",
     "an index with missing entries applies within lists that may be missing, and within no lists",
-    lambda: gives(layout_of([[1], None])[:, [None, 0]], [[None, 1], None]),
+    lambda: gives(layout_of([[1], None])[:, layout_of([None, 0])], [[None, 1], None]),
     {"contents:Content._getitem_next_missing": _index_with_gaps},
 )
 

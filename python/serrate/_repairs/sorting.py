@@ -9,7 +9,7 @@ from serrate._repairs.columns import by_column, put_back
 from serrate._repairs.indices import Array, as_index, loaded, offsets_of, owners, ranks
 from serrate._repairs.layouts import Layout, has_values, is_lists, on_present, packed_lists
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 
 
 def _around_missing_lists(original: Function, self: Layout, negaxis: int, *rest: object) -> Layout:
@@ -22,7 +22,7 @@ def _around_missing_lists(original: Function, self: Layout, negaxis: int, *rest:
 SORT_BELOW_MISSING = Repair(
     "sort_below_missing",
     "a missing list above the axis of a sort stays where it is, and so do the others",
-    lambda: gives(ak.sort([[[1], None], [[3, 2]]]), [[[1], None], [[2, 3]]]),
+    lambda: gives(ak.sort(layout_of([[[1], None], [[3, 2]]])), [[[1], None], [[2, 3]]]),
     {
         "contents:IndexedOptionArray._sort_next": _around_missing_lists,
         "contents:IndexedOptionArray._argsort_next": _around_missing_lists,
@@ -90,7 +90,7 @@ ARGSORT_POSITIONS = Repair(
     "argsort_positions",
     "argsort counts missing values and short lists, among strings and along outer axes",
     lambda: (
-        gives(ak.argsort([[[3]], [], [[1]]], axis=0), [[[2]], [], [[0]]])
+        gives(ak.argsort(layout_of([[[3]], [], [[1]]]), axis=0), [[[2]], [], [[0]]])
         and gives(ak.argsort([["b", None, "a"]]), [[2, 0, 1]])
     ),
     {

@@ -46,7 +46,7 @@ REGULAR_SURPLUS = Repair(
 
 def _counts_from_its_own_end() -> bool:
     masked = ak.contents.ByteMaskedArray(ak.index.Index8([1]), layout_of([1, 2]), valid_when=True)
-    return gives(masked[[-1]], [1])
+    return gives(masked[layout_of([-1])], [1])
 
 
 NEGATIVE_INDICES = Repair(

@@ -9,7 +9,7 @@ from awkward._layout import maybe_posaxis
 
 from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 
 
 def _keeping_names(
@@ -73,6 +73,6 @@ def _with_rows(layout: Layout, rows: int) -> Layout:
 EMPTY_GROUPS = Repair(
     "empty_groups",
     "a nested cartesian product with an empty array keeps a group for each item",
-    lambda: gives(ak.cartesian([[1], []], axis=0, nested=True), [[]]),
+    lambda: gives(ak.cartesian([layout_of([1]), layout_of([1])[:0]], axis=0, nested=True), [[]]),
     {"operations.ak_cartesian:_impl": _with_empty_groups},
 )

@@ -4,7 +4,7 @@ import awkward as ak
 
 from serrate._repairs.layouts import Layout
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 
 
 def _depth_of_lists(original: Function, self: Layout) -> int:
@@ -20,7 +20,7 @@ def _regular_if_even(original: Function, self: Layout) -> bool:
 INTO_UNIONS = Repair(
     "broadcast_into_unions",
     "broadcast_arrays and zip go on into lists of a union of lists and numbers",
-    lambda: gives(ak.broadcast_arrays([[[5, [6]]]], [7])[1], [[[7, [7]]]]),
+    lambda: gives(ak.broadcast_arrays(layout_of([[[5, [6]]]]), layout_of([7]))[1], [[[7, [7]]]]),
     {
         "_meta.unionmeta:UnionMeta.purelist_isregular": _regular_if_even,
         "_meta.listmeta:ListMeta.purelist_depth": _depth_of_lists,

@@ -15,7 +15,7 @@ from awkward.contents import Content, IndexedOptionArray, ListOffsetArray, Regul
 
 from serrate._repairs.layouts import Layout, is_lists, packed_lists, presence
 from serrate._repairs.repair import Function, Repair
-from serrate._repairs.samples import gives
+from serrate._repairs.samples import gives, layout_of
 from serrate._repairs.steps import Descend, Results, WithStep, is_settled, layouts_among
 from serrate._repairs.surplus import without_surplus
 
@@ -103,6 +103,8 @@ def _mending_where(original: Function, inputs: Any, action: Function, **options:
 WHERE = Repair(
     "where",
     "where takes missing lists, strings and records",
-    lambda: gives(ak.where([[True], None], [[1], None], 0), [[1], None]),
+    lambda: gives(
+        ak.where(layout_of([[True], None]), layout_of([[1], None]), layout_of([0, 0])), [[1], None]
+    ),
     {"_broadcasting:broadcast_and_apply": _mending_where},
 )
