@@ -1,9 +1,20 @@
 """Replaces attributes of classes and modules, and puts them back."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 _INHERITED = object()
+
+
+def routed(original: Callable[..., Any], route: Callable[..., Any]) -> Callable[..., Any]:
+    """A replacement for a function or a method, which calls `route(original, ...)`."""
+
+    @functools.wraps(original)
+    def replacement(*arguments: object, **keywords: object) -> object:
+        return route(original, *arguments, **keywords)
+
+    return replacement
 
 
 class Changes:

@@ -20,6 +20,7 @@ from serrate import (
     _upstream,
     _versions,
 )
+from serrate._changes import routed
 
 Function = Callable[..., Any]
 
@@ -127,15 +128,7 @@ def _trying(shortcut: Function) -> Callable[[Setup, Any], object]:
 
 def _around(route: Function) -> Callable[[Setup, Any], object]:
     """No checker compares these: the original may need cuda.compute."""
-
-    def replace(_: Setup, original: Function) -> Function:
-        @functools.wraps(original)
-        def method(*arguments: object, **keywords: object) -> object:
-            return route(original, *arguments, **keywords)
-
-        return method
-
-    return replace
+    return lambda _, original: routed(original, route)
 
 
 _ERRORS = (

@@ -9,6 +9,7 @@ from awkward.contents import Content, IndexedOptionArray, NumpyArray, RegularArr
 from serrate._repairs.layouts import Layout, has_values
 from serrate._repairs.repair import Function, Repair
 from serrate._repairs.samples import gives, numbers
+from serrate._repairs.steps import layouts_among
 
 
 def _concatenating_rows(original: Function, inputs: Any, action: Function, **options: Any) -> Any:
@@ -17,7 +18,7 @@ def _concatenating_rows(original: Function, inputs: Any, action: Function, **opt
         return original(inputs, action, **options)
 
     def mended(inputs: Sequence[Any], **context: object) -> Any:
-        layouts = [one for one in inputs if isinstance(one, Content)]
+        layouts = layouts_among(inputs)
         if any(one.is_option for one in layouts):
             inputs = [_as_lists(one, layouts[0]) for one in inputs]
         results = action(inputs, **context)

@@ -42,20 +42,19 @@ COMPLEX_NAN = Repair(
 )
 
 
-def _has_nan(array: Layout) -> bool:
-    if array.dtype.kind not in "fc" or not has_values(array) or array.length == 0:
-        return False
-    return bool(array.backend.nplike.isnan(array.data).any())
+def _may_have_nan(array: Layout) -> bool:
+    return array.dtype.kind in "fc" and has_values(array) and array.length != 0
 
 
 @functools.cache
 def _stopping_at_nan(kind: type) -> Any:
     class FirstNaN(kind):  # type: ignore[misc]
         def apply(self, array: Layout, *rest: object) -> Layout:
-            if not _has_nan(array):
-                return super().apply(array, *rest)
-            is_nan = NumpyArray(array.backend.nplike.isnan(array.data))
-            return ak._reducers.ArgMax().apply(is_nan, *rest)
+            if _may_have_nan(array):
+                is_nan = array.backend.nplike.isnan(array.data)
+                if is_nan.any():
+                    return ak._reducers.ArgMax().apply(NumpyArray(is_nan), *rest)
+            return super().apply(array, *rest)
 
     return FirstNaN()
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from serrate import _parts
+from serrate._changes import routed
 
 Function = Callable[..., Any]
 
@@ -32,12 +33,7 @@ class Patch:
             return property(functools.partial(mended, _getter(original)))
         if inspect.ismodule(self.place()[0]):  # No method, so it need not be a function.
             return functools.update_wrapper(functools.partial(mended, original), original)
-
-        @functools.wraps(original)
-        def replacement(*arguments: object, **keywords: object) -> object:
-            return mended(original, *arguments, **keywords)
-
-        return replacement
+        return routed(original, mended)
 
     def fits(self) -> bool:
         """Whether the target is there, with the parameters that `mended` names."""
