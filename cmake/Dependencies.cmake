@@ -1,4 +1,4 @@
-# The libraries of the tools and tests. Kokkos.cmake and Nanoarrow.cmake have the library's own.
+# The libraries of the tools and tests. Kokkos, Highway and nanoarrow have their own files.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/Download.cmake")
 

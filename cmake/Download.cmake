@@ -32,9 +32,11 @@ function(serrate_unpack_sdist project version sha256)
   else()
     find_package(Python3 COMPONENTS Interpreter QUIET)
     file(WRITE "${work}/requirement.txt" "${project}==${version} --hash=sha256:${sha256}\n")
+    # Meson is hidden, since a user who has it would otherwise wait for all of NumPy to compile.
     execute_process(
-      COMMAND "${CMAKE_COMMAND}" -E env "TMPDIR=${work}" "${Python3_EXECUTABLE}" -m pip download
-              --no-deps --no-binary ${project} --no-build-isolation --no-clean --dest "${work}"
+      COMMAND "${CMAKE_COMMAND}" -E env "TMPDIR=${work}" "MESON=${work}/none"
+              "${Python3_EXECUTABLE}" -m pip download --no-deps --no-binary ${project}
+              --no-build-isolation --no-clean --ignore-requires-python --dest "${work}"
               --requirement "${work}/requirement.txt"
       OUTPUT_VARIABLE log ERROR_VARIABLE log)
   endif()

@@ -29,6 +29,7 @@ endif()
 function(serrate_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_include_directories(${target} PRIVATE "${SERRATE_INCLUDE_DIR}")
+  target_include_directories(${target} SYSTEM PRIVATE ${SERRATE_HIGHWAY_INCLUDES})
   target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     target_compile_options(${target} PRIVATE -Wno-restrict)  # GCC bug 105651, in std::string.

@@ -3,52 +3,74 @@
 #include <serrate/kernels/primitives/host/sorting_network.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include <serrate/kernels/primitives/host/shares.hpp>
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
+#include <serrate/kernels/primitives/host/vectors.hpp>
 
 namespace serrate::detail {
-
-#ifdef __x86_64__
 namespace {
 
-constexpr Index lanes = 4;
+constexpr hn::ScalableTag<double> doubles;
+constexpr hn::ScalableTag<std::uint64_t> integers;
+constexpr int lanes = vector_bytes / sizeof(double);
+constexpr int parts = 4 / lanes;
 
-SERRATE_AVX2 __m256d load_four(const std::uint64_t* words) {
-  return _mm256_loadu_pd(reinterpret_cast<const double*>(words));
+using Vector = hn::Vec<decltype(doubles)>;
+
+/// Four words, in one vector or in two.
+struct Four {
+  Vector part[parts];
+
+  SERRATE_AVX2 explicit Four(const std::uint64_t* words) {
+    for (int j = 0; j < parts; ++j) {
+      part[j] = hn::BitCast(doubles, hn::LoadU(integers, words + j * lanes));
+    }
+  }
+
+  SERRATE_AVX2 void store(std::uint64_t* words) const {
+    for (int j = 0; j < parts; ++j) {
+      hn::StoreU(hn::BitCast(integers, part[j]), integers, words + j * lanes);
+    }
+  }
+
+  SERRATE_AVX2 void reverse() {
+    const Vector last = hn::Reverse(doubles, part[0]);
+    part[0] = hn::Reverse(doubles, part[parts - 1]);
+    part[parts - 1] = last;
+  }
+};
+
+SERRATE_AVX2 void order(Four& low, Four& high) {
+  for (int j = 0; j < parts; ++j) {
+    const Vector least = hn::Min(low.part[j], high.part[j]);
+    high.part[j] = hn::Max(low.part[j], high.part[j]);
+    low.part[j] = least;
+  }
 }
 
-SERRATE_AVX2 void store_four(std::uint64_t* words, __m256d four) {
-  _mm256_storeu_pd(reinterpret_cast<double*>(words), four);
+/// Transposes `a` and `b` as a table of halves.
+SERRATE_AVX2 void trade_halves(Four& a, Four& b) {
+  if constexpr (parts == 1) {
+    const Vector fronts = hn::ConcatLowerLower(doubles, b.part[0], a.part[0]);
+    b.part[0] = hn::ConcatUpperUpper(doubles, b.part[0], a.part[0]);
+    a.part[0] = fronts;
+  } else {
+    std::swap(a.part[parts - 1], b.part[0]);
+  }
 }
 
-SERRATE_AVX2 __m256d reversed(__m256d four) { return _mm256_permute4x64_pd(four, 0b00011011); }
-
-SERRATE_AVX2 void order(__m256d& low, __m256d& high) {
-  const __m256d least = _mm256_min_pd(low, high);
-  high = _mm256_max_pd(low, high);
-  low = least;
-}
-
-/// Transposes two vectors as a table of halves.
-SERRATE_AVX2 void trade_halves(__m256d& a, __m256d& b) {
-  const __m256d fronts = _mm256_permute2f128_pd(a, b, 0x20);
-  b = _mm256_permute2f128_pd(a, b, 0x31);
-  a = fronts;
-}
-
-/// Transposes each half of two vectors as a table of words.
-SERRATE_AVX2 void trade_words(__m256d& a, __m256d& b) {
-  const __m256d evens = _mm256_unpacklo_pd(a, b);
-  b = _mm256_unpackhi_pd(a, b);
-  a = evens;
+/// Transposes each half of `a` and `b` as a table of words.
+SERRATE_AVX2 void trade_words(Four& a, Four& b) {
+  for (int j = 0; j < parts; ++j) {
+    const Vector evens = hn::InterleaveLower(doubles, a.part[j], b.part[j]);
+    b.part[j] = hn::InterleaveUpper(doubles, a.part[j], b.part[j]);
+    a.part[j] = evens;
+  }
 }
 
 /// Sorts eight words that rise and then fall.
-SERRATE_AVX2 void merge_eight(__m256d& a, __m256d& b) {
+SERRATE_AVX2 void merge_eight(Four& a, Four& b) {
   order(a, b);
   trade_halves(a, b);
   order(a, b);
@@ -59,16 +81,13 @@ SERRATE_AVX2 void merge_eight(__m256d& a, __m256d& b) {
 }
 
 struct Block {
-  __m256d a;
-  __m256d b;
-  __m256d c;
-  __m256d d;
+  Four a;
+  Four b;
+  Four c;
+  Four d;
 
   SERRATE_AVX2 explicit Block(const std::uint64_t* words)
-      : a(load_four(words)),
-        b(load_four(words + lanes)),
-        c(load_four(words + 2 * lanes)),
-        d(load_four(words + 3 * lanes)) {}
+      : a(words), b(words + 4), c(words + 8), d(words + 12) {}
 
   /// Sorts each half, the first rising and the second falling.
   SERRATE_AVX2 void make_bitonic() {
@@ -81,13 +100,13 @@ struct Block {
     trade_words(c, d);
     trade_halves(a, c);
     trade_halves(b, d);
-    b = reversed(b);
-    d = reversed(d);
+    b.reverse();
+    d.reverse();
     merge_eight(a, b);
     merge_eight(c, d);
-    const __m256d last = reversed(c);
-    c = reversed(d);
-    d = last;
+    c.reverse();
+    d.reverse();
+    std::swap(c, d);
   }
 
   SERRATE_AVX2 void merge_into(std::uint64_t* words) {
@@ -95,23 +114,25 @@ struct Block {
     order(b, d);
     merge_eight(a, b);
     merge_eight(c, d);
-    store_four(words, a);
-    store_four(words + lanes, b);
-    store_four(words + 2 * lanes, c);
-    store_four(words + 3 * lanes, d);
+    a.store(words);
+    b.store(words + 4);
+    c.store(words + 8);
+    d.store(words + 12);
   }
 };
 
-/// Orders each word of the second half of every group of `2 * half` with its mirror image.
+/// Orders each word of the second half of every group of `2 * half` with its mirror image. Each
+/// four of that half is left reversed: later steps pair the same words, and then sort each four.
 SERRATE_AVX2 void order_mirrored(std::uint64_t* words, Index size, Index half) {
   for (Index middle = half; middle < size; middle += 2 * half) {
     const Index count = lesser(half, size - middle);
-    for (Index k = 0; k < count; k += lanes) {
-      __m256d low = load_four(words + middle - lanes - k);
-      __m256d high = reversed(load_four(words + middle + k));
+    for (Index k = 0; k < count; k += 4) {
+      Four low(words + middle - 4 - k);
+      Four high(words + middle + k);
+      high.reverse();
       order(low, high);
-      store_four(words + middle - lanes - k, low);
-      store_four(words + middle + k, reversed(high));
+      low.store(words + middle - 4 - k);
+      high.store(words + middle + k);
     }
   }
 }
@@ -119,12 +140,12 @@ SERRATE_AVX2 void order_mirrored(std::uint64_t* words, Index size, Index half) {
 /// The same with the word `half` before it.
 SERRATE_AVX2 void order_apart(std::uint64_t* words, Index size, Index half) {
   for (Index block = half; block < size; block = (block + network_block) | half) {
-    for (Index k = block; k < block + network_block; k += lanes) {
-      __m256d low = load_four(words + k - half);
-      __m256d high = load_four(words + k);
+    for (Index k = block; k < block + network_block; k += 4) {
+      Four low(words + k - half);
+      Four high(words + k);
       order(low, high);
-      store_four(words + k - half, low);
-      store_four(words + k, high);
+      low.store(words + k - half);
+      high.store(words + k);
     }
   }
 }
@@ -146,11 +167,5 @@ SERRATE_AVX2 [[gnu::flatten]] void sort_by_network(std::uint64_t* words, Index s
     for (Index at = 0; at < padded; at += network_block) Block(words + at).merge_into(words + at);
   }
 }
-
-#else
-
-void sort_by_network(std::uint64_t* words, Index size) { std::sort(words, words + size); }
-
-#endif
 
 }  // namespace serrate::detail

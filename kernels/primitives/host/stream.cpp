@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <cstring>
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
+#include <serrate/kernels/primitives/host/vectors.hpp>
+
+// After vectors.hpp, which configures Highway.
+#include <hwy/cache_control.h>
 
 namespace serrate::detail {
 namespace {
@@ -17,14 +18,13 @@ Index line_of(const void* out, Index done) {
   return done - static_cast<Index>(address % cache_line_bytes);
 }
 
+/// Past the cache on x86. On Arm, Highway's streaming store is an ordinary one.
 SERRATE_AVX2 void store_line(std::byte* to, const std::byte* from) {
-#ifdef __x86_64__
-  const auto* const halves = reinterpret_cast<const __m256i*>(from);
-  _mm256_stream_si256(reinterpret_cast<__m256i*>(to), _mm256_loadu_si256(halves));
-  _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + 1, _mm256_loadu_si256(halves + 1));
-#else
-  std::memcpy(to, from, cache_line_bytes);
-#endif
+  const hn::ScalableTag<std::uint8_t> bytes;
+  for (Index at = 0; at < cache_line_bytes; at += vector_bytes) {
+    hn::Stream(hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(from + at)), bytes,
+               reinterpret_cast<std::uint8_t*>(to + at));
+  }
 }
 
 }  // namespace
@@ -66,9 +66,7 @@ void close_lines(void* out, Index done, const void* stage) {
     std::memcpy(static_cast<std::byte*>(out) + (done - left),
                 static_cast<const std::byte*>(stage) - left, left);
   }
-#ifdef __x86_64__
-  _mm_sfence();
-#endif
+  hwy::FlushStream();
 }
 
 }  // namespace serrate::detail

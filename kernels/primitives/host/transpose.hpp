@@ -3,12 +3,10 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include <serrate/kernels/primitives/host/shares.hpp>
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
+#include <serrate/kernels/primitives/host/vectors.hpp>
 
 namespace serrate::detail {
 
@@ -18,39 +16,49 @@ inline constexpr int transposed_rows = 8;
 template <int stride, class T, std::size_t count>
 SERRATE_AVX2 void transpose_rows(const T* items, const Index* starts,
                                  std::array<std::array<T, transposed_rows>, count>& columns) {
-#ifdef __x86_64__
-  constexpr int per_half = 16 / sizeof(T);
-  for (int first = 0; first < transposed_rows; first += 2 * per_half) {
-    const T* rows[2 * per_half];
-    for (int row = 0; row < 2 * per_half; ++row) rows[row] = items + starts[first + row] * stride;
+  // Each block of `side` vectors holds a square of items, which is transposed in place.
+  constexpr int side = vector_block_bytes / sizeof(T);
+  constexpr int lanes = vector_bytes / sizeof(T);
+  static_assert((side == 2 || side == 4) && count % side == 0);
+  const hn::ScalableTag<hwy::UnsignedFromSize<sizeof(T)>> whole;
+  const hn::Repartition<std::uint64_t, decltype(whole)> words;
+  const hn::Repartition<std::uint8_t, decltype(whole)> bytes;  // They may alias any item.
+  const hn::Full128<std::uint8_t> block;
+
+  for (int first = 0; first < transposed_rows; first += lanes) {
+    const std::uint8_t* rows[lanes];
+    for (int row = 0; row < lanes; ++row) {
+      rows[row] = reinterpret_cast<const std::uint8_t*>(items + starts[first + row] * stride);
+    }
     SERRATE_UNROLL_BY(8)
-    for (std::size_t k = 0; k < count; k += per_half) {
-      __m256i pairs[per_half];
-      for (int row = 0; row < per_half; ++row) {
-        pairs[row] = _mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(rows[row + per_half] + k),
-                                         reinterpret_cast<const __m128i*>(rows[row] + k));
+    for (std::size_t k = 0; k < count; k += side) {
+      hn::Vec<decltype(whole)> square[side];
+      for (int row = 0; row < side; ++row) {
+        const auto front = hn::LoadU(block, rows[row] + k * sizeof(T));
+        if constexpr (lanes == side) {
+          square[row] = hn::BitCast(whole, front);
+        } else {
+          const auto back = hn::LoadU(block, rows[row + side] + k * sizeof(T));
+          square[row] = hn::BitCast(whole, hn::Combine(bytes, back, front));
+        }
       }
-      if constexpr (sizeof(T) == 4) {
-        const __m256i high = _mm256_unpackhi_epi32(pairs[0], pairs[1]);
-        pairs[0] = _mm256_unpacklo_epi32(pairs[0], pairs[1]);
-        pairs[1] = _mm256_unpacklo_epi32(pairs[2], pairs[3]);
-        pairs[3] = _mm256_unpackhi_epi32(pairs[2], pairs[3]);
-        pairs[2] = high;
+      if constexpr (side == 4) {
+        const auto upper = hn::InterleaveUpper(whole, square[0], square[1]);
+        square[0] = hn::InterleaveLower(whole, square[0], square[1]);
+        square[1] = hn::InterleaveLower(whole, square[2], square[3]);
+        square[3] = hn::InterleaveUpper(whole, square[2], square[3]);
+        square[2] = upper;
       }
-      for (int j = 0; j < per_half; j += 2) {
-        _mm256_storeu_si256(reinterpret_cast<__m256i*>(&columns[k + j][first]),
-                            _mm256_unpacklo_epi64(pairs[j], pairs[j + 1]));
-        _mm256_storeu_si256(reinterpret_cast<__m256i*>(&columns[k + j + 1][first]),
-                            _mm256_unpackhi_epi64(pairs[j], pairs[j + 1]));
+      for (int j = 0; j < side; j += 2) {
+        const auto a = hn::BitCast(words, square[j]);
+        const auto b = hn::BitCast(words, square[j + 1]);
+        hn::StoreU(hn::BitCast(bytes, hn::InterleaveLower(words, a, b)), bytes,
+                   reinterpret_cast<std::uint8_t*>(&columns[k + j][first]));
+        hn::StoreU(hn::BitCast(bytes, hn::InterleaveUpper(words, a, b)), bytes,
+                   reinterpret_cast<std::uint8_t*>(&columns[k + j + 1][first]));
       }
     }
   }
-#else
-  for (std::size_t k = 0; k < count; ++k) {
-    for (int row = 0; row < transposed_rows; ++row)
-      columns[k][row] = items[starts[row] * stride + k];
-  }
-#endif
 }
 
 }  // namespace serrate::detail
