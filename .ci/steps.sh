@@ -59,7 +59,7 @@ test_python() {
 
 # Every source file, and through them every header, but for the parts that only nvcc can parse.
 check_tidy() {
-  git ls-files -z '*.cpp' ':!benchmarks/primitives.cpp' ':!python/extension/gpu.cpp' \
+  git ls-files -z '*.cpp' ':!benchmarks/cub.cpp' ':!python/extension/gpu.cpp' \
     ':!tests/concurrency/capture_test.cpp' |
     xargs -0 -n 4 -P "$jobs" clang-tidy -p build/openmp --quiet \
       --extra-arg=-Wno-unknown-warning-option 2>&1 | sed '/ generated[.]$/d'

@@ -2,7 +2,8 @@ serrate_require(benchmark)
 serrate_require(nlohmann_json)
 
 add_library(serrate_benchmarks STATIC
-  merge.cpp peer.cpp plan.cpp report.cpp results.cpp suite.cpp supply.cpp table.cpp timer.cpp)
+  merge.cpp peer.cpp plan.cpp race.cpp report.cpp results.cpp suite.cpp supply.cpp table.cpp
+  timer.cpp)
 serrate_configure(serrate_benchmarks)
 target_link_libraries(serrate_benchmarks PRIVATE
   benchmark::benchmark nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
@@ -13,8 +14,10 @@ set_source_files_properties(suite.cpp PROPERTIES
 target_include_directories(serrate_benchmarks INTERFACE "${PROJECT_SOURCE_DIR}")
 
 if(Kokkos_ENABLE_CUDA)
-  add_executable(serrate_primitives primitives.cpp)
-  set_target_properties(serrate_primitives PROPERTIES OUTPUT_NAME serrate-primitives)
-  serrate_configure_device(serrate_primitives)
-  target_link_libraries(serrate_primitives PRIVATE serrate_benchmarks serrate_harness)
+  # Kokkos has nvcc compile the targets that link it.
+  add_library(serrate_cub_rival STATIC cub.cpp)
+  serrate_configure(serrate_cub_rival)
+  target_link_libraries(serrate_cub_rival PRIVATE Kokkos::kokkos)
+  target_link_libraries(serrate_benchmarks PRIVATE serrate_cub_rival)
+  target_compile_definitions(serrate_benchmarks PRIVATE SERRATE_HAS_CUB)
 endif()

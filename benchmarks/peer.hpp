@@ -14,7 +14,8 @@ namespace serrate::detail::benchmarks {
 
 class Peer {
  public:
-  /// Loads the library that a file of `benchmarks/peer.py` describes. Throws std::runtime_error.
+  /// Loads the library that a file of `python -m benchmarks peer` describes. Throws
+  /// std::runtime_error.
   explicit Peer(const std::filesystem::path& description);
 
   [[nodiscard]] const std::string& version() const { return version_; }

@@ -1,18 +1,19 @@
-"""Describe the installed awkward-cpp's CPU kernels, for `serrate bench --peer FILE`.
-
-The file has the version, the library's path, and then a line for each specialisation: its symbol,
-the kernel's name and, for each parameter, the type of a buffer's items or "scalar".
-"""
+"""Describe the installed awkward-cpp's kernels, for `serrate bench --peer FILE`."""
 
 import argparse
 import importlib.metadata
+import re
 from pathlib import Path
 
 import numpy as np
 from awkward_cpp import cpu_kernels
 
+from benchmarks.output import Output
+
 
 def describe() -> str:
+    """The version, the library's path, and then a line for each specialisation: its symbol, the
+    kernel's name and, for each parameter, the type of a buffer's items or "scalar"."""
     lines = [f"awkward-cpp {importlib.metadata.version('awkward-cpp')}"]
     lines.append(f"library {cpu_kernels.libpath}")
     for (name, *item_types), function in cpu_kernels.kernel.items():
@@ -22,7 +23,16 @@ def describe() -> str:
     return "\n".join(lines) + "\n"
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path, help="where to write the description")
-    parser.parse_args().file.write_text(describe())
+def is_description(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(re.match(rb"awkward-cpp \S+\nlibrary ", file.read(256)))
+
+
+def write(options: argparse.Namespace) -> int:
+    Output(options.file, "a description of awkward-cpp", is_description).write(describe().encode())
+    return 0
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path)
+    parser.set_defaults(run=write)

@@ -1,6 +1,7 @@
 #include "plan.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "type_variables.hpp"
@@ -44,6 +45,16 @@ std::vector<const catalog::Specialisation*> specialisations_of(const catalog::Ke
   }
   if (chosen.empty()) chosen.push_back(&kernel.specialisations.front());
   return chosen;
+}
+
+std::vector<harness::Scenario> scenarios_of(const catalog::Kernel& kernel,
+                                            const Selection& selection) {
+  std::vector<harness::Scenario> all;
+  if (selection.usual_cases) all = harness::scenarios(kernel);
+  if (selection.best_cases) {
+    std::ranges::copy(harness::best_scenarios(kernel), std::back_inserter(all));
+  }
+  return all;
 }
 
 Yardstick yardstick_of(harness::Judge judge) {
@@ -90,7 +101,7 @@ std::vector<Configuration> plan(const Selection& selection) {
   for (const Index size : selection.sizes) {
     for (const catalog::Kernel* kernel : selection.kernels) {
       for (const auto* specialisation : specialisations_of(*kernel, selection.all_types)) {
-        for (const harness::Scenario& scenario : harness::scenarios(*kernel)) {
+        for (const harness::Scenario& scenario : scenarios_of(*kernel, selection)) {
           configurations.push_back({kernel, specialisation, scenario, size});
         }
       }

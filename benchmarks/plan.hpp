@@ -38,6 +38,9 @@ struct Selection {
 
   /// Every specialisation, and not only those with int64 offsets and float32 or float64 items.
   bool all_types = false;
+
+  bool usual_cases = true;
+  bool best_cases = true;  ///< See `harness::BestCase`.
 };
 
 /// The shapes of lists, and "flat" for kernels without lists.

@@ -2,15 +2,14 @@
 
 import argparse
 import collections
+import io
 import json
 import math
 import statistics
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from benchmarks.output import Output
 
 # Colours that readers with any kind of colour blindness tell apart, each with its own marker.
 STYLES = {
@@ -22,6 +21,7 @@ STYLES = {
     "flat": ("#444444", "x"),
 }
 KERNELS_PER_PANEL = 70
+MARK = "Plotted by the benchmarks of Serrate"
 
 Row = dict[str, Any]
 
@@ -30,14 +30,17 @@ def mean_share(rows: list[Row]) -> float:
     return statistics.geometric_mean(row["share_of_copy"] for row in rows)
 
 
-def draw(by_kernel: dict[str, list[Row]], mean: float, title: str) -> Figure:
+def draw(by_kernel: dict[str, list[Row]], mean: float, title: str) -> Any:
     """A line per kernel, the slowest first; a point is the mean over types and variants."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+
     kernels = sorted(by_kernel, key=lambda kernel: mean_share(by_kernel[kernel]))
     panels = math.ceil(len(kernels) / KERNELS_PER_PANEL)
     lines = math.ceil(len(kernels) / panels)
 
     figure = Figure(figsize=(7.5 * panels, 1.8 + 0.16 * lines), layout="constrained")
-    legend = {}
+    legend: dict[str, Any] = {}
     for panel, axes in enumerate(figure.subplots(1, panels, sharex=True, squeeze=False)[0]):
         names = kernels[panel * lines : (panel + 1) * lines]
         for shape, (colour, marker) in STYLES.items():
@@ -61,13 +64,17 @@ def draw(by_kernel: dict[str, list[Row]], mean: float, title: str) -> Figure:
     return figure
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path)
-    parser.add_argument("picture", type=Path, help="a .svg or .png file")
-    parser.add_argument("--space", help="which to plot, if the file has several")
-    parser.add_argument("--form", help="which to plot, if the file has several")
-    options = parser.parse_args()
+def is_plot(path: Path) -> bool:
+    with path.open("rb") as file:
+        return MARK.encode() in file.read(2048)
+
+
+def plot(options: argparse.Namespace) -> int:
+    import matplotlib as mpl  # No other command needs it.
+
+    if options.picture.suffix not in (".svg", ".png"):
+        raise ValueError(f"{options.picture} must end in .svg or .png")
+    output = Output(options.picture, "a plot of these benchmarks", is_plot, [options.results])
     try:
         results = json.loads(options.results.read_text())
         rows = [
@@ -79,10 +86,10 @@ def main() -> None:
             and options.form in (None, row["form"])
         ]
     except (OSError, ValueError, KeyError, TypeError) as error:
-        parser.error(f"{options.results} is no file of results: {error!r}")
+        raise ValueError(f"{options.results} is no file of serrate bench: {error!r}") from None
     groups = sorted({(row["space"], row["form"], row["size"]) for row in rows})
     if len(groups) != 1:
-        parser.error(f"--space and --form must select one set of measurements, not {groups}")
+        raise ValueError(f"--space and --form must select one set of measurements, not {groups}")
 
     by_kernel = collections.defaultdict(list)
     for row in rows:
@@ -92,10 +99,19 @@ def main() -> None:
     hardware = results["setting"].get("gpu" if space == "cuda" else "cpu", "")
     copy = rows[0]["copy_bytes_per_second"] / 1e9
     title = f"{hardware}\n{space}, {form} form, size {size:,}; copy {copy:,.0f} GB/s"
+    picture = io.BytesIO()
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "serrate"}):
-        draw(by_kernel, mean, title).savefig(options.picture, dpi=150)
+        draw(by_kernel, mean, title).savefig(
+            picture, format=options.picture.suffix[1:], dpi=150, metadata={"Description": MARK}
+        )
+    output.write(picture.getvalue())
     print(f"{options.picture}: {len(by_kernel)} kernels, mean {mean:.0%}")
+    return 0
 
 
-if __name__ == "__main__":
-    main()
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("results", type=Path)
+    parser.add_argument("picture", type=Path, help="a .svg or .png file")
+    parser.add_argument("--space", help="which to plot, if the file has several")
+    parser.add_argument("--form", help="which to plot, if the file has several")
+    parser.set_defaults(run=plot)

@@ -52,9 +52,11 @@ std::string scratch_cell(const Measurement& row) {
   return times(static_cast<double>(row.scratch_bytes) / buffer_bytes);
 }
 
-/// The geometric mean over kernels of each kernel's geometric mean, over one shape or all.
-std::optional<double> mean(const Rows& rows, const Ratio& ratio,
-                           const std::optional<std::string>& shape) {
+using KernelMeans = std::map<std::string, double>;
+
+/// Each kernel's geometric mean, over one shape or all.
+KernelMeans kernel_means(const Rows& rows, const Ratio& ratio,
+                         const std::optional<std::string>& shape = {}) {
   std::map<std::string, std::pair<double, double>> logs_and_counts;
   for (const Measurement* row : rows) {
     const std::optional<double> value = ratio(*row);
@@ -63,10 +65,25 @@ std::optional<double> mean(const Rows& rows, const Ratio& ratio,
     logs += std::log(*value);
     ++count;
   }
-  if (logs_and_counts.empty()) return std::nullopt;
-  double total = 0;
-  for (const auto& [kernel, sums] : logs_and_counts) total += sums.first / sums.second;
-  return std::exp(total / static_cast<double>(logs_and_counts.size()));
+  KernelMeans means;
+  for (const auto& [kernel, sums] : logs_and_counts) {
+    means[kernel] = std::exp(sums.first / sums.second);
+  }
+  return means;
+}
+
+/// Of one kernel or more.
+double geometric_mean(const KernelMeans& means) {
+  double logs = 0;
+  for (const auto& [kernel, mean] : means) logs += std::log(mean);
+  return std::exp(logs / static_cast<double>(means.size()));
+}
+
+/// A line of the table that ends a comparison.
+Cells summary(const std::string& group, const KernelMeans& means) {
+  const auto worst = std::ranges::min_element(means, {}, &KernelMeans::value_type::second);
+  return {group, worst->first, fixed(worst->second, 3) + "x", std::to_string(means.size()),
+          fixed(geometric_mean(means), 3) + "x"};
 }
 
 struct Measure {
@@ -86,8 +103,8 @@ void print_means(std::ostream& out, const Rows& rows, const std::vector<Measure>
   for (const Measure& measure : measures) {
     Cells& cells = table.emplace_back(Cells{measure.name});
     for (const auto& shape : shapes) {
-      const std::optional<double> value = mean(rows, measure.ratio, shape);
-      cells.push_back(value ? measure.format(*value) : "");
+      const KernelMeans means = kernel_means(rows, measure.ratio, shape);
+      cells.push_back(means.empty() ? "" : measure.format(geometric_mean(means)));
     }
   }
   out << '\n';
@@ -248,6 +265,8 @@ void print_comparison(std::ostream& out, const Results& results, const Results& 
   const auto old_groups = timed_groups(baseline);
   const bool one_each = groups.size() == 1 && old_groups.size() == 1;
   std::size_t paired = 0;
+  std::vector<Cells> summaries = {
+      {"vs baseline", "worst kernel", "its mean", "kernels", "mean of all"}};
   for (const auto& [group, all_rows] : groups) {
     const auto old_group = one_each ? old_groups.begin() : old_groups.find(group);
     if (old_group == old_groups.end()) continue;
@@ -273,6 +292,7 @@ void print_comparison(std::ostream& out, const Results& results, const Results& 
     }
     out << "## " << group << "; baseline " << old_group->first << "\n\n";
     print_table(out, table, identity_head().size());
+    summaries.push_back(summary(group, kernel_means(rows, speedup)));
     std::erase_if(rows, [](const auto* row) { return row->yardstick == Yardstick::nothing; });
     print_means(out, rows, {{"vs baseline", speedup, times}});
     out << '\n';
@@ -281,6 +301,8 @@ void print_comparison(std::ostream& out, const Results& results, const Results& 
   out << paired << " of " << results.measurements.size() << " measurements are compared with the "
       << baseline.measurements.size() << " of the baseline.\n";
   print_failures(out, results);
+  out << "\n## Summary\n\n";
+  print_table(out, summaries, 2);
 }
 
 }  // namespace serrate::detail::benchmarks

@@ -17,6 +17,7 @@ void print_growth(std::ostream& out, const Results& results);
 
 /// Prints how many times faster `results` are than `baseline`, the greatest loss first. Rows pair
 /// by kernel, types, shape, variant and size, and by space and form too unless each file has one.
+/// It ends with the mean over the kernels that paired, and the kernel with the lowest mean.
 /// Throws std::runtime_error if none pair.
 void print_comparison(std::ostream& out, const Results& results, const Results& baseline);
 

@@ -5,10 +5,13 @@
 #include <ctime>
 #include <deque>
 #include <optional>
+#include <span>
 #include <stdexcept>
 
 #include <serrate/harness/space.hpp>
 
+#include "cub.hpp"
+#include "race.hpp"
 #include "supply.hpp"
 #include "timer.hpp"
 
@@ -100,11 +103,16 @@ void measure(const Configuration& configuration, Supply& supply, std::deque<Stat
       row.copy_bytes_per_second = station.copy_bytes_per_second;
       if (row.error.empty()) time_kernel(row, *call, station.space, staged, options.repetitions);
     }
+    if constexpr (has_cub) {
+      if (options.cub && station.space.on_gpu() && staged) {
+        const auto forms = std::span(rows).last(options.forms.size());
+        race(forms, "CUB", bind_cub, *call, *staged, options.repetitions);
+      }
+    }
   }
 }
 
-}  // namespace
-
+/// The hardware, the versions and the date.
 std::map<std::string, std::string> describe_setting() {
   const auto facts = harness::describe_machine();
   std::map<std::string, std::string> setting(facts.begin(), facts.end());
@@ -115,6 +123,8 @@ std::map<std::string, std::string> describe_setting() {
   setting["date"] = date.data();
   return setting;
 }
+
+}  // namespace
 
 Results run_suite(const std::vector<Configuration>& configurations, const SuiteOptions& options,
                   const std::function<void(const Results&, std::size_t)>& progress) {

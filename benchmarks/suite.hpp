@@ -18,12 +18,10 @@ struct SuiteOptions {
   std::uint64_t seed;
   int repetitions;
   bool reference;    ///< Time the reference as a rival.
+  bool cub;          ///< Time CUB as a rival on "cuda".
   const Peer* peer;  ///< Null for none.
   int cap_seconds;   ///< For one call of a rival.
 };
-
-/// The hardware, the versions and the date. Needs a `harness::Runtime`.
-std::map<std::string, std::string> describe_setting();
 
 /// Measures each configuration on each space in each form. A call that fails gives a measurement
 /// with an error. `progress` gets the results so far and the number of configurations done.

@@ -1,277 +1,161 @@
-"""Times rows with both libraries in worker processes, which may be stopped or may die.
+"""Times rows in worker processes, so that a call that crashes or never ends costs no other row.
 
-Awkward compiles a CUDA kernel for seconds, and often again for each length of its arguments, so
-only the real call warms it up. The work therefore goes in rounds. First all workers at once make
-inputs and first calls. Then they take turns to time what they hold, while the others sleep.
+Awkward compiles a CUDA kernel for seconds, and only the real call warms it up. So the work goes in
+rounds: all workers at once make the inputs and first calls of a row each, and then they take turns
+to time their rows while the others sleep.
 """
 
 import argparse
 import contextlib
+import importlib
+import itertools
 import multiprocessing
-import os
-import sys
-import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from multiprocessing.connection import Connection, wait
-from pathlib import Path
-from typing import Any, Protocol
+import signal
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from typing import Any
 
-LIBRARIES = ("serrate", "awkward")
-ROUND_SECONDS = 20
-START_SECONDS = 120
+from benchmarks import device
+from benchmarks.results import TIMES, Facts, Row
+from benchmarks.timer import Call, Timer, Work
 
-Facts = dict[str, Any]
-"""What is known of one library on one row. With "error" or "seconds" in it, that is final."""
+SEQUENTIAL = ("awkward", "numba")
+"""Engines whose time on the host serves every count of threads."""
 
-
-class Machine(Protocol):
-    def is_usable(self) -> bool: ...
-    def has_room(self) -> bool: ...
-    def trim(self) -> None: ...
+SLOW_SECONDS = 1
+"""A longer first call of plain awkward on the host is not repeated, if it ran alone."""
 
 
-class Bench(Protocol):
-    """A worker's side of a benchmark."""
+class Bench:
+    """A worker's side: it holds the work of one row."""
 
-    @property
-    def device(self) -> Machine: ...
-
-    def describe(self) -> Facts:
-        """The setting. It runs once, with the machine to itself."""
-
-    def prepare(self, row: int, library: str) -> Facts:
-        """Make the row's inputs, unless they are held, and warm the call up."""
-
-    def measure(self, row: int, library: str) -> Facts:
-        """Time a prepared row."""
-
-    def release(self) -> Facts:
-        """Drop all inputs."""
-
-
-class StartError(Exception):
-    """A worker cannot run at all."""
-
-
-def positive(text: str) -> int:
-    value = 2 ** int(text[2:]) if text.startswith("2^") else int(text)
-    if value < 1:
-        raise argparse.ArgumentTypeError(f"{text} is not positive")
-    return value
-
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--backend", choices=("cpu", "cuda"), default="cpu")
-    add("--size", type=positive, default=2**24, help="items (2^24)")
-    add("--cap", type=positive, default=10, help="seconds for a timed call (10)")
-    add("--patience", type=positive, default=60, help="seconds for a first call (60)")
-    add("--jobs", type=positive, help="processes (cpu: 1; cuda: one for each core, up to 16)")
-    add("--seconds", type=positive, help="start no more rows after so long")
-
-
-def _one_line(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}".splitlines()[0][:200]
-
-
-def _serve(connection: Connection, make: Callable[[], Bench]) -> None:
-    try:
-        bench = make()
-    except Exception as error:
-        connection.send(f"{type(error).__name__}: {error}")
-        return
-    connection.send(None)
-    with contextlib.suppress(EOFError, ConnectionError):
-        while True:
-            method, *arguments = connection.recv()
-            try:
-                facts = getattr(bench, method)(*arguments)
-            except Exception as error:
-                facts = {"error": _one_line(error)}
-            usable = "error" not in facts or bench.device.is_usable()
-            if usable and method != "measure":
-                bench.device.trim()
-            connection.send((facts, usable, usable and bench.device.has_room()))
-
-
-class _Worker:
-    def __init__(self, make: Callable[[], Bench]) -> None:
-        self.connection, theirs = multiprocessing.Pipe()
-        context = multiprocessing.get_context("spawn")
-        self._process = context.Process(target=_serve, args=(theirs, make), daemon=True)
-        self._process.start()
-        theirs.close()
-        self.alive = True
-        self.has_room = True
-        self.due = time.monotonic() + START_SECONDS
-        self.rows: list[int] = []
-        self.groups: set[Hashable] = set()
-        self.steps: list[tuple[int, str]] = []
-        """What it has yet to prepare. The first is under way."""
-
-    def await_start(self) -> None:
-        try:
-            ready = self.connection.poll(max(self.due - time.monotonic(), 0))
-            problem = self.connection.recv() if ready else f"no answer in {START_SECONDS} s"
-        except EOFError:
-            problem = "it died"
-        if problem:
-            raise StartError(f"a worker cannot start: {problem}")
-
-    def send(self, seconds: float, *request: object) -> None:
-        self.due = time.monotonic() + seconds
-        with contextlib.suppress(ConnectionError):  # `receive` finds it dead.
-            self.connection.send(request)
-
-    def receive(self, if_late: Facts) -> Facts:
-        facts: Facts = if_late
-        usable = False
-        try:
-            if self.connection.poll(max(self.due - time.monotonic(), 0)):
-                facts, usable, self.has_room = self.connection.recv()
-        except (EOFError, ConnectionError):
-            facts = {"error": "the process died"}
-        if not usable:
-            self.stop()
-        return facts
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self.alive = False
-
-
-class Team(contextlib.AbstractContextManager["Team"]):
-    """Measures the rows, roughly in order. `groups` has an entry for each: rows with equal entries
-    share compiled code, and so stay with one worker while the others have work of their own.
-    """
-
-    def __init__(
-        self, make: Callable[[], Bench], groups: Sequence[Hashable], options: argparse.Namespace
-    ) -> None:
-        self._make = make
-        self._groups = groups
+    def __init__(self, suite: str, options: argparse.Namespace) -> None:
+        self._suite = importlib.import_module(suite)
         self._options = options
-        self._start = time.monotonic()
-        self._end = self._start + (options.seconds or float("inf"))
-        self._waiting = list(range(len(groups)))
-        self._facts: list[dict[str, Facts]] = [{name: {} for name in LIBRARIES} for _ in groups]
-        self._workers: list[_Worker] = []
-        by_default = min(os.cpu_count() or 1, 16) if options.backend == "cuda" else 1
-        self._jobs: int = options.jobs or by_default
+        self._held: dict[tuple[Row, str], Work | None] = {}
 
-    def __exit__(self, *_: object) -> None:
-        for worker in self._workers:
-            worker.stop()
+    def prepare(self, row: Row, engine: str) -> Facts:
+        if any(held != row for held, _ in self._held):
+            self._held.clear()
+            device.free_gpu_memory()
+        work = self._held[row, engine] = self._suite.work(row, engine, self._options)
+        if not isinstance(work, Call):
+            return {} if work else {"lacking": True}
+        with device.using(engine, row.backend, row.threads):
+            seconds, result = Timer(row.backend, self._options).once(work)
+            return {"first_seconds": seconds, "answer": work.answer(result)}
 
-    def describe(self) -> Facts:
-        self._recruit()
-        self._workers[0].send(self._options.patience, "describe")
-        facts = self._workers[0].receive({"error": "no answer"})
-        if "error" in facts:
-            raise StartError(f"a worker cannot start: {facts['error']}")
+    def measure(self, row: Row, engine: str) -> Facts:
+        if (row, engine) not in self._held:  # The worker that prepared it has died.
+            self.prepare(row, engine)
+        work = self._held[row, engine]
+        if not isinstance(work, Call):
+            return work() if work else {}
+        timer = Timer(row.backend, self._options)
+        with device.using(engine, row.backend, row.threads):
+            facts = {"seconds": timer.best(lambda: timer.once(work)[0])}
+            if self._options.time == "kernels":
+                facts["kernel_seconds"] = timer.best(lambda: timer.inside_kernels(work))
         return facts
 
-    def results(self) -> Iterator[tuple[int, dict[str, Facts]]]:
-        """Each row and its facts by library, as soon as it is done."""
-        done = 0
-        shown = self._start
-        while self._waiting and time.monotonic() < self._end:
-            self._recruit()
-            began = time.monotonic()
-            self._prepare_round()
-            prepared = time.monotonic()
-            for worker in self._workers:
-                for row in self._take_turn(worker):
-                    done += 1
-                    yield row, self._facts[row]
-            if (now := time.monotonic()) > shown + 10:
-                shown = now
-                print(
-                    f"[{done}/{len(self._groups)}, {now - self._start:.0f} s] the last round took "
-                    f"{prepared - began:.1f} s to prepare and {now - prepared:.1f} s to time",
-                    file=sys.stderr,
-                )
 
-    def _recruit(self) -> None:
-        old = [worker for worker in self._workers if worker.alive]
-        new = [_Worker(self._make) for _ in range(min(self._jobs, len(self._waiting)) - len(old))]
-        self._workers = old + new
-        for worker in new:
-            worker.await_start()
-
-    def _unfinished(self, row: int) -> list[str]:
-        facts = self._facts[row]
-        return [name for name in LIBRARIES if not facts[name].keys() & {"error", "seconds"}]
-
-    def _assign(self, worker: _Worker) -> None:
-        taken = set().union(*(other.groups for other in self._workers)) - worker.groups
-        free = (row for row in self._waiting if self._groups[row] not in taken)
-        row = next(free, self._waiting[0])
-        self._waiting.remove(row)
-        worker.rows.append(row)
-        worker.groups.add(self._groups[row])
-        worker.steps = [(row, library) for library in self._unfinished(row)]
-
-    def _take_back(self, worker: _Worker) -> None:
-        self._waiting = sorted(self._waiting + worker.rows)
-        worker.rows, worker.steps, worker.groups = [], [], set()
-
-    def _prepare_round(self) -> None:
-        closing = min(time.monotonic() + ROUND_SECONDS, self._end)
-        patience = self._options.patience
-
-        def advance(worker: _Worker) -> None:
-            while not worker.steps and self._waiting and time.monotonic() < closing:
-                if worker.rows and not worker.has_room:
-                    break
-                self._assign(worker)
-            if worker.steps:
-                worker.send(patience, "prepare", *worker.steps[0])
-
-        for worker in self._workers:
-            advance(worker)
-        while busy := [worker for worker in self._workers if worker.steps]:
-            first_due = min(worker.due for worker in busy)
-            ready = wait([w.connection for w in busy], max(first_due - time.monotonic(), 0))
-            for worker in busy:
-                if worker.connection not in ready and time.monotonic() < worker.due:
-                    continue
-                row, library = worker.steps.pop(0)
-                late = {"error": f"the first call took over {patience} s"}
-                self._facts[row][library] |= worker.receive(late)
-                if worker.alive:
-                    advance(worker)
-                    continue
-                if self._facts[row][library].get("error") == late["error"]:
-                    self._give_up(self._groups[row], library)
-                self._take_back(worker)
-
-    def _give_up(self, group: Hashable, library: str) -> None:
-        """Each further row might hold up a round for as long."""
-        for row in self._waiting:
-            if self._groups[row] == group and library in self._unfinished(row):
-                self._facts[row][library]["error"] = "not tried: an earlier row took too long"
-
-    def _take_turn(self, worker: _Worker) -> Iterator[int]:
-        cap = self._options.cap
-        while worker.rows:
-            row = worker.rows[0]
-            for library in self._unfinished(row):
-                if worker.alive:
-                    worker.send(cap, "measure", row, library)
-                    self._facts[row][library] |= worker.receive({"seconds": cap, "capped": True})
-            if not self._unfinished(row):
-                yield worker.rows.pop(0)
-            if not worker.alive:
-                self._take_back(worker)
-        if worker.alive:
-            worker.send(self._options.patience, "release")
-            worker.receive({})
+def _serve(connection: Connection, suite: str, options: argparse.Namespace) -> None:
+    bench = Bench(suite, options)
+    with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        while True:
+            step, row, engine = connection.recv()
+            try:
+                facts = getattr(bench, step)(row, engine)
+            except Exception as error:
+                facts = {"error": f"{type(error).__name__}: {error}".splitlines()[0][:200]}
+            connection.send(facts)
 
 
-def save(text: str, path: Path) -> None:
-    """Replace the file in one step, so that a run that is killed leaves its last whole state."""
-    draft = Path(f"{path}.part")
-    draft.write_text(text)
-    draft.replace(path)
+class Worker:
+    """A process, which is started when needed and replaced after a failure."""
+
+    def __init__(self, suite: str, options: argparse.Namespace) -> None:
+        self._suite = suite
+        self._options = options
+        self._process: Any = None
+
+    def ask(self, step: str, row: Row, engine: str) -> Facts:
+        if self._process is None:
+            context = multiprocessing.get_context("spawn")
+            self._connection, theirs = context.Pipe()
+            arguments = theirs, self._suite, self._options
+            self._process = context.Process(target=_serve, args=arguments, daemon=True)
+            self._process.start()
+            theirs.close()
+        try:
+            self._connection.send((step, row, engine))
+            facts: Facts = self._connection.recv()
+        except (EOFError, ConnectionError):
+            if self.stop() != -signal.SIGALRM:
+                return {"error": "the process died"}
+            if step == "prepare" and row.backend == "cuda":  # It may have been compiling.
+                return {"error": f"the first call took over {self._options.cap} s"}
+            return {"seconds": self._options.cap, "capped": True}
+        if "error" in facts:
+            self.stop()  # After an error a GPU may refuse all work of the process.
+        return facts
+
+    def stop(self) -> int | None:
+        """Returns the exit code."""
+        process, self._process = self._process, None
+        if process is None:
+            return None
+        process.kill()
+        process.join()
+        code: int = process.exitcode
+        return code
+
+
+def _deal(rows: list[Row], jobs: int) -> list[list[Row]]:
+    """Rows of one name share compiled code, and so go to one worker."""
+    turns = {name: k % jobs for k, name in enumerate(dict.fromkeys(row.name for row in rows))}
+    return [[row for row in rows if turns[row.name] == job] for job in range(jobs)]
+
+
+def time_rows(
+    suite: str, rows: list[Row], options: argparse.Namespace
+) -> Generator[tuple[Row, dict[str, Facts]], None, None]:
+    """Each row of the module `suite` with its facts by engine, as soon as it is done."""
+    workers = [Worker(suite, options) for _ in range(options.jobs)]
+    shared: dict[tuple[str, ...], Facts] = {}
+
+    def key_of(row: Row, engine: str) -> tuple[str, ...]:
+        space = row.backend if engine in SEQUENTIAL else row.space
+        return row.name, row.shape, row.variant, space, engine
+
+    def prepare(worker: Worker, row: Row) -> dict[str, Facts]:
+        for engine in options.engines:
+            if key_of(row, engine) not in shared:
+                shared[key_of(row, engine)] = worker.ask("prepare", row, engine)
+        return {engine: shared[key_of(row, engine)] for engine in options.engines}
+
+    def measure(worker: Worker, row: Row, engines: dict[str, Facts]) -> None:
+        plain = engines.get("awkward", {})
+        counts_alone = row.backend == "cpu" and options.jobs == 1 and options.time == "best"
+        if counts_alone and plain.get("first_seconds", 0) > SLOW_SECONDS:
+            plain["seconds"] = plain["first_seconds"]
+        due = [name for name, facts in engines.items() if "seconds" not in facts]
+        for engine in due * options.rounds:
+            facts = engines[engine]
+            if not facts.keys() & {"error", "capped", "lacking"}:
+                new = worker.ask("measure", row, engine)
+                both = facts.keys() & new.keys() & set(TIMES.values())
+                facts |= new | {key: min(facts[key], new[key]) for key in both}
+
+    with ThreadPoolExecutor(options.jobs) as threads:
+        try:
+            for turn in itertools.zip_longest(*_deal(rows, options.jobs)):
+                busy = [(worker, row) for worker, row in zip(workers, turn, strict=True) if row]
+                prepared = list(threads.map(lambda pair: prepare(*pair), busy))
+                for (worker, row), engines in zip(busy, prepared, strict=True):
+                    measure(worker, row, engines)
+                    yield row, {name: of for name, of in engines.items() if "lacking" not in of}
+        finally:
+            for worker in workers:
+                worker.stop()

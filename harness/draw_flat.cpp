@@ -37,6 +37,8 @@ void for_chunks(Draft& draft, Index count,
 
 Flags draw_missing(Draft& draft, Index count) {
   double rate = draft.variant_has("10%") ? 0.1 : 0.5;
+  if (draft.variant_has("none")) rate = 0;
+  if (draft.variant_has("99%")) rate = 0.99;
   if (draft.fuzzing()) rate = draft.random().pick({0.0, 0.01, 0.1, 0.3, 0.5, 0.5, 0.9, 0.99, 1.0});
   return draw_bytes(draft, count, [rate](Random& random) { return random.chance(rate); });
 }
@@ -82,6 +84,11 @@ Integers draw_option_index(Draft& draft, const Flags& missing, Index extent) {
 }
 
 Flags draw_tags(Draft& draft, Index count, Index kinds) {
+  if (draft.variant_has(tags_in_runs.variant)) {
+    Flags tags = zeroed<std::uint8_t>(count);
+    for (Index i = 0; i < count; ++i) tags[i] = static_cast<std::uint8_t>(i * kinds / count);
+    return tags;
+  }
   const Index favourite = draft.random().below(kinds);
   const double bias = draft.sometimes() ? draft.random().pick({0.5, 0.98, 1.0}) : 0;
   return draw_bytes(draft, count, [=](Random& random) {

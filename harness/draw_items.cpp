@@ -135,4 +135,27 @@ Buffer& draw_items(Draft& draft, std::string_view name, Index count, Items kind)
   return draft.input(name, std::move(items));
 }
 
+bool wants_sorted_items(const Draft& draft) {
+  return draft.variant_has(ascending_items.variant) || draft.variant_has(descending_items.variant);
+}
+
+void draw_sorted_items(Draft& draft, std::string_view name, const Integers& offsets) {
+  const Type type = draft.type(name);
+  const Index values = catalog::is_floating(type) ? Index{1} << 24 : highest_of(type);
+  const double span = static_cast<double>(lesser(values, Index{1} << 40)) + 1;
+  const bool descends = draft.variant_has(descending_items.variant);
+  Integers items = zeroed<Index>(offsets.back());
+  for_chunks(draft, count_of(offsets) - 1, [&](Index begin, Index end, Random& random) {
+    for (Index list = begin; list < end; ++list) {
+      const Index size = offsets[list + 1] - offsets[list];
+      for (Index rank = 0; rank < size; ++rank) {
+        const double place = static_cast<double>(rank) + 0.999 * random.unit();
+        const Index slot = offsets[list] + (descends ? size - 1 - rank : rank);
+        items[slot] = static_cast<Index>(place / static_cast<double>(size) * span);
+      }
+    }
+  });
+  draft.input(name, items);
+}
+
 }  // namespace serrate::detail::harness

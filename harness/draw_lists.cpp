@@ -107,6 +107,9 @@ Integers lengths_by_items(Draft& draft, Index items, const Lengths& options, Ran
       const Index mean = greater(lesser(mean_of(shape), options.most), greater(options.least, 1));
       append_lengths(lengths, left / mean + 1, shape, options.least, options.most, random);
       if (draft.fuzzing()) vary_lengths(lengths, list, left, options, random);
+      if (draft.variant_has(equal_lengths.variant)) {
+        std::fill(lengths.begin() + list, lengths.end(), mean);
+      }
     }
     for (; list < count_of(lengths) && left > 0; ++list) {
       lengths[list] = greater(lesser(lengths[list], left), options.least);

@@ -66,8 +66,8 @@ Grid draw_grid(Draft& draft);
 
 // ---- Flat arrays
 
-/// Which of `count` items are missing (1) or present (0). A benchmark has 10% in the variant "10%"
-/// and otherwise 50%. Fuzzing has any rate from none to all, and runs.
+/// Which of `count` items are missing (1) or present (0). A benchmark has 50%, unless its variant
+/// says "none", "10%" or "99%". Fuzzing has any rate from none to all, and runs.
 Flags draw_missing(Draft& draft, Index count);
 
 /// `flags`, or their negation, as the bytes of an int8 mask. Fuzzing sets any bits in a true one.
@@ -81,7 +81,8 @@ Integers draw_carry(Draft& draft, Index count, Index extent);
 /// If `extent` is 0, all are negative. Use `draw_carry` for an unsigned type.
 Integers draw_option_index(Draft& draft, const Flags& missing, Index extent);
 
-/// `count` tags below `kinds`. Fuzzing adds runs, and tags that are rare or absent.
+/// `count` tags below `kinds`: random, or in `tags_in_runs` one run of each, as a concatenation
+/// leaves them. Fuzzing adds runs, and tags that are rare or absent.
 Flags draw_tags(Draft& draft, Index count, Index kinds);
 
 /// `count` integers from `low` to `high` inclusive. Fuzzing favours both ends.
@@ -104,6 +105,12 @@ enum class Items : std::uint8_t {
 
 /// Sets an input to `count` items of its type, or a scalar to one. A complex item counts twice.
 Buffer& draw_items(Draft& draft, std::string_view name, Index count, Items kind = Items::any);
+
+/// Whether the variant is `ascending_items` or `descending_items`.
+bool wants_sorted_items(const Draft& draft);
+
+/// Sets an input to the items of these lists, each list sorted as the variant says.
+void draw_sorted_items(Draft& draft, std::string_view name, const Integers& offsets);
 
 // ---- Faults
 

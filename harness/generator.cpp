@@ -186,23 +186,49 @@ Call generate(const Kernel& kernel, const Specialisation& specialisation, const 
   return std::move(draft).finish();
 }
 
-std::vector<Scenario> scenarios(const Kernel& kernel) {
-  const Generator& generator = generator_of(kernel);
+namespace {
+
+std::vector<std::optional<Shape>> shapes_of(const Generator& generator) {
   std::vector<std::optional<Shape>> shapes(generator.shapes.begin(), generator.shapes.end());
   if (shapes.empty() && generator.work == Work::items)
     shapes.assign(all_shapes.begin(), all_shapes.end());
   if (shapes.empty() && generator.work == Work::lists) shapes = {Shape::short_lists, Shape::skewed};
   if (shapes.empty()) shapes.emplace_back();
+  return shapes;
+}
 
+}  // namespace
+
+std::vector<Scenario> scenarios(const Kernel& kernel) {
+  const Generator& generator = generator_of(kernel);
   std::vector<std::string> variants = generator.variants;
   if (variants.empty()) variants.emplace_back();
 
   std::vector<Scenario> all;
-  for (const std::optional<Shape> shape : shapes) {
+  for (const std::optional<Shape> shape : shapes_of(generator)) {
     for (const std::string& variant : variants) {
       Judge judge = variant.find("shuffled") == std::string::npos ? generator.judge : Judge::peers;
       if (generator.work == Work::constant) judge = Judge::nothing;
       all.push_back({shape, variant, judge});
+    }
+  }
+  return all;
+}
+
+std::vector<Scenario> best_scenarios(const Kernel& kernel) {
+  const Generator& generator = generator_of(kernel);
+  std::vector<BestCase> cases = generator.best_cases;
+  if (std::ranges::count(generator.variants, missing_rates.front()) != 0) {
+    cases.push_back(none_missing);
+  }
+  const Judge judge = generator.judge == Judge::nothing ? Judge::nothing : Judge::peers;
+
+  std::vector<Scenario> all;
+  for (const std::optional<Shape> shape : shapes_of(generator)) {
+    for (const auto& [variant, shapes] : cases) {
+      if (shapes.empty() || std::ranges::count(shapes, shape) != 0) {
+        all.push_back({shape, variant, judge});
+      }
     }
   }
   return all;

@@ -158,6 +158,20 @@ enum class Judge : std::uint8_t {
 inline const std::vector<std::string> missing_rates = {"10%", "50%"};
 inline const std::vector<std::string> carry_orders = {"ordered", "shuffled"};
 
+/// A variant that users really have and on which a sequential loop is at its fastest, because it
+/// stops early or its branches are predictable. Benchmarks time it, and fuzzing never draws it.
+struct BestCase {
+  std::string variant;
+  std::vector<Shape> shapes{};  ///< Those to benchmark, if not all of the generator's.
+};
+
+/// Best cases that draws.hpp understands. Every generator with the variant "10%" has the first.
+inline const BestCase none_missing{"none missing"};
+inline const BestCase equal_lengths{"equal lengths", {Shape::short_lists}};
+inline const BestCase tags_in_runs{"tags in runs"};
+inline const BestCase ascending_items{"ascending"};
+inline const BestCase descending_items{"descending"};
+
 struct Generator {
   std::string_view kernel;  ///< Its name in the catalog.
   std::function<void(Draft&)> write;
@@ -165,7 +179,13 @@ struct Generator {
   std::vector<std::string> variants{};  ///< Each is a benchmark of its own.
   Judge judge = Judge::copy;
   std::vector<Shape> shapes{};  ///< Those to benchmark, if not the ones that `work` implies.
+  std::vector<BestCase> best_cases{};
 };
+
+inline Generator with_best(Generator generator, const std::vector<BestCase>& cases) {
+  generator.best_cases = cases;
+  return generator;
+}
 
 /// A static one of these enters a family's generators.
 struct Generators {
@@ -194,5 +214,8 @@ struct Scenario {
 
 /// Each shape that applies, in each variant. Peers judge a variant with "shuffled" in its name.
 std::vector<Scenario> scenarios(const Kernel& kernel);
+
+/// Each shape that applies, in each best case. Peers judge them.
+std::vector<Scenario> best_scenarios(const Kernel& kernel);
 
 }  // namespace serrate::detail::harness

@@ -50,8 +50,12 @@ int bench(const Options& options) {
                                         options.seed,
                                         options.repetitions,
                                         options.reference,
+                                        options.cub,
                                         peer ? &*peer : nullptr,
                                         options.cap};
+  if (options.cub && std::ranges::count(wanted.spaces, "cuda") == 0) {
+    throw std::invalid_argument("--cub needs the space cuda");
+  }
 
   const harness::Runtime runtime(options.threads);
   Progress progress(harness::count_of(configurations));

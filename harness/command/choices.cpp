@@ -60,13 +60,17 @@ std::vector<benchmarks::Configuration> choose_configurations(const Options& opti
   if (!options.without.empty()) {
     for (const auto* unwanted : choose_kernels(options.without)) std::erase(kernels, unwanted);
   }
+  const Names both = {"usual", "best"};
+  const Names inputs = choose("kind of inputs", options.inputs, both, both);
   auto configurations =
       benchmarks::plan({kernels,
                         {sizes.begin(), sizes.end()},
                         choose("shape", options.shapes, benchmarks::shape_names(), {}),
-                        options.all_types});
+                        options.all_types,
+                        inputs.front() == "usual",
+                        inputs.back() == "best"});
   if (configurations.empty()) {
-    throw std::invalid_argument("no chosen kernel has a benchmark of a chosen shape");
+    throw std::invalid_argument("no chosen kernel has a benchmark of a chosen shape and inputs");
   }
   return configurations;
 }

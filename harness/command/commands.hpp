@@ -31,6 +31,7 @@ struct Options {
 
   std::vector<std::string> forms = {"tuned"};
   std::vector<std::string> shapes;
+  std::vector<std::string> inputs;
   std::vector<Index> sizes = {Index{1} << 24};
   std::vector<std::string> without;
   bool all_types = false;
@@ -38,6 +39,7 @@ struct Options {
   Index shares = 1;
   int repetitions = 5;
   bool reference = false;
+  bool cub = false;
   std::string peer;
   int cap = 10;
 

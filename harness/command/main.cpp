@@ -99,6 +99,7 @@ void add_plan(CLI::App& command, Options& options) {
   add_seed(command, options);
   add_names(command, "--without", options.without, "Leave out this kernel, or glob");
   add_names(command, "--shape", options.shapes, "short, medium, long, skewed, one or flat (all)");
+  add_names(command, "--inputs", options.inputs, "usual, or best for a sequential loop (both)");
   add_count(command, "--size", options.sizes, 1, Index{1} << 40, "Items or lists (2^24)")
       ->allow_extra_args(false);
   command.add_flag("--all-types", options.all_types, "Every specialisation, not only the usual");
@@ -113,10 +114,11 @@ void add_bench(CLI::App& app, Options& options) {
   add_count(command, "--share", options.share, 1, 1024, "Time this one of them (1)");
   add_count(command, "--repetitions", options.repetitions, 1, 10'000, "The median counts (5)");
   command.add_flag("--reference", options.reference, "Time the reference too");
+  command.add_flag("--cub", options.cub, "On cuda, time CUB too where it has the algorithm");
   command
-      .add_option("--peer", options.peer, "Time awkward-cpp too; benchmarks/peer.py writes FILE")
+      .add_option("--peer", options.peer, "Time awkward-cpp too: python -m benchmarks peer FILE")
       ->type_name("FILE");
-  add_count(command, "--cap", options.cap, 1, 86'400, "Seconds for a call of those two (10)");
+  add_count(command, "--cap", options.cap, 1, 86'400, "Seconds for a call of a host rival (10)");
 }
 
 void add_inputs(CLI::App& app, Options& options) {

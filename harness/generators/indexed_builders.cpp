@@ -30,6 +30,7 @@ void nones_as_index(Draft& draft) {
   draft.input("index", draw_option_index(draft, draw_missing(draft, draft.size()), draft.size()));
   draft.scalar("length", draft.size());
   if (draft.fuzzing()) return;
+  if (draft.variant_has(none_missing.variant)) return draft.moves("index", draft.size());
   const Index percent = draft.variant_has("10%") ? 10 : 50;
   draft.moves("index", draft.size() + draft.size() * percent / 100);
 }

@@ -134,10 +134,10 @@ void regular_localindex(Draft& draft) {
 const Generators entered = {
     {"ListArray_validity", validity, Work::lists},
     {"ListArray_compact_offsets", compact_offsets, Work::lists},
-    {"ListArray_broadcast_tooffsets", broadcast_tooffsets, Work::items},
+    with_best({"ListArray_broadcast_tooffsets", broadcast_tooffsets, Work::items}, {equal_lengths}),
     {"ListArray_min_range", min_range, Work::lists},
     {"ListArray_fill", fill, Work::lists},
-    {"ListArray_localindex", localindex, Work::items},
+    with_best({"ListArray_localindex", localindex, Work::items}, {equal_lengths}),
     {"ListOffsetArray_toRegularArray", to_regular_array, Work::flat},
     {"ListOffsetArray_flatten_offsets", flatten_offsets, Work::lists},
     {"ListOffsetArray_drop_none_indexes", drop_none_indexes, Work::items, missing_rates},

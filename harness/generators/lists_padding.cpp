@@ -90,7 +90,7 @@ const Generators entered = {
     {"ListArray_rpad_axis1", list_pad, Work::items},
     {"ListOffsetArray_rpad_length_axis1", offset_length, Work::lists},
     {"ListOffsetArray_rpad_axis1", offset_pad, Work::items},
-    {"ListOffsetArray_rpad_and_clip_axis1", offset_clip, Work::items},
+    with_best({"ListOffsetArray_rpad_and_clip_axis1", offset_clip, Work::items}, {equal_lengths}),
     {"RegularArray_rpad_and_clip_axis1", regular_clip, Work::items, {}, Judge::copy, grid_shapes},
 };
 

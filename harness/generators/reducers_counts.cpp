@@ -56,10 +56,17 @@ Buffer& draw_with_witnesses(Draft& draft, const ReducedLists& lists, Witness wit
   return draft.input("items", numbers);
 }
 
+/// Half the items are zero, so about two of a list decide its answer.
+const BestCase early{"early witnesses"};
+
 template <Witness witness>
 void find_witness(Draft& draft) {
   const ReducedLists lists = draw_reduced_lists(draft);
   draft.output("answers", lists.count());
+  if (draft.variant_has(early.variant)) {
+    draw_with_zeros(draft, lists);
+    return draft.moves("items", lesser(2 * lists.count() * lists.parts, lists.extent()));
+  }
   sometimes_widen_truth(draft, draft.sometimes(0.6) ? draw_with_zeros(draft, lists)
                                                     : draw_with_witnesses(draft, lists, witness));
 }
@@ -68,12 +75,12 @@ const Generators entered = {
     {"reduce_count_64", count, Work::lists},
     {"reduce_countnonzero", count_non_zero, Work::items},
     {"reduce_countnonzero_complex", count_non_zero, Work::items},
-    {"reduce_sum_int64_bool_64", count_non_zero, Work::items},
+    with_best({"reduce_sum_int64_bool_64", count_non_zero, Work::items}, {equal_lengths}),
     {"reduce_sum_int32_bool_64", count_non_zero, Work::items},
-    {"reduce_sum_bool", find_witness<Witness::non_zero>, Work::items},
-    {"reduce_sum_bool_complex", find_witness<Witness::non_zero>, Work::items},
-    {"reduce_prod_bool", find_witness<Witness::zero>, Work::items},
-    {"reduce_prod_bool_complex", find_witness<Witness::zero>, Work::items},
+    with_best({"reduce_sum_bool", find_witness<Witness::non_zero>, Work::items}, {early}),
+    with_best({"reduce_sum_bool_complex", find_witness<Witness::non_zero>, Work::items}, {early}),
+    with_best({"reduce_prod_bool", find_witness<Witness::zero>, Work::items}, {early}),
+    with_best({"reduce_prod_bool_complex", find_witness<Witness::zero>, Work::items}, {early}),
 };
 
 }  // namespace

@@ -42,6 +42,11 @@ inline void draw_contenders(Draft& draft, std::string_view name, Index count) {
   draw_items(draft, name, count);
 }
 
+inline void set_contenders(Draft& draft, const ReducedLists& lists) {
+  if (wants_sorted_items(draft)) return draw_sorted_items(draft, "items", lists.offsets);
+  draw_contenders(draft, "items", lists.extent());
+}
+
 enum class Wanted : std::uint8_t { greatest, least };
 
 /// The identity that no item is worse than.
@@ -59,7 +64,7 @@ template <Wanted wanted>
 void generate_extrema(Draft& draft) {
   const ReducedLists lists = draw_reduced_lists(draft);
   draft.output("extrema", lists.count() * lists.parts);
-  draw_contenders(draft, "items", lists.extent());
+  set_contenders(draft, lists);
   if (draft.sometimes(0.4)) return draw_contenders(draft, "identity", 1);
   set_neutral_identity(draft, wanted);
 }
@@ -67,7 +72,7 @@ void generate_extrema(Draft& draft) {
 inline void generate_positions(Draft& draft) {
   const ReducedLists lists = draw_reduced_lists(draft);
   draft.output("positions", lists.count());
-  draw_contenders(draft, "items", lists.extent());
+  set_contenders(draft, lists);
   if (!draft.has("starts")) return;
   draft.input("starts", draw_any_integers(draft, "starts", lists.count()));
   draft.moves("starts", 0);

@@ -16,7 +16,7 @@ void sum(Draft& draft) {
 }
 
 const Generators entered = {
-    {"reduce_sum", sum, Work::items},
+    with_best({"reduce_sum", sum, Work::items}, {equal_lengths}),
     {"reduce_sum_complex", sum, Work::items},
 };
 

@@ -107,7 +107,7 @@ void list_expand(Draft& draft) {
 
 const Generators entered = {
     {"ListArray_getitem_jagged_carrylen", carrylen, Work::lists},
-    {"ListArray_getitem_jagged_apply", apply, Work::items},
+    with_best({"ListArray_getitem_jagged_apply", apply, Work::items}, {equal_lengths}),
     {"ListArray_getitem_jagged_descend", descend, Work::lists},
     {"ListArray_getitem_jagged_expand", list_expand, Work::items, {}, Judge::copy, grid_shapes},
     {"RegularArray_getitem_jagged_expand",

@@ -64,7 +64,8 @@ void boolmask(Draft& draft) {
 const Generators entered = {
     {"ListArray_getitem_jagged_numvalid", numvalid, Work::items, missing_rates},
     {"ListArray_getitem_jagged_shrink", shrink, Work::items, missing_rates},
-    {"ListOffsetArray_getitem_boolmask", boolmask, Work::items, missing_rates},
+    with_best({"ListOffsetArray_getitem_boolmask", boolmask, Work::items, missing_rates},
+              {BestCase{"99% dropped"}}),
 };
 
 }  // namespace

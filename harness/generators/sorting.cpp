@@ -14,7 +14,11 @@ void sort(Draft& draft) {
   }
   if (draft.sometimes(0.05)) offsets.resize(random.below(2));
   draft.output(draft.has("ranks") ? "ranks" : "sorted", length);
-  draw_items(draft, "items", length);
+  if (wants_sorted_items(draft)) {
+    draw_sorted_items(draft, "items", offsets);
+  } else {
+    draw_items(draft, "items", length);
+  }
   draft.scalar("length", length);
   draft.input("offsets", offsets);
   draft.scalar("offset_count", count_of(offsets));
@@ -23,8 +27,9 @@ void sort(Draft& draft) {
 }
 
 const Generators entered = {
-    {"sort", sort, Work::items, {}, Judge::peers},
-    {"argsort", sort, Work::items, {}, Judge::peers},
+    with_best({"sort", sort, Work::items, {}, Judge::peers}, {ascending_items, descending_items}),
+    with_best({"argsort", sort, Work::items, {}, Judge::peers},
+              {ascending_items, descending_items}),
 };
 
 }  // namespace

@@ -11,6 +11,9 @@ void copy_items(Buffer& items, Index to, Index from, Index count) {
     std::memmove(items.data() + to * width, items.data() + from * width, count * width);
 }
 
+/// Without empty lists, for each of which awkward's kernel stores an item, here beyond its buffer.
+const BestCase none_repeated{"none repeated", {Shape::medium_lists, Shape::long_lists, Shape::one}};
+
 void unique_ranges(Draft& draft) {
   const Integers offsets = draw_offsets(draft, draw_lengths(draft));
   const Index extent = offsets.back();
@@ -40,7 +43,9 @@ void unique_offsets(Draft& draft) {
   draft.scalar("lists", lists);
 }
 
-/// The work is in the pair that decides, so a benchmark has just two long, equal ranges.
+const BestCase early_difference{"early difference"};
+
+/// The work is in the pair that decides, so a benchmark has just two long ranges, usually equal.
 void subrange_equal(Draft& draft) {
   Random& random = draft.random();
   Integers sizes = draft.sometimes(0.5) ? draw_lengths(draft) : Integers(2, draft.size() / 2);
@@ -48,7 +53,9 @@ void subrange_equal(Draft& draft) {
   if (pair >= 0 && draft.sometimes()) sizes[pair] = sizes[pair + 1] = sizes[random.below(pair + 2)];
   Ranges ranges = draw_ranges(draft, sizes);
   Buffer& items = draw_items(draft, "items", ranges.extent);
-  if (pair >= 0 && sizes[pair] == sizes[pair + 1] && sizes[pair] > 0) {
+  if (draft.variant_has(early_difference.variant)) {
+    draft.moves("items", 2);
+  } else if (pair >= 0 && sizes[pair] == sizes[pair + 1] && sizes[pair] > 0) {
     copy_items(items, ranges.starts[pair + 1], ranges.starts[pair], sizes[pair]);
     if (draft.sometimes()) {
       const Index at = random.pick({Index{0}, sizes[pair] - 1, random.below(sizes[pair])});
@@ -69,10 +76,10 @@ void subrange_equal(Draft& draft) {
 }
 
 const Generators entered = {
-    {"unique_ranges", unique_ranges, Work::items},
+    with_best({"unique_ranges", unique_ranges, Work::items}, {none_repeated}),
     {"unique_ranges_bool", unique_ranges, Work::items},
     {"unique_offsets", unique_offsets, Work::lists},
-    {"NumpyArray_subrange_equal", subrange_equal},
+    with_best({"NumpyArray_subrange_equal", subrange_equal}, {early_difference}),
     {"NumpyArray_subrange_equal_bool", subrange_equal},
 };
 

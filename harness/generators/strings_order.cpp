@@ -9,6 +9,10 @@ namespace {
 
 const std::vector<std::string> texts = {"letters", "common prefixes"};
 
+/// The strings begin with their number in so many letters, as sorted identifiers do.
+const BestCase numbered{"ascending"};
+constexpr Index number_letters = 6;
+
 /// The bytes of strings. Common prefixes come from one stem, of which each string
 /// has a random part; fuzzing also takes few letters, NUL and bytes above 127 among them.
 Flags draw_text(Draft& draft, const Integers& starts, const Integers& lengths, Index extent) {
@@ -26,6 +30,12 @@ Flags draw_text(Draft& draft, const Integers& starts, const Integers& lengths, I
     const Index shared = is_stem_alone ? lengths[i] : random.between(lengths[i] / 2, lengths[i]);
     if (shared > 0) std::copy_n(stem.begin(), shared, bytes.begin() + starts[i]);
   }
+  if (!draft.variant_has(numbered.variant)) return bytes;
+  for (Index i = 0; i < count_of(lengths); ++i) {
+    for (Index k = number_letters - 1, rest = i; k >= 0; --k, rest /= letters) {
+      if (k < lengths[i]) bytes[starts[i] + k] = static_cast<std::uint8_t>(first + rest % letters);
+    }
+  }
   return bytes;
 }
 
@@ -39,7 +49,8 @@ void argsort_strings(Draft& draft) {
     lengths = draw_integers(draft, lesser(draft.size(), 8), 0, 8 * host_small_run_bytes);
   } else {
     const Index longest = draft.variant_has("prefixes") ? draft.vary(64, 0, 100) : 16;
-    lengths = draw_integers(draft, draft.size() / (longest / 2 + 1), 0, longest);
+    const Index shortest = draft.variant_has(numbered.variant) ? number_letters : 0;
+    lengths = draw_integers(draft, draft.size() / (longest / 2 + 1), shortest, longest);
   }
   const Index strings = count_of(lengths);
   const Ranges ranges = draw_ranges(draft, lengths);
@@ -62,7 +73,8 @@ void argsort_strings(Draft& draft) {
 }
 
 void sort_asstrings(Draft& draft) {
-  const Integers lengths = draw_lengths(draft);
+  const Index shortest = draft.variant_has(numbered.variant) ? number_letters : 0;
+  const Integers lengths = draw_lengths(draft, {.least = shortest});
   Integers offsets = draw_offsets(draft, lengths);
   draft.input("bytes", draw_text(draft, offsets, lengths, offsets.back()));
   if (!lengths.empty() && draft.sometimes(0.1)) {
@@ -113,8 +125,11 @@ void unique_strings(Draft& draft) {
 }
 
 const Generators entered = {
-    {"ListOffsetArray_argsort_strings", argsort_strings, Work::items, texts, Judge::peers},
-    {"NumpyArray_sort_asstrings_uint8", sort_asstrings, Work::items, texts, Judge::peers},
+    with_best(
+        {"ListOffsetArray_argsort_strings", argsort_strings, Work::items, texts, Judge::peers},
+        {numbered}),
+    with_best({"NumpyArray_sort_asstrings_uint8", sort_asstrings, Work::items, texts, Judge::peers},
+              {numbered}),
     {"NumpyArray_unique_strings", unique_strings, Work::items},
 };
 

@@ -19,11 +19,14 @@ struct Text {
   Index longest = 0;  ///< In characters.
 };
 
-/// A benchmark has one character in ten outside ASCII. Fuzzing has any share, and sometimes further
-/// bytes outside 80-BF.
+const BestCase ascii{"ASCII"};
+
+/// A usual benchmark has one character in ten outside ASCII. Fuzzing has any share, and sometimes
+/// further bytes outside 80-BF.
 Text draw_utf8(Draft& draft, const Integers& lengths) {
   Random& random = draft.random();
-  const double wide = draft.fuzzing() ? random.pick({0.0, 0.1, 0.5, 1.0}) : 0.1;
+  const double usual = draft.variant_has(ascii.variant) ? 0 : 0.1;
+  const double wide = draft.fuzzing() ? random.pick({0.0, 0.1, 0.5, 1.0}) : usual;
   const double loose = draft.sometimes() ? random.pick({0.001, 0.5}) : 0;
   Text text{{}, draw_offsets(draft, lengths)};
   text.bytes.assign(text.offsets.back(), 0xff);
@@ -83,9 +86,9 @@ void pad_zero_to_length(Draft& draft) {
 }
 
 const Generators entered = {
-    {"NumpyArray_prepare_utf8_to_utf32_padded", utf8_to_utf32, Work::items},
-    {"NumpyArray_utf8_to_utf32_padded", utf8_to_utf32, Work::items},
-    {"NumpyArray_pad_zero_to_length", pad_zero_to_length, Work::items},
+    with_best({"NumpyArray_prepare_utf8_to_utf32_padded", utf8_to_utf32, Work::items}, {ascii}),
+    with_best({"NumpyArray_utf8_to_utf32_padded", utf8_to_utf32, Work::items}, {ascii}),
+    with_best({"NumpyArray_pad_zero_to_length", pad_zero_to_length, Work::items}, {equal_lengths}),
 };
 
 }  // namespace

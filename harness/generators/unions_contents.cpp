@@ -177,11 +177,11 @@ void flatten_combine(Draft& draft) {
 
 const Generators entered = {
     {"UnionArray_validity", validity},
-    {"UnionArray_project", project},
-    {"UnionArray_simplify_one", simplify_one},
-    {"UnionArray_simplify", simplify},
-    {"UnionArray_flatten_length", flatten_length, Work::lists},
-    {"UnionArray_flatten_combine", flatten_combine, Work::items},
+    with_best({"UnionArray_project", project}, {tags_in_runs}),
+    with_best({"UnionArray_simplify_one", simplify_one}, {tags_in_runs}),
+    with_best({"UnionArray_simplify", simplify}, {tags_in_runs}),
+    with_best({"UnionArray_flatten_length", flatten_length, Work::lists}, {tags_in_runs}),
+    with_best({"UnionArray_flatten_combine", flatten_combine, Work::items}, {tags_in_runs}),
 };
 
 }  // namespace

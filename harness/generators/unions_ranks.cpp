@@ -48,7 +48,8 @@ void regular_index(Draft& draft) {
 
 const Generators entered = {
     {"UnionArray_regular_index_getsize", regular_index_getsize},
-    {"UnionArray_regular_index", regular_index, Work::flat, {"3-tags", "100-tags"}},
+    with_best({"UnionArray_regular_index", regular_index, Work::flat, {"3-tags", "100-tags"}},
+              {tags_in_runs}),
 };
 
 }  // namespace

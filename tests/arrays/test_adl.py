@@ -15,8 +15,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = os.environ.get("SERRATE_SHARED")
-sys.path.append(str(ROOT / "benchmarks"))
-adl_awkward = pytest.importorskip("adl_awkward")
+sys.path.append(str(ROOT))
+adl_awkward = pytest.importorskip("benchmarks.suites.adl_awkward")
 
 # Counts and sums from a loop over the events in float64.
 TTBAR = {

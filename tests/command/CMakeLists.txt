@@ -7,8 +7,8 @@ add_library(serrate_mock_peer MODULE mock_peer.cpp)
 serrate_configure(serrate_mock_peer)
 
 add_executable(serrate_benchmarks_test
-  merge_test.cpp output_test.cpp peer_test.cpp plan_test.cpp results_test.cpp timer_test.cpp
-  upload_test.cpp)
+  best_cases_test.cpp merge_test.cpp output_test.cpp peer_test.cpp plan_test.cpp race_test.cpp
+  results_test.cpp timer_test.cpp upload_test.cpp)
 serrate_configure(serrate_benchmarks_test)
 target_link_libraries(serrate_benchmarks_test PRIVATE
   serrate_benchmarks serrate_harness GTest::gtest_main)
@@ -81,7 +81,7 @@ expect(bench_mistyped_form 2 "nearest is \"portable\"" bench --form potrable)
 expect(bench_no_such_shape 2 "no chosen kernel has" bench ${validity} --shape long)
 expect(bench_bad_size 2 "--size: \"1e6\" is not a whole number" bench --size 1e6)
 expect(bench_huge_size 2 "needs more than" bench --size 2^40)
-expect(bench_bad_peer 2 "not a file that benchmarks/peer.py wrote"
+expect(bench_bad_peer 2 "not a file that python -m benchmarks peer wrote"
        bench --peer "${files}/right.json")
 expect(bench_unwritable_json 2 "absent/out.json: cannot be written" bench --json absent/out.json)
 expect(bench_share 0 "^{[^[]*.\n[^\n]*\"shape\":\"skewed\"[^\n]*\n]}\n$"
@@ -90,10 +90,15 @@ expect(bench_no_such_share 2 "no share 3 of 2" bench ${validity} --share 3 --sha
 expect(bench_without 2 "no chosen kernel has" bench ${validity} --without "*_validity")
 expect(bench_mistyped_without 2 "nearest is \"ListArray_validity\""
        bench --without ListArray_valdity)
+expect(bench_cub_on_the_host 2 "--cub needs the space cuda" bench --cub --space serial)
+expect(bench_mistyped_inputs 2 "nearest is \"best\"" bench --inputs bets)
 expect(bench_forms 0 "portable, size 1000.*tuned, size 1000"
        bench ${validity} ${quick} --form tuned --form portable)
 
 expect(inputs 0 "^{[^\n]*\"role\":\"in\"[^\n]*\n[^\n]*skewed[^\n]*\n$" inputs ${validity})
+set(localindex inputs --kernel ListArray_localindex --shape short)
+expect(inputs_usual 0 "^{[^\n]*\"variant\":\"\"[^\n]*\n$" ${localindex} --inputs usual)
+expect(inputs_best 0 "^{[^\n]*equal lengths[^\n]*\n$" ${localindex} --inputs best)
 expect(inputs_no_such_row 2 "--row must be below 2" inputs ${validity} --row 2)
 
 expect_file(report "${files}/report.md" report "${files}/results.json")
@@ -113,27 +118,42 @@ expect(report_losses 0 "rival is faster[^#]*even[^\n]*peer +. +1600.0 . +800.0 .
        report "${files}/larger.json")
 expect(report_bad_file 2 "right.json: \"setting\" is missing" report "${files}/right.json")
 
-# The scripts of benchmarks/. Each test is skipped where Python lacks a package that it needs.
+# Python's side. Each test is skipped where Python lacks a package that it needs.
 find_package(Python3 COMPONENTS Interpreter QUIET)
 if(NOT Python3_FOUND)
   return()
 endif()
-function(expect_script name pattern script)
-  add_test(NAME command.${name}
-           COMMAND "${CMAKE_COMMAND}" -DSTATUS=0 "-DPATTERN=${pattern}" ${expect}
-                   "${Python3_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/benchmarks/${script}" ${ARGN})
+function(expect_python name pattern)
+  add_test(NAME command.${name} COMMAND "${CMAKE_COMMAND}" -DSTATUS=0 "-DPATTERN=${pattern}"
+                                        ${expect} "${Python3_EXECUTABLE}" ${ARGN})
   set_tests_properties(command.${name} PROPERTIES
-                       SKIP_REGULAR_EXPRESSION "No module named")
+    SKIP_REGULAR_EXPRESSION "No module named"
+    ENVIRONMENT_MODIFICATION "PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}")
 endfunction()
 
-expect_script(plot "plot.svg: 2 kernels, mean 40%" plot.py "${files}/results.json" plot.svg)
-expect_script(workers " passed" ../tests/command/workers_test.py)
-expect_script(outputs " passed" ../tests/command/outputs_test.py "${serrate}")
-if(Kokkos_ENABLE_OPENMP)
-  expect_script(against_awkward_kernels "lacks: none.*differ: none.*not timed: 0.*_validity"
-                kernels.py "${serrate}" kernels.json --size 1000 --kernel "List*" --shape skewed)
-  set(mean " +. +[0-9.]+x")
-  expect_script(against_awkward
-    "openmp, tuned.*vs awkward-cpp${mean}.*serial, tuned.*vs awkward${mean}.*in kernels${mean}"
-    against_awkward.py "${serrate}" against_awkward --size 1000)
+expect_python(workers " passed" "${CMAKE_CURRENT_SOURCE_DIR}/workers_test.py")
+expect_python(driver " passed" "${CMAKE_CURRENT_SOURCE_DIR}/driver_test.py")
+expect_python(outputs " passed" "${CMAKE_CURRENT_SOURCE_DIR}/outputs_test.py" "${serrate}")
+
+# A run fails if its engines disagree.
+function(expect_suite name pattern)
+  expect_python(against_awkward_${name} "${pattern}" -m benchmarks ${name} ${ARGN})
+endfunction()
+
+set(mean " +. [^\n]*[0-9]x .\n")
+expect_suite(kernels "not timed: 0.*_validity.*serrate vs awkward${mean}"
+             "${serrate}" --size 1000 --shape skewed --repetitions 1)
+expect_suite(operations "not timed: 0.*all_nonzero.*serrate vs awkward${mean}"
+             --size 1000 --repetitions 1 --time kernels)
+expect_suite(install "serrate vs unrepaired${mean}" --repetitions 1)
+if(TARGET adl)
+  expect_suite(adl "Q8.*c.. vs awkward${mean}. serrate vs awkward${mean}.*peak memory"
+               "$<TARGET_FILE:adl>" --size 2000 --repetitions 1)
 endif()
+
+expect_python(against_awkward_peer "^$" -m benchmarks peer peer.txt)
+expect(against_awkward_cpp 0 "\n. vs awkward-cpp${mean}"
+       bench ${quick} --shape short --peer peer.txt)
+runs_after(against_awkward_cpp against_awkward_peer)
+set_tests_properties(command.against_awkward_cpp PROPERTIES
+                     SKIP_REGULAR_EXPRESSION "peer.txt: cannot be read")

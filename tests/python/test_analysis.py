@@ -2,9 +2,6 @@
 
 import importlib.util
 import os
-import re
-import subprocess
-import sys
 from pathlib import Path
 
 import awkward as ak
@@ -83,20 +80,3 @@ def test_many_events_give_the_counts_of_plain_awkward(adl, many_events, backend)
     events, before = backend.array(events), backend.calls()
     assert {number: len(query(events)) for number, query in adl.QUERIES.items()} == counts
     assert backend.calls() > before
-
-
-def test_the_benchmark_tables_each_query_and_fails_on_a_changed_answer(tmp_path):
-    (tmp_path / "adl.py").write_text("""
-import awkward as ak, serrate
-load = lambda size, muons: ak.Array([[1.0, 2.0]] * size)
-synchronize = lambda backend: None
-QUERIES = dict.fromkeys(range(3, 8), lambda events: ak.sum(events, axis=1))
-QUERIES[8] = lambda events: ak.num(events) + serrate.info().installed
-""")
-    script = Path(__file__).resolve().parents[2] / "benchmarks" / "drop_in.py"
-    command = [sys.executable, script, tmp_path / "adl.py", "--events=5", "--rows", "cpu-1"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (1, "")
-    assert len(re.findall(r"^Q\d( +\d+\.\d\d){3}$", done.stdout, re.MULTILINE)) == 6
-    assert done.stdout.endswith("WRONG: Q8 gave the count and sum (5, 10.0), and then (5, 15.0)\n")
-    assert done.stdout.count("WRONG") == 1

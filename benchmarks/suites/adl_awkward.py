@@ -1,18 +1,18 @@
 """The ADL queries in awkward, for its cpu and cuda backends. Each gives its histogram's values."""
 
+import importlib
 from collections.abc import Callable
 from pathlib import Path
 
 import awkward as ak
 import numpy as np
-import pyarrow.feather
 
 TOP_MASS, Z_MASS = 172.5, 91.2
 
 
 def columns(path: Path) -> dict[str, tuple[np.ndarray, dict[str, np.ndarray]]]:
     """The offsets and the flat fields of each kind of particle; MET has no offsets."""
-    table = pyarrow.feather.read_table(path, memory_map=False)
+    table = importlib.import_module("pyarrow.feather").read_table(path, memory_map=False)
     groups: dict[str, tuple[np.ndarray, dict[str, np.ndarray]]] = {}
     for name in table.column_names:
         group, field = name.split("_")
@@ -106,15 +106,3 @@ def q8(events: ak.Array) -> ak.Array:
 
 Query = Callable[[ak.Array], ak.Array]
 QUERIES: dict[str, Query] = {q.__name__.upper(): q for q in (q1, q2, q3, q4, q5, q6, q7, q8)}
-
-
-def synchronize(backend: str) -> None:
-    """Wait for the device, then raise any error that a kernel deferred."""
-    if backend == "cuda":
-        import cupy
-        from awkward._connect import cuda
-
-        stream = cupy.cuda.get_current_stream()
-        stream.synchronize()
-        if stream.ptr in cuda.cuda_streamptr_to_contexts:  # absent before the first kernel
-            cuda.synchronize_cuda(stream)

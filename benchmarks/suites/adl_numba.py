@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numba
 import numpy as np
-from adl_awkward import columns
+
+from benchmarks.suites.adl_awkward import columns
 
 F = np.float32
-Floats = Offsets = np.ndarray
+Floats = np.ndarray
+Offsets = np.ndarray
 Particles = tuple[Offsets, Floats, Floats, Floats, Floats, np.ndarray]
 fused = numba.njit(error_model="numpy")
 inlined = numba.njit(error_model="numpy", inline="always")

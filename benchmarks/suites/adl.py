@@ -1,0 +1,86 @@
+"""The ADL queries Q3 to Q8: in awkward, in C++ and as fused Numba loops, on the same events."""
+
+import argparse
+import functools
+import importlib
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from benchmarks.results import Facts, Row
+from benchmarks.suites import adl_awkward
+from benchmarks.timer import Call, Work
+
+ENGINES: tuple[str, ...] = ("c++", "serrate", "unrepaired", "awkward", "numba")
+QUERIES = [f"Q{number}" for number in range(3, 9)]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("program", type=Path, help="such as build/cuda/bin/adl")
+    parser.add_argument("--sample", type=Path, help="events to draw from (seeded ones)")
+    parser.add_argument("--muons", type=Path, help="muons to draw from (the sample's)")
+    parser.set_defaults(size=10_000_000, cap=60, usual_engines=["c++", "serrate", "awkward"])
+
+
+def command_of(options: argparse.Namespace) -> tuple[str, ...]:
+    """It draws the same events each time."""
+    words = [options.program.absolute(), "--json", "--events", options.size]
+    words += [options.sample] if options.sample else []
+    words += ["--muons", options.muons] if options.muons else []
+    return tuple(map(str, words))
+
+
+def plan(options: argparse.Namespace) -> list[Row]:
+    if not options.program.is_file():
+        raise ValueError(f"{options.program} does not exist; build it first")
+    if options.engines != ["c++"]:
+        importlib.import_module("pyarrow")
+        writing = [*command_of(options), "--host", "--write", str(options.folder / "events.arrow")]
+        subprocess.run(writing, stdout=subprocess.DEVNULL, check=True)
+    return [Row("adl", space, options.size, name) for space in options.spaces for name in QUERIES]
+
+
+@functools.cache
+def run_program(command: tuple[str, ...], backend: str, threads: int) -> dict[str, Any]:
+    """One run times all queries."""
+    environment = {"OMP_PROC_BIND": "spread", **os.environ}
+    if backend == "cpu":
+        command = (*command, "--host")
+        environment["OMP_NUM_THREADS"] = str(threads)
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    if done.returncode != 0:
+        raise RuntimeError(done.stderr or f"{command[0]} ended with {done.returncode}")
+    found: dict[str, Any] = json.loads(done.stdout)
+    if backend == "cuda" and found["run"]["space"] != "Cuda":
+        raise RuntimeError(f"{command[0]} was not built for CUDA")
+    return found
+
+
+def time_in_cpp(row: Row, options: argparse.Namespace) -> Facts:
+    command = (*command_of(options), "--repeat", str(options.repetitions))
+    found = run_program(command, row.backend, row.threads)
+    query, run = found[row.name], found["run"]
+    peak = run["peak_bytes"] / run["input_bytes"]
+    return {
+        "seconds": query["best_ms"] / 1e3,
+        "first_seconds": query["first_ms"] / 1e3,
+        "answer": {"count": query["count"], "sum": query["sum"]},
+        "note": f"on {run['space']}, with a peak memory of {peak:.2f} times the input",
+    }
+
+
+load = functools.lru_cache(1)(adl_awkward.load)
+
+
+def work(row: Row, engine: str, options: argparse.Namespace) -> Work | None:
+    events = options.folder / "events.arrow"
+    if engine == "c++":
+        return functools.partial(time_in_cpp, row, options)
+    if engine != "numba":
+        return Call(functools.partial(adl_awkward.QUERIES[row.name], load(events, row.backend)))
+    if row.backend == "cuda":
+        return None
+    loops = importlib.import_module("benchmarks.suites.adl_numba").queries(events)
+    return Call(loops[row.name]) if row.name in loops else None
