@@ -58,14 +58,15 @@ Status Specialisation::run(EngineBase& engine, Arguments arguments) const {
   });
 }
 
-Family::Family(std::string_view family, std::initializer_list<Entry> entries) {
+Family::Family(std::string_view family, std::initializer_list<Entry> entries, Origin origin) {
   for (const Entry& entry : entries) {
     std::istringstream words{std::string(entry.parameter_names)};
     Kernel kernel{std::string(entry.name),
                   std::string(family),
                   {std::istream_iterator<std::string>(words), {}},
                   entry.errors,
-                  entry.specialisations};
+                  entry.specialisations,
+                  origin};
     if (kernel.parameter_names.size() != kernel.specialisations.front().parameters.size()) {
       throw std::logic_error(kernel.name + ": the catalog does not name each parameter once");
     }

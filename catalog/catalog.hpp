@@ -45,12 +45,16 @@ struct Specialisation {
   Status run(EngineBase& engine, Arguments arguments) const;
 };
 
+/// Whether awkward has a kernel too.
+enum class Origin : std::uint8_t { awkward, serrate };
+
 struct Kernel {
-  std::string name;    ///< Upstream's, without "awkward_": "ListArray_validity".
+  std::string name;    ///< Upstream's, without "awkward_", if it has one: "ListArray_validity".
   std::string family;  ///< The stem of its files in reference/, kernels/ and the tests.
   std::vector<std::string> parameter_names;
   std::vector<Error> errors;  ///< Those of its contract.
   std::vector<Specialisation> specialisations;
+  Origin origin = Origin::awkward;
 };
 
 /// Every kernel, by name.

@@ -97,7 +97,8 @@ struct Entry {
 
 /// A static one of these adds a family's kernels to the catalog.
 struct Family {
-  Family(std::string_view family, std::initializer_list<Entry> entries);
+  Family(std::string_view family, std::initializer_list<Entry> entries,
+         Origin origin = Origin::awkward);
 };
 
 }  // namespace serrate::detail::catalog

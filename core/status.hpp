@@ -40,6 +40,7 @@ enum class Error : std::uint8_t {
   output_overlaps,
   offset_overflow,
   tag_overflow,
+  number_does_not_fit,
 };
 
 /// The text of an error: awkward's own where it has one. Empty for a value that is no error.
@@ -105,6 +106,8 @@ constexpr const char* message(Error error) {
       return "the result is too large for 32-bit offsets or indices";
     case Error::tag_overflow:
       return "UnionArray cannot have more than 128 content types";
+    case Error::number_does_not_fit:
+      return "a number does not fit its new type";
   }
   return "";
 }

@@ -25,6 +25,18 @@
   SERRATE_MORE(SERRATE_OFFSET_TYPES(X, __VA_ARGS__, std::int32_t) \
                    SERRATE_OFFSET_TYPES(X, __VA_ARGS__, std::uint32_t))
 
+#define SERRATE_SIGNED_OFFSET_PAIRS(X, ...)                 \
+  SERRATE_SIGNED_OFFSET_TYPES(X, __VA_ARGS__, std::int64_t) \
+  SERRATE_MORE(SERRATE_SIGNED_OFFSET_TYPES(X, __VA_ARGS__, std::int32_t))
+
+/// The signed pairs, and uint32 with itself.
+#define SERRATE_COMPARED_OFFSETS(X, ...)      \
+  SERRATE_SIGNED_OFFSET_PAIRS(X, __VA_ARGS__) \
+  SERRATE_MORE(X(__VA_ARGS__, std::uint32_t, std::uint32_t))
+
+#define SERRATE_INDEX_AND_BYTE(X, ...) \
+  X(__VA_ARGS__, std::int64_t) SERRATE_MORE(X(__VA_ARGS__, std::int8_t))
+
 #define SERRATE_FLOAT_TYPES(X, ...) X(__VA_ARGS__, float) SERRATE_MORE(X(__VA_ARGS__, double))
 
 #define SERRATE_SIGNED_TYPES(X, ...)                                     \

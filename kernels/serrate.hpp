@@ -1,8 +1,11 @@
 // Every parallel kernel, and the Context that they take.
 #pragma once
 
+#include <serrate/kernels/carries.hpp>
 #include <serrate/kernels/combinations.hpp>
 #include <serrate/kernels/context.hpp>
+#include <serrate/kernels/encodings.hpp>
+#include <serrate/kernels/gathers.hpp>
 #include <serrate/kernels/indexed_builders.hpp>
 #include <serrate/kernels/indexed_projection.hpp>
 #include <serrate/kernels/indexed_reduce.hpp>
@@ -11,6 +14,8 @@
 #include <serrate/kernels/lists_padding.hpp>
 #include <serrate/kernels/masked.hpp>
 #include <serrate/kernels/masked_slices.hpp>
+#include <serrate/kernels/masks.hpp>
+#include <serrate/kernels/offsets.hpp>
 #include <serrate/kernels/plumbing_positions.hpp>
 #include <serrate/kernels/plumbing_transpose.hpp>
 #include <serrate/kernels/reducers_complex_extrema.hpp>

@@ -1,7 +1,10 @@
 // Every sequential reference kernel. Needs no Kokkos and no library.
 #pragma once
 
+#include <serrate/reference/carries.hpp>
 #include <serrate/reference/combinations.hpp>
+#include <serrate/reference/encodings.hpp>
+#include <serrate/reference/gathers.hpp>
 #include <serrate/reference/indexed_builders.hpp>
 #include <serrate/reference/indexed_projection.hpp>
 #include <serrate/reference/indexed_reduce.hpp>
@@ -10,6 +13,8 @@
 #include <serrate/reference/lists_padding.hpp>
 #include <serrate/reference/masked.hpp>
 #include <serrate/reference/masked_slices.hpp>
+#include <serrate/reference/masks.hpp>
+#include <serrate/reference/offsets.hpp>
 #include <serrate/reference/plumbing_positions.hpp>
 #include <serrate/reference/plumbing_transpose.hpp>
 #include <serrate/reference/reducers_complex_extrema.hpp>
