@@ -4,7 +4,7 @@ if(NOT SERRATE_ARRAYS OR SKBUILD)
   return()
 endif()
 
-# Only the steps hold device code. The rest does not include Kokkos.
+# Only the steps of fused loops hold device code. The rest does not include Kokkos.
 file(GLOB sources CONFIGURE_DEPENDS source/*.cpp)
 add_library(serrate_host_arrays OBJECT ${sources})
 serrate_configure(serrate_host_arrays)

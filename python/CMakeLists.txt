@@ -38,13 +38,13 @@ endif()
 
 find_package(Threads REQUIRED)
 serrate_add_module(_host "${package}"
-  extension/host_module.cpp extension/engines.cpp extension/pool.cpp extension/structure.cpp
+  extension/host_module.cpp extension/engines.cpp extension/pool.cpp
   $<TARGET_OBJECTS:${host_catalog}> $<TARGET_OBJECTS:serrate_host_kernels>)
 target_link_libraries(_host PRIVATE Threads::Threads)
 set(extensions _host)
 
 if(Kokkos_ENABLE_CUDA)
-  add_library(serrate_python_gpu OBJECT extension/gpu.cpp extension/structure.cpp)
+  add_library(serrate_python_gpu OBJECT extension/gpu.cpp)
   serrate_configure_device(serrate_python_gpu)
   serrate_add_module(_cuda "${package}" extension/cuda_module.cpp extension/engines.cpp
     $<TARGET_OBJECTS:serrate_python_gpu>)

@@ -3,23 +3,30 @@
 
 #include <serrate/arrays/arrow/common.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
-#include <serrate/arrays/source/utf8.hpp>
+#include <serrate/core/valid_utf8.hpp>
+#include <serrate/kernels/encodings.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
 
 Node pack(const Call& call, const Node& flags) {
   Node bits = call.allocate(Kind::uint8, divide_up(flags.size, 8));
-  SERRATE_RUN(call, steps::pack_bits, call.span<std::uint8_t>(bits), call.span<bool>(flags));
+  SERRATE_RUN(call, encodings::pack_bits, call.span<std::uint8_t>(bits), mask_of(call, flags),
+              flags.size);
   return bits;
 }
 
 bool is_utf8(const Call& call, const Node& strings) {
-  const int lowered = 0;
-  const Node flag = call.upload(Kind::int32, &lowered, 1);
-  SERRATE_RUN(call, steps::check_utf8, Fault(flag.as<int>()),
-              call.span<std::uint8_t>(strings.content()), strings.offsets(), strings.size);
-  return call.read(flag, 0) == 0;
+  const Node& text = strings.content();
+  try {
+    on_integers(call, strings, [&](auto& engine, auto offsets) {
+      encodings::check_utf8(engine, call.span<std::uint8_t>(text), text.size, offsets,
+                            strings.size);
+    });
+  } catch (const ArrayError&) {
+    return false;
+  }
+  return true;
 }
 
 /// Arrow's names are UTF-8, and end at a zero byte.

@@ -6,7 +6,11 @@
 
 #include <serrate/arrays/arrow/schemas.hpp>
 #include <serrate/arrays/detail/values.hpp>
+#include <serrate/arrays/source/any_number.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/kernels/encodings.hpp>
+#include <serrate/kernels/masked.hpp>
+#include <serrate/kernels/offsets.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
@@ -89,8 +93,12 @@ class Importer {
 
   [[nodiscard]] Node constant(Index size, bool value) const {
     Node flags = call_.allocate(Kind::boolean, size);
-    SERRATE_RUN(call_, steps::both, call_.span<bool>(flags), In<bool>(), In<bool>(), !value);
+    SERRATE_RUN(call_, list_offsets::progression, mask_of(call_, flags), size, value ? 1 : 0, 0);
     return flags;
+  }
+
+  [[nodiscard]] Out<std::uint8_t> bytes_in(const Node& leaf) const {
+    return call_.span<std::uint8_t>({Kind::uint8, static_cast<Index>(bytes_of(leaf)), leaf.data});
   }
 
   [[nodiscard]] Node both(const Node& a, const Node& b) const {
@@ -117,13 +125,14 @@ class Importer {
   }
 
   [[nodiscard]] Node bits(const Input& input, int number) const {
-    const Index skipped = input.first() % 8;
-    const Index size = input.size == 0 ? 0 : divide_up(skipped + input.size, 8);
+    const Index skipped = input.size == 0 ? 0 : input.first() % 8;
+    const Index size = divide_up(skipped + input.size, 8);
     const Node bytes = buffer(input, number, Kind::uint8, input.first() / 8, size);
-    Node flags = call_.allocate(Kind::boolean, input.size);
-    SERRATE_RUN(call_, steps::unpack_bits, call_.span<bool>(flags), call_.span<std::uint8_t>(bytes),
-                skipped);
-    return flags;
+    const Node flags = call_.allocate(Kind::boolean, 8 * size);
+    // The kernel marks what is missing, so to call clear bits valid marks the set ones.
+    SERRATE_RUN(call_, bit_masked_array::to_byte_masked_array, mask_of(call_, flags),
+                call_.span<std::uint8_t>(bytes), size, false, true);
+    return part(call_, flags, skipped, skipped + input.size);
   }
 
   /// Empty if there are no nulls.
@@ -138,8 +147,11 @@ class Importer {
                     const Node& shown) const {
     if (valid.size == 0) return;
     const Node nulls = both(is_none(call_, maybe_node(valid, valid)), shown);
+    const Node count = indices(call_, 1);
+    SERRATE_RUN(call_, byte_masked_array::numnull, call_.span(count), mask_of(call_, nulls),
+                nulls.size, false);
+    if (call_.read(count, 0) == 0) return;
     const Node positions = keep(call_, nulls, nullptr).positions;
-    if (positions.size == 0) return;
     input.site.refuse("there is a null, which " + to_string(type) +
                           " cannot hold; fill it, or read it as a Maybe",
                       none, call_.read(positions, 0));
@@ -148,7 +160,7 @@ class Importer {
   /// Zeros and empty lists, for an array of nulls.
   [[nodiscard]] Node blank(const Type& type, Index size) const {
     const Node nowhere = indices(call_, size);
-    SERRATE_RUN(call_, steps::progression, call_.span(nowhere), -1, 0);
+    SERRATE_RUN(call_, list_offsets::progression, call_.span(nowhere), size, -1, 0);
     return gather(call_, Builder(type).upload(call_), nowhere);
   }
 
@@ -163,7 +175,9 @@ class Importer {
     if (shown.size > 0) numbers = cleared(call_, maybe_node(shown, numbers));
     return at_site(input.site, ("a number does not fit " + to_string(type)).c_str(), [&] {
       Node converted = call_.allocate(type.kind, input.size);
-      SERRATE_RUN(call_, steps::convert, converted, numbers);
+      SERRATE_RUN(call_, encodings::convert_numbers, bytes_in(converted),
+                  number_kind(converted.kind), bytes_in(numbers), number_kind(numbers.kind),
+                  numbers.size);
       return converted;
     });
   }

@@ -1,6 +1,7 @@
 // Lists made of two arrays, or of tuples of one.
 #include <serrate/arrays/source/dispatch.hpp>
 #include <serrate/core/call.hpp>
+#include <serrate/kernels/carries.hpp>
 #include <serrate/kernels/combinations.hpp>
 
 namespace serrate::detail::arrays {
@@ -14,8 +15,10 @@ Node concatenate_lists(const Call& call, const Node& a, const Node& b) {
   call.require_same_size(a, b);
   const Node offsets = indices(call, a.size + 1);
   const Node positions = indices(call, a.content().size + b.content().size);
-  SERRATE_RUN(call, steps::join, call.span(offsets), call.span(positions), a.offsets(), b.offsets(),
-              a.content().size);
+  on_integers(call, a, b, [&](auto& engine, auto left, auto right) {
+    carries::join_lists(engine, call.span(offsets), call.span(positions), left, right, a.size,
+                        a.content().size);
+  });
   return list_node(offsets, gather(call, a.content(), b.content(), positions));
 }
 
@@ -42,11 +45,15 @@ Node combinations(const Call& call, const Node& lists, int width, bool replaceme
 Node cartesian(const Call& call, const Node& a, const Node& b) {
   call.require_same_size(a, b);
   const Node offsets = indices(call, a.size + 1);
-  SERRATE_RUN(call, steps::offsets_of_cross, call.span(offsets), a.offsets(), b.offsets());
+  on_integers(call, a, b, [&](auto& engine, auto left, auto right) {
+    carries::offsets_of_cross(engine, call.span(offsets), left, right, a.size);
+  });
   const Node of_a = indices(call, total_of(call, offsets));
   const Node of_b = indices(call, of_a.size);
-  SERRATE_RUN(call, steps::items_of_cross, call.span(of_a), call.span(of_b), call.span(offsets),
-              a.offsets(), b.offsets());
+  on_integers(call, a, b, [&](auto& engine, auto left, auto right) {
+    carries::carries_of_cross(engine, call.span(of_a), call.span(of_b), call.span(offsets), left,
+                              right, a.size);
+  });
   return list_node(
       offsets, zip(call, {gather(call, a.content(), of_a), gather(call, b.content(), of_b)}, 0));
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include <serrate/arrays/detail/whole.hpp>
-#include <serrate/arrays/source/steps.hpp>
 #include <serrate/kernels/primitives/host/engine.hpp>
 
 namespace serrate::detail::arrays {
@@ -23,6 +22,35 @@ void on_engine(const Call& call, const Body& body) {
 #define SERRATE_RUN(call, kernel, ...) \
   on_engine(call, [&](auto& engine) { kernel(engine, __VA_ARGS__); })
 
+/// Calls `visit(span)` for a leaf of 32- or 64-bit integers, or for the offsets of lists.
+template <class Visit>
+void with_integers(const Call& call, const Node& node, const Visit& visit) {
+  const Node leaf = node.kind == Kind::list ? node.own_leaf() : node;
+  if (leaf.kind == Kind::int32) return visit(call.span<std::int32_t>(leaf));
+  visit(call.span(leaf));
+}
+
+/// Runs `body(engine, span)` on such a node, and waits.
+template <class Body>
+void on_integers(const Call& call, const Node& node, const Body& body) {
+  on_engine(call, [&](auto& engine) {
+    with_integers(call, node, [&](auto span) { body(engine, span); });
+  });
+}
+
+/// The same for two, which may differ in width.
+template <class Body>
+void on_integers(const Call& call, const Node& a, const Node& b, const Body& body) {
+  on_integers(call, a, [&](auto& engine, auto left) {
+    with_integers(call, b, [&](auto right) { body(engine, left, right); });
+  });
+}
+
+/// A leaf of bools, or the presence of a maybe, as kernels take a mask. It is good inside a run.
+inline Out<std::int8_t> mask_of(const Call& call, const Node& flags) {
+  return call.span<std::int8_t>(flags);
+}
+
 /// Calls `visit(Bits{})` with the unsigned type that is as wide as a leaf's items.
 template <class Visit>
 void with_bits(Kind kind, const Visit& visit) {
@@ -34,9 +62,6 @@ void with_bits(Kind kind, const Visit& visit) {
 }
 
 inline Node indices(const Call& call, Index size) { return call.allocate(Kind::int64, size); }
-
-/// A leaf of 32- or 64-bit integers, for a step.
-inline Offsets integers(const Node& leaf) { return {leaf.data.get(), leaf.kind == Kind::int32}; }
 
 /// The last offset, which is negative if they overflowed.
 inline Index total_of(const Call& call, const Node& offsets) {
@@ -52,7 +77,8 @@ struct StartsAndStops {
   Node stops;
 };
 
-/// The positions of the true flags, and for the given lists the offsets of what is kept.
+/// The positions of the true flags, and for the given lists the offsets of what is kept. The
+/// positions hold the memory for one for each flag, which saves a pass to count them.
 struct Kept {
   Node positions;
   Node offsets;

@@ -1,20 +1,22 @@
 // Making, filling and dropping missing values.
 #include <serrate/arrays/source/dispatch.hpp>
 #include <serrate/kernels/lists_padding.hpp>
+#include <serrate/kernels/masks.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
 
 Node both(const Call& call, const Node& a, const Node& b, bool negate) {
   Node flags = call.allocate(Kind::boolean, a.size);
-  SERRATE_RUN(call, steps::both, call.span<bool>(flags), call.span<bool>(a), call.span<bool>(b),
-              negate);
+  SERRATE_RUN(call, masks::mask_of_both, mask_of(call, flags), mask_of(call, a), mask_of(call, b),
+              a.size, negate);
   return flags;
 }
 
 Node positions_or(const Call& call, const Node& maybe, Index fallback) {
   Node positions = indices(call, maybe.size);
-  SERRATE_RUN(call, steps::positions_or, call.span(positions), call.span<bool>(maybe), fallback);
+  SERRATE_RUN(call, masks::positions_or, call.span(positions), mask_of(call, maybe), maybe.size,
+              fallback);
   return positions;
 }
 
@@ -26,7 +28,7 @@ Node mask(const Call& call, const Node& array, const Node& present) {
   return maybe_node(both(call, present, array.own_leaf(), false), array.content());
 }
 
-Node is_none(const Call& call, const Node& maybe) { return both(call, maybe.own_leaf(), {}, true); }
+Node is_none(const Call& call, const Node& maybe) { return both(call, maybe, maybe, true); }
 
 Node pad_none(const Call& call, const Node& lists, Index target, bool clip) {
   if (target < 0) call.refuse("the size must not be negative");
@@ -79,7 +81,7 @@ Node close_layer(const Call& call, const Node& array, const Node& opened, const 
   }
   if (array.kind == Kind::list) return array.around(result);
   const Node ranks = indices(call, array.size);
-  SERRATE_RUN(call, steps::ranks_or_missing, call.span(ranks), call.span<bool>(array));
+  SERRATE_RUN(call, masks::ranks_of_set, call.span(ranks), mask_of(call, array), array.size);
   return gather_or_missing(call, result, ranks);
 }
 

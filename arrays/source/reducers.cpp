@@ -3,6 +3,8 @@
 
 #include <serrate/arrays/source/any_number.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/kernels/masks.hpp>
+#include <serrate/kernels/plumbing_positions.hpp>
 #include <serrate/kernels/plumbing_transpose.hpp>
 #include <serrate/kernels/reducers_counts.hpp>
 #include <serrate/kernels/reducers_extrema.hpp>
@@ -80,13 +82,15 @@ Node reduce_lists(const Call& call, const Node& lists, Reduction reduction, cons
   });
   if (gives_index(reduction)) {
     if (labels != nullptr) return gather_or_missing(call, *labels, out);
-    const Node positions = std::exchange(out, indices(call, lists.size));
-    SERRATE_RUN(call, steps::ranks_in, call.span(out), lists.offsets(), call.span(positions));
+    SERRATE_RUN(call, numpy_array::reduce_adjust_starts,
+                InOut<Index>(out.as<Index>(), out.size, call.engine().fault()), lists.size,
+                call.span(offsets), call.span(offsets));
   } else if (reduction != Reduction::min && reduction != Reduction::max) {
     return out;
   }
   const Node present = call.allocate(Kind::boolean, lists.size);
-  SERRATE_RUN(call, steps::non_empty, call.span<bool>(present), lists.offsets());
+  SERRATE_RUN(call, masks::mask_of_non_empty, mask_of(call, present), call.span(offsets),
+              lists.size);
   return maybe_node(present, out);
 }
 

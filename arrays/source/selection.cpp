@@ -1,41 +1,55 @@
 // Picking items. Every selection finds positions, and then gathers each buffer.
 #include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/kernels/carries.hpp>
+#include <serrate/kernels/gathers.hpp>
+#include <serrate/kernels/indexed_builders.hpp>
+#include <serrate/kernels/masks.hpp>
 #include <serrate/kernels/slicing_indices.hpp>
 #include <serrate/kernels/slicing_jagged.hpp>
 #include <serrate/kernels/slicing_ranges.hpp>
+#include <serrate/kernels/slicing_regular.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
 
-Node gather_leaves(const Call& call, const Node& a, const Node& b, const Node& positions) {
+Node gather_leaves(const Call& call, const Node& a, const Node* b, const Node& positions) {
   Node result = call.allocate(a.kind, positions.size);
   with_bits(a.kind, [&]<class Bits>(Bits) {
-    SERRATE_RUN(call, steps::gather, call.span<Bits>(result), call.span<Bits>(a),
-                call.span<Bits>(b), call.span(positions));
+    if (b == nullptr) {
+      SERRATE_RUN(call, gathers::gather, call.span<Bits>(result), call.span<Bits>(a),
+                  call.span(positions), positions.size, 0, true);
+    } else {
+      SERRATE_RUN(call, gathers::gather_joined, call.span<Bits>(result), call.span<Bits>(a), a.size,
+                  call.span<Bits>(*b), b->size, call.span(positions), positions.size);
+    }
   });
   return result;
 }
 
 Node gather_lists(const Call& call, const Node& lists, const Node& positions) {
   const Node offsets = indices(call, positions.size + 1);
-  SERRATE_RUN(call, steps::offsets_of_picks, call.span(offsets), lists.offsets(),
-              call.span(positions));
+  on_integers(call, lists, [&](auto& engine, auto old_offsets) {
+    carries::offsets_of_picks(engine, call.span(offsets), old_offsets, call.span(positions),
+                              positions.size);
+  });
   const Node items = indices(call, total_of(call, offsets));
-  SERRATE_RUN(call, steps::items_of_picks, call.span(items), call.span(offsets), lists.offsets(),
-              call.span(positions));
+  on_integers(call, lists, [&](auto& engine, auto old_offsets) {
+    carries::carry_of_picks(engine, call.span(items), call.span(offsets), old_offsets,
+                            call.span(positions), positions.size);
+  });
   return list_node(offsets, gather(call, lists.content(), items));
 }
 
 /// From `a` alone if there is no `b`.
 Node gather_either(const Call& call, const Node& a, const Node* b, const Node& positions) {
-  if (is_leaf(a.kind)) return gather_leaves(call, a, b != nullptr ? *b : Node{}, positions);
+  if (is_leaf(a.kind)) return gather_leaves(call, a, b, positions);
   if (a.kind == Kind::list) {
     return gather_lists(call, b != nullptr ? append(call, {a, *b}) : a, positions);
   }
   Node result{a.kind, positions.size};
   if (a.kind == Kind::maybe) {
     const Node more = b != nullptr ? b->own_leaf() : Node{};
-    result.data = gather_leaves(call, a.own_leaf(), more, positions).data;
+    result.data = gather_leaves(call, a.own_leaf(), b != nullptr ? &more : nullptr, positions).data;
   }
   for (std::size_t k = 0; k < a.children.size(); ++k) {
     const Node* const more = b != nullptr ? &b->children[k] : nullptr;
@@ -49,7 +63,8 @@ Node append_leaves(const Call& call, const std::vector<Node>& leaves, Index size
   Index slot = 0;
   for (const Node& leaf : leaves) {
     with_bits(leaf.kind, [&]<class Bits>(Bits) {
-      SERRATE_RUN(call, steps::copy, call.span<Bits>(result).from(slot), call.span<Bits>(leaf));
+      SERRATE_RUN(call, gathers::copy_items, call.span<Bits>(result).from(slot),
+                  call.span<Bits>(leaf), leaf.size);
     });
     slot += leaf.size;
   }
@@ -61,8 +76,9 @@ Node append_offsets(const Call& call, const std::vector<Node>& arrays, Index siz
   Index slot = 0;
   Index items = 0;
   for (const Node& lists : arrays) {
-    const Node own = part(call, result, slot, slot + lists.size + 1);
-    SERRATE_RUN(call, steps::shift, call.span(own), lists.offsets(), items);
+    on_integers(call, lists, [&](auto& engine, auto offsets) {
+      indexed_array::fill(engine, call.span(result), slot, offsets, offsets.size(), items);
+    });
     slot += lists.size;
     items += lists.content().size;
   }
@@ -83,7 +99,8 @@ Node gather_or_missing(const Call& call, const Node& array, const Node& position
   Node items = gather(call, array, positions);
   if (array.kind == Kind::maybe) return items;
   const Node present = call.allocate(Kind::boolean, positions.size);
-  SERRATE_RUN(call, steps::not_negative, call.span<bool>(present), call.span(positions));
+  SERRATE_RUN(call, masks::mask_of_present, mask_of(call, present), call.span(positions),
+              positions.size);
   return maybe_node(present, items);
 }
 
@@ -107,12 +124,14 @@ Node append(const Call& call, const std::vector<Node>& arrays) {
 }
 
 Kept keep(const Call& call, const Node& flags, const Node* lists) {
-  Kept kept{{}, indices(call, lists != nullptr ? lists->size + 1 : 0)};
-  const auto allocate = [&](Index count) {
-    return call.span(kept.positions = indices(call, count));
-  };
-  SERRATE_RUN(call, steps::keep, allocate, call.span<bool>(flags), call.span(kept.offsets),
-              lists != nullptr ? lists->offsets() : Offsets{});
+  const Node offsets = lists != nullptr ? lists->own_leaf() : Node{};
+  Kept kept{indices(call, flags.size), indices(call, greater(offsets.size, 1))};
+  on_integers(call, offsets, [&](auto& engine, auto edges) {
+    const Out<Index> new_offsets = call.span(kept.offsets);
+    masks::mask_lists(engine, call.span(kept.positions), new_offsets, mask_of(call, flags),
+                      flags.size, edges, edges.size());
+    kept.positions.size = call.engine().read(new_offsets, new_offsets.size() - 1);
+  });
   return kept;
 }
 
@@ -127,8 +146,10 @@ Node at(const Call& call, const Node& lists, Index index) {
 Node at_each(const Call& call, const Node& lists, const Node& index) {
   call.require_same_size(lists, index);
   const Node positions = indices(call, lists.size);
-  SERRATE_RUN(call, steps::positions_in, call.span(positions), lists.offsets(),
-              call.span(index.content()), call.span<bool>(index));
+  on_integers(call, lists, [&](auto& engine, auto offsets) {
+    carries::carry_of_ranks(engine, call.span(positions), offsets, call.span(index.content()),
+                            mask_of(call, index), lists.size);
+  });
   return gather_or_missing(call, lists.content(), positions);
 }
 
@@ -156,7 +177,8 @@ Node select(const Call& call, const Node& array, const Node& mask) {
 Node take(const Call& call, const Node& array, const Node& index) {
   if (is_leaf(index.kind)) {
     const Node positions = indices(call, index.size);
-    SERRATE_RUN(call, steps::regularize, call.span(positions), call.span(index), array.size);
+    SERRATE_RUN(call, regular_array::getitem_next_array_regularize, call.span(positions),
+                call.span(index), index.size, array.size);
     return gather(call, array, positions);
   }
   call.require_same_size(array, index);

@@ -1,14 +1,19 @@
 // Making lists and records, and taking them apart.
 #include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/kernels/indexed_builders.hpp>
 #include <serrate/kernels/lists.hpp>
+#include <serrate/kernels/offsets.hpp>
 #include <serrate/kernels/reducers_counts.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
 
+/// For offsets that are not negative.
 Node shifted(const Call& call, const Node& offsets, Index shift) {
   Node result = indices(call, offsets.size);
-  SERRATE_RUN(call, steps::shift, call.span(result), integers(offsets), shift);
+  on_integers(call, offsets, [&](auto& engine, auto span) {
+    indexed_array::fill(engine, call.span(result), 0, span, offsets.size, shift);
+  });
   return result;
 }
 
@@ -27,7 +32,9 @@ Node around_span(const Call& call, const Spanned& lists, const Node& content) {
 Spanned check_offsets(const Call& call, const Node& offsets, Index content_size) {
   if (offsets.size == 0) call.refuse("there must be one more offset than lists, but there is none");
   if (offsets.size == 1) return {regular_offsets(call, 0, 0), 0, 0};
-  SERRATE_RUN(call, steps::check_offsets, integers(offsets), offsets.size - 1, content_size);
+  on_integers(call, offsets, [&](auto& engine, auto span) {
+    list_offsets::check_offsets(engine, span, offsets.size - 1, content_size);
+  });
   return from_zero(call, offsets);
 }
 
@@ -37,8 +44,11 @@ Node from_offsets(const Call& call, const Node& offsets, const Node& content) {
 
 Node from_counts(const Call& call, const Node& counts, const Node& content) {
   const Node offsets = indices(call, counts.size + 1);
-  SERRATE_RUN(call, steps::offsets_of_counts, call.span(offsets), integers(counts));
-  const Index total = total_of(call, offsets);
+  const Node sum = indices(call, 1);
+  on_integers(call, counts, [&](auto& engine, auto span) {
+    list_offsets::offsets_of_counts(engine, call.span(sum), call.span(offsets), span, counts.size);
+  });
+  const Index total = call.read(sum, 0);
   if (total != content.size) {
     call.refuse("the counts add up to " + (total < 0 ? "2^63 or more" : std::to_string(total)) +
                 ", but the content has " + std::to_string(content.size) + " items");
@@ -48,7 +58,7 @@ Node from_counts(const Call& call, const Node& counts, const Node& content) {
 
 Node regular_offsets(const Call& call, Index lists, Index size) {
   Node offsets = indices(call, lists + 1);
-  SERRATE_RUN(call, steps::progression, call.span(offsets), 0, size);
+  SERRATE_RUN(call, list_offsets::progression, call.span(offsets), offsets.size, 0, size);
   return offsets;
 }
 
@@ -59,7 +69,9 @@ Node wide_offsets(const Call& call, const Node& lists) {
 void require_same_lists(const Call& call, const Node& a, const Node& b) {
   call.require_same_size(a, b);
   if (a.data == b.data && a.narrow == b.narrow) return;
-  SERRATE_RUN(call, steps::check_sizes, a.offsets(), b.offsets(), a.size);
+  on_integers(call, a, b, [&](auto& engine, auto left, auto right) {
+    list_offsets::check_equal(engine, left.from(1), right.from(1), a.size);
+  });
 }
 
 Node zip(const Call& call, const std::vector<Node>& columns, int depth) {
@@ -115,7 +127,8 @@ Node local_index(const Call& call, const Node& lists) {
 Node parents(const Call& call, const Node& lists) {
   const Node offsets = wide_offsets(call, lists);
   Node owners = indices(call, lists.content().size);
-  SERRATE_RUN(call, steps::parents, call.span(owners), call.span(offsets));
+  SERRATE_RUN(call, list_offsets::repeat, call.span(owners), In<Index>(), call.span(offsets),
+              lists.size, true);
   return owners;
 }
 

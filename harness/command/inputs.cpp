@@ -43,7 +43,10 @@ void write_call(const harness::Call& call) {
 }  // namespace
 
 int inputs(const Options& options) {
-  const std::vector<benchmarks::Configuration> configurations = choose_configurations(options);
+  std::vector<benchmarks::Configuration> configurations = choose_configurations(options);
+  std::erase_if(configurations, [](const benchmarks::Configuration& configuration) {
+    return configuration.kernel->origin != catalog::Origin::awkward;
+  });
   if (options.row == none) {
     for (const auto& configuration : configurations) std::cout << describe(configuration) << '\n';
   } else if (options.row < harness::count_of(configurations)) {

@@ -16,8 +16,9 @@ constexpr const char* preface = R"(# Kernels
 
 <!-- Printed by `serrate list --markdown`; a test compares this file with that. -->
 
-A kernel's name is Awkward Array's, less `awkward_`, and its parameters are in the same order. The
-C++ function takes a `Context` before them; the header's comments say what it computes.
+A kernel's name is Awkward Array's, less `awkward_`, and its parameters are in the same order,
+unless its family is marked as Serrate's own. The C++ function takes a `Context` before them; the
+header of the same name in `reference/` says what it computes.
 
 | Role | Argument |
 |---|---|
@@ -88,6 +89,9 @@ void print_reference(std::ostream& out, const Kernels& kernels) {
   out << preface;
   for (const auto& [family, members] : families) {
     out << "\n## `<serrate/kernels/" << family << ".hpp>`\n";
+    if (members.front()->origin == catalog::Origin::serrate) {
+      out << "\nSerrate's own: awkward has none of these.\n";
+    }
     for (const Kernel* kernel : members) print_kernel(out, *kernel);
   }
 }

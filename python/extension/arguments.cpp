@@ -31,15 +31,17 @@ std::string text_of(nb::handle object) { return nb::str(object).c_str(); }
 }  // namespace
 
 Unpacked::Unpacked(const Space& space, const char* name, const catalog::Kernel& kernel,
-                   const catalog::Specialisation& specialisation, const nb::args& objects)
+                   const catalog::Specialisation& specialisation, const nb::args& objects,
+                   Index* count)
     : space_(space), name_(name), kernel_(kernel) {
-  const std::size_t count = specialisation.parameters.size();
-  if (objects.size() != count) {
-    const std::string message = std::string(name_) + " takes " + std::to_string(count) +
+  arguments_.reserve(specialisation.parameters.size());
+  if (count != nullptr) arguments_.push_back({count, 1});
+  const std::size_t wanted = specialisation.parameters.size() - arguments_.size();
+  if (objects.size() != wanted) {
+    const std::string message = std::string(name_) + " takes " + std::to_string(wanted) +
                                 " arguments, not " + std::to_string(objects.size());
     throw nb::type_error(message.c_str());
   }
-  arguments_.reserve(count + 1);
   for (const nb::handle object : objects) {
     const auto [role, type] = specialisation.parameters[arguments_.size()];
     if (role == Role::scalar) {

@@ -3,6 +3,7 @@
 #include <nanobind/nanobind.h>
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,12 +17,11 @@ namespace serrate::detail::python {
 /// Python's arguments as the catalog takes them. Throws if any has the wrong type or layout.
 class Unpacked {
  public:
+  /// A `count` stands for the first argument, which `objects` then leave out.
   Unpacked(const Space& space, const char* name, const catalog::Kernel& kernel,
-           const catalog::Specialisation& specialisation, const nb::args& objects);
+           const catalog::Specialisation& specialisation, const nb::args& objects, Index* count);
 
-  void append(catalog::Argument argument) { arguments_.push_back(argument); }
-
-  [[nodiscard]] catalog::Arguments arguments() const { return arguments_; }
+  [[nodiscard]] std::span<catalog::Argument> arguments() { return arguments_; }
 
   /// In all the buffers.
   [[nodiscard]] Index items() const { return items_; }

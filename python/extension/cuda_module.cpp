@@ -6,7 +6,6 @@
 
 #include "engines.hpp"
 #include "gpu.hpp"
-#include "operations.hpp"
 #include "space.hpp"
 
 namespace serrate::detail::python {
@@ -57,7 +56,7 @@ class CudaSpace final : public Space {
 
 void bind(nb::module_& module) {
   auto* const space = new CudaSpace;
-  bind_kernels(module, *space, operations<DeviceEngine>());
+  bind_kernels(module, *space);
   bind_scratch(module, space->idle());
   module.def("built_capability", built_capability);
   module.def("gpu_capability", gpu_capability);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "engines.hpp"
-#include "operations.hpp"
 #include "pool.hpp"
 #include "space.hpp"
 
@@ -27,9 +26,7 @@ class HostSpace final : public Space {
   }
 
   Status run(const Call& call) override {
-    if (use_reference_ && call.specialisation.reference != nullptr) {
-      return call.specialisation.run_reference(call.arguments);
-    }
+    if (use_reference_) return call.specialisation.run_reference(call.arguments);
     Lease lease = idle_.take(0);
     if (!lease.engine) lease.engine = std::make_unique<HostEngine>(&Pool::instance());
     std::optional<WithoutGil> released;
@@ -50,7 +47,7 @@ class HostSpace final : public Space {
 
 void bind(nb::module_& module) {
   auto* const space = new HostSpace;
-  bind_kernels(module, *space, operations<HostEngine>());
+  bind_kernels(module, *space);
   bind_scratch(module, space->idle());
   module.def("threads", [] { return Pool::instance().count(); });
   module.def("use_reference", [space](bool use) { space->use_reference(use); });

@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 #include <thread>
-#include <utility>
-#include <vector>
 
 #include "arguments.hpp"
 
@@ -17,7 +15,7 @@ namespace {
 constexpr std::array<const char*, 6> role_names = {"scalar", "in",       "out",
                                                    "in_out", "table_in", "table_out"};
 
-/// A kernel or an operation, and its use so far.
+/// A kernel, and its use so far.
 struct Served {
   const catalog::Kernel* kernel;
   Index calls = 0;
@@ -27,8 +25,7 @@ struct Served {
 /// What the functions of one module share. The GIL guards it.
 struct Shared {
   Space& space;
-  std::vector<catalog::Kernel> operations;
-  std::map<std::string, Served> by_name;  ///< Only kernels' names begin with "awkward_".
+  std::map<std::string, Served> by_name;  ///< The names of awkward's begin with "awkward_".
   Tuning tuning;
 };
 
@@ -50,7 +47,7 @@ nb::dict describe_catalog(const Shared& shared) {
   return description;
 }
 
-/// One specialisation of a kernel or an operation.
+/// One specialisation of a kernel.
 class Function {
  public:
   Function(Shared& shared, const char* name, std::size_t signature) : shared_(&shared) {
@@ -61,13 +58,17 @@ class Function {
     specialisation_ = &served_->kernel->specialisations.at(signature);
   }
 
-  /// Throws if the arguments are wrong, or memory runs out.
-  Status operator()(const nb::args& objects, Index* result = nullptr) const {
-    Unpacked unpacked(shared_->space, name_, *served_->kernel, *specialisation_, objects);
-    if (result != nullptr) unpacked.append({result});
+  [[nodiscard]] bool begins_with_count() const {
+    const auto [role, type] = specialisation_->parameters.front();
+    return role == catalog::Role::out && type == catalog::Type::int64;
+  }
+
+  /// Throws if the arguments are wrong, or memory runs out. A `count` stands for the first one.
+  Status operator()(const nb::args& objects, Index* count = nullptr) const {
+    Unpacked unpacked(shared_->space, name_, *served_->kernel, *specialisation_, objects, count);
     const auto start = std::chrono::steady_clock::now();
-    const Status status = shared_->space.run(
-        {*specialisation_, unpacked.arguments(), unpacked.items(), shared_->tuning});
+    const Status status = shared_->space.run({*specialisation_, unpacked.arguments(),
+                                              unpacked.items(), shared_->tuning, count != nullptr});
     served_->time += std::chrono::steady_clock::now() - start;
     ++served_->calls;
     if (status.error == Error::out_of_memory) {
@@ -93,11 +94,16 @@ nb::object as_kernel(const Function& function, const nb::object& success,
   });
 }
 
-nb::object as_operation(const Function& function) {
+nb::object as_attempt(const Function& function) {
+  return nb::cpp_function([=](const nb::args& objects) { return function(objects).ok(); });
+}
+
+nb::object as_counter(const Function& function) {
+  if (!function.begins_with_count()) throw nb::type_error("a counter begins with an int64 output");
   return nb::cpp_function([=](const nb::args& objects) -> nb::object {
-    Index result = 0;
-    if (!function(objects, &result).ok()) return nb::none();
-    return nb::int_(result);
+    Index count = 0;
+    if (!function(objects, &count).ok()) return nb::none();
+    return nb::int_(count);
   });
 }
 
@@ -112,7 +118,15 @@ nb::dict tabulate_use(const Shared& shared, Figure figure) {
 
 Status Call::run_on(EngineBase& engine) const {
   engine.tuning() = tuning;
-  return specialisation.run(engine, arguments);
+  if (!counts) return specialisation.run(engine, arguments);
+  // A GPU cannot store to the host's memory, so the count goes through scratch, in the same call.
+  auto* const count = static_cast<Index*>(arguments.front().data);
+  return engine.call(specialisation.cpp_name, [&] {
+    const Out<Index> slot = engine.scratch<Index>(1);
+    arguments.front().data = slot.data();
+    (engine.on_device() ? specialisation.on_device : specialisation.on_host)(engine, arguments);
+    *count = engine.read(slot, 0);
+  });
 }
 
 WithoutGil::~WithoutGil() {
@@ -125,13 +139,14 @@ WithoutGil::~WithoutGil() {
   }
 }
 
-void bind_kernels(nb::module_& module, Space& space, std::vector<catalog::Kernel> operations) {
+void bind_kernels(nb::module_& module, Space& space) {
   import_numpy();
   nb::set_leak_warnings(false);  // Awkward's backends hold kernels until the process ends.
-  auto* const shared = new Shared{space, std::move(operations), {}, {}};
-  for (const auto& kernel : catalog::kernels())
-    shared->by_name["awkward_" + kernel.name] = {&kernel};
-  for (const auto& operation : shared->operations) shared->by_name[operation.name] = {&operation};
+  auto* const shared = new Shared{space, {}, {}};
+  for (const auto& kernel : catalog::kernels()) {
+    const char* const prefix = kernel.origin == catalog::Origin::awkward ? "awkward_" : "";
+    shared->by_name[prefix + kernel.name] = {&kernel};
+  }
 
   module.def("catalog", [shared] { return describe_catalog(*shared); });
   module.def("kernel", [shared](const char* name, std::size_t signature, const nb::object& success,
@@ -139,8 +154,11 @@ void bind_kernels(nb::module_& module, Space& space, std::vector<catalog::Kernel
     if (!std::string_view(name).starts_with("awkward_")) throw nb::key_error(name);
     return as_kernel(Function(*shared, name, signature), success, on_failure);
   });
-  module.def("operation", [shared](const char* name, std::size_t signature) {
-    return as_operation(Function(*shared, name, signature));
+  module.def("attempt", [shared](const char* name, std::size_t signature) {
+    return as_attempt(Function(*shared, name, signature));
+  });
+  module.def("counter", [shared](const char* name, std::size_t signature) {
+    return as_counter(Function(*shared, name, signature));
   });
   module.def("calls", [shared] {
     return tabulate_use(*shared, [](const Served& served) { return served.calls; });

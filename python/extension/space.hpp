@@ -4,7 +4,7 @@
 #include <nanobind/nanobind.h>
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include <serrate/catalog/catalog.hpp>
 
@@ -15,9 +15,10 @@ namespace serrate::detail::python {
 /// A call whose arguments have been checked.
 struct Call {
   const catalog::Specialisation& specialisation;
-  catalog::Arguments arguments;
+  std::span<catalog::Argument> arguments;
   Index items;  ///< In all its buffers.
   Tuning tuning;
+  bool counts;  ///< Whether the first argument is one `Index` in host memory, for an output.
 
   Status run_on(EngineBase& engine) const;
 };
@@ -48,8 +49,8 @@ class WithoutGil {
   PyThreadState* state_;
 };
 
-/// Adds the functions that reach the catalog's kernels and these operations to a module;
-/// _extension.py describes them. The space must never be destroyed.
-void bind_kernels(nb::module_& module, Space& space, std::vector<catalog::Kernel> operations = {});
+/// Adds the functions that reach the catalog's kernels to a module; _extension.py describes them.
+/// The space must never be destroyed.
+void bind_kernels(nb::module_& module, Space& space);
 
 }  // namespace serrate::detail::python

@@ -53,7 +53,7 @@ def enabled(*, any_version: bool = False) -> Iterator[None]:
 def stats() -> dict[str, int]:
     """The calls that this process has served, by kernel: `{"awkward_reduce_sum": 3, ...}`."""
     counts = [_usage.calls(module) for module in _extension.loaded()]
-    kernels = filter(_extension.is_kernel, counts[0])
+    kernels = filter(_extension.is_upstream, counts[0])
     return {name: sum(count[name] for count in counts) for name in kernels}
 
 

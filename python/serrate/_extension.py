@@ -14,7 +14,7 @@ Parameter = tuple[str, str, str]
 
 class Extension(Protocol):
     def catalog(self) -> dict[str, list[list[Parameter]]]:
-        """The signatures of each kernel, by upstream's name, and of each operation."""
+        """The signatures of each kernel, by upstream's name if it has one."""
 
     def kernel(
         self,
@@ -29,11 +29,17 @@ class Extension(Protocol):
         It returns `success`, or `on_failure(message, C++ name, identity, attempt)`.
         """
 
-    def operation(self, name: str, signature: int, /) -> Callable[..., int | None]:
-        """A function of extension/structure.hpp. It returns its number or 0; None if it fails."""
+    def attempt(self, name: str, signature: int, /) -> Callable[..., bool]:
+        """A kernel as a function that says only whether it succeeded."""
+
+    def counter(self, name: str, signature: int, /) -> Callable[..., int | None]:
+        """A kernel whose first parameter receives one int64, as a function of the others.
+
+        It returns that number, or None if the kernel fails. Outputs must not overlap.
+        """
 
     def calls(self) -> dict[str, int]:
-        """How often each kernel and operation has run."""
+        """How often each kernel has run."""
 
     def seconds(self) -> dict[str, float]:
         """For how long."""
@@ -59,8 +65,8 @@ host = cast(HostExtension, importlib.import_module("serrate._host"))
 host.set_threads(_threads.default_count())
 
 
-def is_kernel(name: str) -> bool:
-    """Whether it is one of awkward's, and not an operation of Serrate's own."""
+def is_upstream(name: str) -> bool:
+    """Whether a kernel is one of awkward's, and not Serrate's own."""
     return name.startswith("awkward_")
 
 

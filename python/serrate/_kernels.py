@@ -50,7 +50,7 @@ def signatures() -> dict[Key, tuple[int, list[_extension.Parameter]]]:
     """For each key, the place of its signature among the kernel's, and that signature."""
     table = {}
     for name, choices in _extension.host.catalog().items():
-        for place, parameters in enumerate(choices if _extension.is_kernel(name) else []):
+        for place, parameters in enumerate(choices if _extension.is_upstream(name) else []):
             types = [np.dtype(dtype).type for _, role, dtype in parameters if role != "scalar"]
             table[(name, *types)] = place, parameters
     return table

@@ -1,4 +1,4 @@
-"""The compiled operations on indices and masks, as functions of NumPy or CuPy arrays."""
+"""The work on indices and masks that awkward leaves to NumPy and CuPy, done by kernels."""
 
 import sys
 from collections.abc import Callable
@@ -12,6 +12,10 @@ Array = Any
 
 LEAST_HOST_ITEMS = 2048
 """On fewer, NumPy is done in the time that it takes to prepare a call."""
+
+_GLANCE_ITEMS = 4096
+_WORTH_A_GLANCE = 64 * _GLANCE_ITEMS
+"""Unequal offsets nearly always differ early, so long ones are first compared on a few items."""
 
 _BOOL, _INT8, _INT64 = np.dtype(np.bool_), np.dtype(np.int8), np.dtype(np.int64)
 
@@ -27,19 +31,26 @@ class Operations:
         self._array_type = library.ndarray
         catalog = module.catalog()
 
-        def by_type(name: str) -> dict[np.dtype[Any], Callable[..., int | None]]:
-            types = (np.dtype(parameters[0][2]) for parameters in catalog[name])
-            return {dtype: module.operation(name, place) for place, dtype in enumerate(types)}
+        def by_type(name: str, *same: int) -> dict[np.dtype[Any], Callable[..., bool]]:
+            """The specialisations in which those parameters have the type of the first."""
+            return {
+                np.dtype(parameters[0][2]): module.attempt(name, place)
+                for place, parameters in enumerate(catalog[name])
+                if all(parameters[other][2] == parameters[0][2] for other in same)
+            }
 
-        self._gather, self._choose, self._equal = map(by_type, ("gather", "choose", "equal"))
+        self._gather, self._choose = by_type("gather"), by_type("choose")
+        self._equal = by_type("check_equal", 1)
         self._bits_by_size = {dtype.itemsize: dtype for dtype in self._gather}
-        self._check_index = module.operation("check_index", 0)
-        self._copy_index = module.operation("copy_index", 0)
-        self._count_set = module.operation("count_set", 0)
-        self._find_set = module.operation("find_set", 0)
-        self._mask_lists = module.operation("mask_lists", 0)
-        self._total = module.operation("total", 0)
-        self._repeat = module.operation("repeat", 0)
+        # The first specialisation of each has int64 throughout.
+        self._check_index = module.attempt("awkward_IndexedArray_validity", 0)
+        self._copy_index = module.attempt("awkward_IndexedArray_getitem_nextcarry", 0)
+        self._regularize = module.attempt("awkward_RegularArray_getitem_next_array_regularize", 0)
+        self._count_missing = module.counter("awkward_ByteMaskedArray_numnull", 0)
+        self._find_present = module.attempt("awkward_ByteMaskedArray_getitem_nextcarry", 0)
+        self._mask_lists = module.attempt("mask_lists", 0)
+        self._offsets_of_counts = module.counter("offsets_of_counts", 0)
+        self._repeat = module.attempt("repeat", 0)
 
     def gather(self, items: Array, index: Array, *, wrap: bool = False) -> Array | None:
         """`items[index]`; None if an index is out of range, or is negative without `wrap`."""
@@ -47,10 +58,11 @@ class Operations:
             return None
         if (bits := self._bits_by_size.get(items.itemsize)) is None:
             return None
-        out = self.library.empty(index.size, items.dtype)
-        shift = items.size if wrap else 0
-        done = self._gather[bits](out.view(bits), items.view(bits), self._wide(index), shift)
-        return None if done is None else out
+        size, shift = index.size, items.size if wrap else 0
+        out = self.library.empty(size, items.dtype)
+        gather = self._gather[bits]
+        done = gather(out.view(bits), items.view(bits), self._wide(index), size, shift, False)
+        return out if done else None
 
     def take(self, items: Array, index: Array) -> Array | None:
         """`items[index]`. An index out of range raises NumPy's error, where CuPy would wrap it."""
@@ -58,8 +70,10 @@ class Operations:
             return None
         out = self.gather(items, index, wrap=True)
         if out is None and self.on_device:
-            length = len(items)
-            if self._check_index(self._wide(index), -length, length) is None:
+            size, length = index.size, len(items)
+            if not self._regularize(
+                self.library.empty(size, _INT64), self._wide(index), size, length
+            ):
                 np.broadcast_to(False, length)[index.get()]  # NumPy words the error.
         return out
 
@@ -67,10 +81,11 @@ class Operations:
         """The index or a copy, if all of it is from 0 up to `length`."""
         if not self._is_long(index) or index.dtype != _INT64:
             return None
+        size = index.size
         if not copy:
-            return None if self._check_index(index, 0, length) is None else index
-        out = self.library.empty(index.size, _INT64)
-        return None if self._copy_index(out, index, length) is None else out
+            return index if self._check_index(index, size, length, False) else None
+        out = self.library.empty(size, _INT64)
+        return out if self._copy_index(out, index, size, length) else None
 
     def equal(self, left: Array, right: Array) -> bool | None:
         """Whether two arrays of offsets, of one type and length, are equal."""
@@ -78,37 +93,46 @@ class Operations:
             return None
         if left is right:
             return True
-        if not self._is_flat(right) or right.dtype != left.dtype or right.size != left.size:
+        size = left.size
+        if not self._is_flat(right) or right.dtype != left.dtype or right.size != size:
             return None
-        return bool(compare(left, right))
+        if size >= _WORTH_A_GLANCE and not compare(left, right, _GLANCE_ITEMS):
+            return False
+        return compare(left, right, size)
 
     def count(self, mask: Array) -> int | None:
         """How many items of a mask are set."""
         if not self._is_long(mask) or mask.dtype not in (_BOOL, _INT8):
             return None
-        return self._count_set(mask)
+        return self._count_missing(mask, mask.size, False)
 
     def find(self, mask: Array) -> Array | None:
         """Where they are."""
         if (count := self.count(mask)) is None:
             return None
         positions = self.library.empty(count, _INT64)
-        return None if self._find_set(positions, mask) is None else positions
+        return positions if self._find_present(positions, mask, mask.size, True) else None
 
     def mask_lists(self, mask: Array, offsets: Array) -> tuple[Array, Array] | None:
         """The offsets and the positions of what lists keep, if they ascend over the whole mask."""
         if mask.dtype != _BOOL or (count := self.count(mask)) is None:
             return None
-        kept = self.library.empty(offsets.size, _INT64), self.library.empty(count, _INT64)
-        return None if self._mask_lists(*kept, mask, self._wide(offsets)) is None else kept
+        size = offsets.size
+        new_offsets, positions = self.library.empty(size, _INT64), self.library.empty(count, _INT64)
+        done = self._mask_lists(positions, new_offsets, mask, mask.size, self._wide(offsets), size)
+        return (new_offsets, positions) if done else None
 
     def repeat(self, values: Array, counts: Array) -> Array | None:
         if not self._is_long(counts) or not self._is_flat(values) or values.size != counts.size:
             return None
-        if not values.dtype == counts.dtype == _INT64 or (total := self._total(counts)) is None:
+        if not values.dtype == counts.dtype == _INT64:
             return None
-        out = self.library.empty(total, values.dtype)
-        return None if self._repeat(out, values, counts) is None else out
+        lists = counts.size
+        offsets = self.library.empty(lists + 1, _INT64)
+        if (total := self._offsets_of_counts(offsets, counts, lists)) is None or total < 0:
+            return None
+        out = self.library.empty(total, _INT64)
+        return out if self._repeat(out, values, offsets, lists, False) else None
 
     def choose(self, mask: Array, if_set: Array, if_clear: Array) -> Array | None:
         if not (self._is_long(mask) and self._is_flat(if_set) and self._is_flat(if_clear)):
@@ -118,11 +142,11 @@ class Operations:
             return None
         if mask.dtype != _BOOL or if_clear.dtype != dtype:
             return None
-        if not mask.size == if_set.size == if_clear.size:
+        if not (size := mask.size) == if_set.size == if_clear.size:
             return None
-        out = self.library.empty(mask.size, dtype)
-        done = self._choose[bits](out.view(bits), mask, if_set.view(bits), if_clear.view(bits))
-        return None if done is None else out
+        out, choose = self.library.empty(size, dtype), self._choose[bits]
+        done = choose(out.view(bits), mask, if_set.view(bits), if_clear.view(bits), size)
+        return out if done else None
 
     def _is_flat(self, array: Array) -> bool:
         return type(array) is self._array_type and array.ndim == 1 and array.flags.c_contiguous

@@ -4,7 +4,7 @@ from serrate import _extension, _usage
 
 
 def table(total_seconds: float) -> str:
-    """The kernels and operations that have run, the slowest first, as shares of a whole run."""
+    """The kernels that have run, the slowest first, as shares of a whole run."""
     rows = []
     for backend, module in zip(("cpu", "cuda"), _extension.loaded(), strict=False):
         seconds, counts = _usage.seconds(module), _usage.calls(module)

@@ -52,6 +52,8 @@ expect(list_mistyped_kernel 2 "nearest is \"ListArray_validity\"" list --kernel 
 expect(list_unwritable_json 2 "absent/out.json: cannot be written" list --json absent/out.json)
 if(NOT SERRATE_FAMILIES AND NOT SERRATE_ONE_TYPE)
   expect_file(kernel_reference "${PROJECT_SOURCE_DIR}/docs/kernels.md" list --markdown)
+  expect(inputs_only_awkwards 0 "^{.kernel.:.localindex[^\n]*\n$"
+         inputs --kernel gather --kernel localindex)
 endif()
 
 expect(run 0 "reference: 2 of 2 cases passed.*serial: 2 of 2" run "${files}/right.json" --threads 2)

@@ -14,6 +14,10 @@ from serrate import _check, _hooks, _operations, _versions
 SIZE = 5000
 """Several tiles of a device, and enough for the host's hooks."""
 
+CHECK_INDEX = "awkward_IndexedArray_validity"
+COPY_INDEX = "awkward_IndexedArray_getitem_nextcarry"
+FIND_SET = "awkward_ByteMaskedArray_getitem_nextcarry"
+
 DTYPES = ["?", "i1", "u2", "f2", "i4", "f4", "u8", "f8", "c8", "M8[s]", "m8[ns]"]
 
 
@@ -73,7 +77,7 @@ def attempt(operation, arguments):
 
 @pytest.fixture
 def compare(backend):
-    """`served` names the compiled operation that must run, or is None if the hook may decline."""
+    """`served` names the kernel that must run, or is None if the hook may decline."""
 
     def move(argument):
         if isinstance(argument, np.ndarray):
@@ -181,12 +185,12 @@ def test_lists_are_carried(compare):
 
 
 def test_records_are_carried_lazily(compare):
-    compare("copy_index", getitem, records(), places())
-    compare("check_index", getitem, records(), places(dtype="i4"))
-    compare("check_index", getitem, records(), numbers(dtype="?") | (places() > 99))
-    compare("copy_index", getitem, records(), places(-SIZE))
-    compare("copy_index", getitem, records(), places(at77=SIZE), raises=IndexError)
-    compare("check_index", ak.combinations, ak.zip({"x": lists()[8:]}), 2)
+    compare(COPY_INDEX, getitem, records(), places())
+    compare(CHECK_INDEX, getitem, records(), places(dtype="i4"))
+    compare(CHECK_INDEX, getitem, records(), numbers(dtype="?") | (places() > 99))
+    compare(COPY_INDEX, getitem, records(), places(-SIZE))
+    compare(COPY_INDEX, getitem, records(), places(at77=SIZE), raises=IndexError)
+    compare(CHECK_INDEX, ak.combinations, ak.zip({"x": lists()[8:]}), 2)
 
 
 @pytest.mark.parametrize("form", [lambda x: x, ak.Array, ak.to_layout, lambda x: (x,)])
@@ -275,13 +279,13 @@ def array_equal(left, right):
 @pytest.mark.parametrize("size", [1, SIZE, 300_000])
 def test_offsets_are_compared(compare, dtype, size):
     left = numbers(size, dtype)
-    compare("equal", array_equal, left, left.copy())
-    compare("equal", lambda x: array_equal(x, x[:]), left)
-    compare("equal", lambda x: array_equal(x[1:], x[:-1]), left)
+    compare("check_equal", array_equal, left, left.copy())
+    compare("check_equal", lambda x: array_equal(x, x[:]), left)
+    compare("check_equal", lambda x: array_equal(x[1:], x[:-1]), left)
     for at in 0, size // 2, size - 1:
         right = left.copy()
         right[at] += 1 << 30
-        compare("equal", array_equal, left, right)
+        compare("check_equal", array_equal, left, right)
 
 
 def test_other_arrays_are_compared_as_before(compare):
@@ -302,8 +306,8 @@ MASKS = {
 
 @pytest.mark.parametrize("mask", MASKS.values(), ids=MASKS)
 def test_set_items_are_found_and_counted(compare, mask):
-    compare("find_set", lambda x: nplike(x).nonzero(x), mask)
-    compare("find_set", lambda x: nplike(x).nonzero(x[3:]), mask)
+    compare(FIND_SET, lambda x: nplike(x).nonzero(x), mask)
+    compare(FIND_SET, lambda x: nplike(x).nonzero(x[3:]), mask)
     compare(None, lambda x: int(nplike(x).count_nonzero(x)), mask)
     compare(None, lambda x: nplike(x).nonzero(x.reshape(2, -1)), mask)
 
@@ -439,20 +443,33 @@ def test_a_hook_knows_the_code_that_it_replaces(hook):
     assert hook.found_digest() in hook.digests.split()
 
 
-def test_an_operation_stays_within_its_buffers(backend):
+def test_an_attempt_stays_within_its_buffers(backend):
     def run(name, *arguments):
         arrays = [backend.buffer(x) if isinstance(x, np.ndarray) else x for x in arguments]
         room = arrays[0]
         arrays[0] = room[:10]
-        assert backend.module.operation(name, 0)(*arrays) is None
+        assert backend.module.attempt(name, 0)(*arrays) is False
         assert not room[10:].any()
 
-    room, mask = np.zeros(4 * SIZE, "i8"), np.ones(SIZE, "?")
-    run("gather", room.view("u8"), places(dtype="u8"), places(), 0)
-    run("choose", room.view("u8"), mask, places(dtype="u8"), places(dtype="u8"))
-    run("copy_index", room, places(), SIZE)
-    run("find_set", room, mask)
-    run("mask_lists", room, room[:SIZE].copy(), mask, np.arange(SIZE + 1))
-    run("repeat", room, places(), places(0, 3))
+    room, mask, items = np.zeros(4 * SIZE, "i8"), np.ones(SIZE, "?"), places(dtype="u8")
+    offsets = np.arange(SIZE + 1)
+    run("gather", room.view("u8"), items, places(), SIZE, 0, False)
+    run("choose", room.view("u8"), mask, items, items, SIZE)
+    run(COPY_INDEX, room, places(), SIZE, SIZE)
+    run(FIND_SET, room, mask, SIZE, True)
+    run("mask_lists", room, 0 * offsets, mask, SIZE, offsets, SIZE + 1)
+    run("repeat", room, places(), offsets, SIZE, False)
     with pytest.raises(TypeError, match="gather: index must hold int64"):
-        run("gather", room.view("u8"), places(dtype="u8"), places(dtype="i4"), 0)
+        run("gather", room.view("u8"), items, places(dtype="i4"), SIZE, 0, False)
+
+
+def test_a_counter_returns_its_first_output(backend):
+    total = backend.module.counter("offsets_of_counts", 0)
+    offsets = backend.buffer(np.zeros(4, "i8"))
+    assert total(offsets, backend.buffer(np.array([2, 0, 5])), 3) == 7
+    assert offsets.tolist() == [0, 2, 2, 7]
+    assert total(offsets, backend.buffer(np.array([2, -1, 5])), 3) is None
+    with pytest.raises(TypeError, match="offsets_of_counts takes 3 arguments, not 1"):
+        total(offsets)
+    with pytest.raises(TypeError, match="a counter begins with an int64 output"):
+        backend.module.counter("check_equal", 0)

@@ -36,11 +36,13 @@ def test_scratch_beyond_the_bound_is_not_kept():
     count, bound = 70 << 20, 512 << 20
     zeros = np.zeros(count, np.int64)  # Never written, so it takes no memory.
     serrate.release_scratch()
-    repeat = serrate._extension.host.operation("repeat", 0)
-    assert repeat(zeros[:0], zeros[:1000], zeros[:1000]) == 0
+    parents = serrate._extension.host.attempt(
+        "awkward_ListOffsetArray_reduce_local_nextparents_64", 0
+    )
+    assert parents(zeros[:0], zeros, 1000, 1)
     assert serrate.info().scratch_bytes > 8 * 1000
     assert 8 * count > bound
-    assert repeat(zeros[:0], zeros, zeros) == 0
+    assert parents(zeros[:0], zeros, count - 1, 1)
     assert serrate.info().scratch_bytes == 0
 
 
@@ -80,8 +82,9 @@ def test_running_out_of_gpu_memory_is_an_error_that_passes(cuda, run_python):
         small, size = cupy.zeros(1, "?"), 1 << 46
         memory = cupy.cuda.UnownedMemory(small.data.ptr, size, small, small.device.id)
         mask = cupy.ndarray(size, "?", cupy.cuda.MemoryPointer(memory, 0))
+        find = serrate._extension.cuda().attempt("awkward_ByteMaskedArray_getitem_nextcarry", 0)
         try:
-            serrate._extension.cuda().operation("count_set", 0)(mask)
+            find(cupy.zeros(1, "i8"), mask, size, True)
         except MemoryError as error:
             print(error)
         lists = ak.to_backend([[3, 1, 2], [], [5, 4]], "cuda")

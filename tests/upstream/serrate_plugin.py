@@ -90,7 +90,7 @@ class Judge:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        total, kernels = self._calls.total(), sum(map(_extension.is_kernel, +self._calls))
+        total, kernels = self._calls.total(), sum(map(_extension.is_upstream, +self._calls))
         verdict = "" if total else ", so the run fails"
         used = f"{kernels} kernels and {len(+self._calls) - kernels} operations"
         terminalreporter.write_line(f"Serrate served {total} calls of {used}{verdict}")
