@@ -10,7 +10,6 @@ option(SERRATE_TOOLS "Build the serrate command, the benchmarks and the examples
        ${PROJECT_IS_TOP_LEVEL})
 option(SERRATE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SERRATE_PYTHON "Build the Python extension" OFF)
-option(SERRATE_DEVICE_ON_HOST "Without a GPU space, compile the device kernels for the host" OFF)
 option(SERRATE_ONE_TYPE "Compile each kernel for its first types only" OFF)
 set(SERRATE_FAMILIES "" CACHE STRING "Build only the families whose names match this expression")
 

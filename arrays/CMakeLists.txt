@@ -4,7 +4,7 @@ if(NOT SERRATE_ARRAYS OR SKBUILD)
   return()
 endif()
 
-# Only the steps of fused loops hold device code. The rest does not include Kokkos.
+# Only the cutting of long lists into pieces runs through Kokkos. The rest does not include Kokkos.
 file(GLOB sources CONFIGURE_DEPENDS source/*.cpp)
 add_library(serrate_host_arrays OBJECT ${sources})
 serrate_configure(serrate_host_arrays)
@@ -13,11 +13,9 @@ add_library(serrate_arrays STATIC $<TARGET_OBJECTS:serrate_host_arrays>)
 add_library(Serrate::arrays ALIAS serrate_arrays)
 set_target_properties(serrate_arrays PROPERTIES EXPORT_NAME arrays)
 target_link_libraries(serrate_arrays PUBLIC serrate)
-if(SERRATE_HAS_DEVICE_KERNELS)
-  add_library(serrate_device_arrays OBJECT source/steps.cpp)
-  serrate_configure_device(serrate_device_arrays)
-  target_sources(serrate_arrays PRIVATE $<TARGET_OBJECTS:serrate_device_arrays>)
-endif()
+add_library(serrate_kokkos_arrays OBJECT source/pieces.cpp)
+serrate_configure_kokkos(serrate_kokkos_arrays)
+target_sources(serrate_arrays PRIVATE $<TARGET_OBJECTS:serrate_kokkos_arrays>)
 
 if(SERRATE_ARROW)
   enable_language(C)

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <serrate/arrays/detail/run_store.hpp>
+#include <serrate/arrays/detail/running.hpp>
 #include <serrate/arrays/reducers.hpp>
 
 namespace serrate {

@@ -7,9 +7,9 @@
 #include <type_traits>
 
 #include <serrate/arrays/detail/runtime.hpp>
-#include <serrate/kernels/primitives/device/engine.hpp>
-#include <serrate/kernels/primitives/host/engine.hpp>
-#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
+#include <serrate/kernels/engine/kokkos_engine.hpp>
+#include <serrate/kernels/engine/kokkos_threads.hpp>
 
 namespace serrate {
 namespace detail::arrays {
@@ -19,14 +19,14 @@ inline constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSp
 
 /// Without a GPU, the tests run the device's forms on the default space.
 template <class Space>
-#ifdef SERRATE_FOR_DEVICE
+#ifdef SERRATE_FOR_KOKKOS
 inline constexpr bool uses_device_engine = std::is_same_v<Space, DeviceSpace>;
 #else
 inline constexpr bool uses_device_engine = !on_host<Space>;
 #endif
 
 template <class Space>
-using EngineOf = std::conditional_t<uses_device_engine<Space>, DeviceEngine, HostEngine>;
+using EngineOf = std::conditional_t<uses_device_engine<Space>, KokkosEngine, HostEngine>;
 
 template <class Space>
 struct RuntimeOn : Runtime {
@@ -34,7 +34,7 @@ struct RuntimeOn : Runtime {
 
   explicit RuntimeOn(const Space& space) : instance(space), threads(space) {
     if constexpr (uses_device_engine<Space>) {
-      own_engine = std::make_unique<DeviceEngine>(space);
+      own_engine = std::make_unique<KokkosEngine>(space);
     } else {
       own_engine = std::make_unique<HostEngine>(&threads);
     }

@@ -54,7 +54,7 @@ Status Specialisation::run(EngineBase& engine, Arguments arguments) const {
     if (has_overlapping_output(engine.footprint(), parameters, arguments)) {
       return engine.fail(Error::output_overlaps);
     }
-    (engine.on_device() ? on_device : on_host)(engine, arguments);
+    (engine.is_kokkos() ? on_kokkos : on_host)(engine, arguments);
   });
 }
 

@@ -10,7 +10,7 @@
 
 #include <serrate/catalog/item_type.hpp>
 #include <serrate/core/status.hpp>
-#include <serrate/kernels/primitives/engine.hpp>
+#include <serrate/kernels/engine/engine.hpp>
 
 namespace serrate::detail::catalog {
 
@@ -37,7 +37,7 @@ struct Specialisation {
   std::vector<Parameter> parameters;
   Status (*reference)(const char* cpp_name, Arguments arguments);
   void (*on_host)(EngineBase& engine, Arguments arguments);
-  void (*on_device)(EngineBase& engine, Arguments arguments);  ///< Null without device kernels.
+  void (*on_kokkos)(EngineBase& engine, Arguments arguments);  ///< Null in a build without Kokkos.
 
   [[nodiscard]] Status run_reference(Arguments arguments) const;
 

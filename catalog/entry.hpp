@@ -9,7 +9,7 @@
 #include <serrate/catalog/catalog.hpp>
 #include <serrate/core/call.hpp>
 #include <serrate/core/type_lists.hpp>
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 #include <serrate/reference/forward.hpp>
 
 namespace serrate::detail::catalog {
@@ -79,9 +79,9 @@ Specialisation specialise(const char* cpp_name, Reference /*reference*/, Paralle
     const auto run = [&](auto... all) { Parallel()(static_cast<HostEngine&>(engine), all...); };
     call_unpacked<Parameters...>(run, arguments, engine.fault(), &engine);
   };
-#ifdef SERRATE_HAS_DEVICE_KERNELS
-  result.on_device = [](EngineBase& engine, Arguments arguments) {
-    const auto run = [&](auto... all) { Parallel()(as_device(engine), all...); };
+#ifdef SERRATE_HAS_KOKKOS
+  result.on_kokkos = [](EngineBase& engine, Arguments arguments) {
+    const auto run = [&](auto... all) { Parallel()(as_kokkos(engine), all...); };
     call_unpacked<Parameters...>(run, arguments, engine.fault(), &engine);
   };
 #endif

@@ -19,10 +19,6 @@ if(SERRATE_CUDA AND NOT Kokkos_ENABLE_CUDA)
   message(FATAL_ERROR "SERRATE_CUDA is on, but the Kokkos in ${Kokkos_DIR} has no CUDA. "
                       "Pass -DSERRATE_OWN_KOKKOS=ON to build one that has.")
 endif()
-set(SERRATE_HAS_DEVICE_KERNELS OFF)
-if(SERRATE_HAS_GPU OR SERRATE_DEVICE_ON_HOST)
-  set(SERRATE_HAS_DEVICE_KERNELS ON)
-endif()
 
 # Gives a target of ours its language, headers and warnings. None of that reaches its users.
 # Results are equal on all spaces only if no compiler fuses a product with a sum.
@@ -36,18 +32,18 @@ function(serrate_configure target)
   endif()
   target_compile_definitions(${target} PRIVATE
     $<$<BOOL:${SERRATE_ONE_TYPE}>:SERRATE_ONE_TYPE>
-    $<$<BOOL:${SERRATE_HAS_DEVICE_KERNELS}>:SERRATE_HAS_DEVICE_KERNELS>)
+    $<$<BOOL:${SERRATE_LIBRARY}>:SERRATE_HAS_KOKKOS>)
   # For test programs only, so that the library compiles alike with any choice of families.
   if(SERRATE_FAMILIES AND target MATCHES "_tests$")
     target_compile_definitions(${target} PRIVATE SERRATE_SOME_FAMILIES)
   endif()
 endfunction()
 
-# As serrate_configure, for a target whose primitives run on the device.
-function(serrate_configure_device target)
+# As serrate_configure, for a target whose primitives run through Kokkos.
+function(serrate_configure_kokkos target)
   serrate_configure(${target})
   target_link_libraries(${target} PRIVATE Kokkos::kokkos)
-  target_compile_definitions(${target} PRIVATE SERRATE_FOR_DEVICE)
+  target_compile_definitions(${target} PRIVATE SERRATE_FOR_KOKKOS)
   # An installed Kokkos sets the first variable, and one in the parent project the second.
   if(Kokkos_ENABLE_CUDA AND "${Kokkos_CXX_COMPILER_ID}${KOKKOS_CXX_COMPILER_ID}" MATCHES NVIDIA)
     target_compile_options(${target} PRIVATE --fmad=false)

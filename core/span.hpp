@@ -226,7 +226,7 @@ class Table {
 /// short of `count` is a fault.
 template <class... Spans>
 SERRATE_FUNCTION Index within(Index count, const Spans&... spans) {
-  const auto cut = [&count](const auto& span) {
+  [[maybe_unused]] const auto cut = [&count](const auto& span) {
     if (count <= span.size()) return;
     span.fault().raise();
     count = span.size();

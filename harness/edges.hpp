@@ -5,8 +5,7 @@
 #include <set>
 #include <vector>
 
-#include <serrate/kernels/primitives/host/tuning.hpp>
-#include <serrate/kernels/primitives/ranks.hpp>
+#include <serrate/kernels/primitives/common/selection.hpp>
 #include <serrate/kernels/primitives/tuning.hpp>
 
 namespace serrate::detail::harness {
@@ -18,20 +17,21 @@ inline const std::vector<Index>& edge_lengths() {
         1,
         Tuning::forced().tile_limit,
         2 * Tuning().host_grain,
-        Ranks::word_bits,
-        host_chunk_lists,
+        Selection::word_bits,
+        host_batch_lists,
         host_length_classes,
         fill_width,
         host_fold_width,
         host_tuple_block,
         host_tile,
         host_narrow_columns,
-        host_marked_lists,
         host_marked_items,
         host_lane_lists,
         host_lane_lookahead,
-        host_prefetch_distance,
-        host_near_items,
+        host_in_place_entries,
+        host_compared_bytes,
+        few_ranges,
+        most_counted_keys,
         host_screen_items,
         host_batch_items,
         host_opening_items,
@@ -41,16 +41,17 @@ inline const std::vector<Index>& edge_lengths() {
         host_small_run_strings,
         host_small_run_bytes,
         host_pivot_samples,
-        team_threads,
-        warp_lanes,
+        block_threads,
+        warp_size,
         thread_items,
         tile_items,
-        team_threads * wide_thread_items,
+        block_threads * wide_thread_items,
         2 * tile_items,
         4 * tile_items,
-        team_threads * (scan_lane_bytes / 8 - 1),
-        team_threads * (scan_lane_bytes / 16 - 1),
-        device_opening_items,
+        block_threads * (team_scan_bytes / 8 - 1),
+        block_threads * (cuda_scan_bytes / 8 - 1),
+        block_threads * (cuda_scan_bytes / 16 - 1),
+        gpu_opening_items,
         quick_list_limit,
         quick_tile_lists,
         counting_sort_limit,
@@ -58,13 +59,13 @@ inline const std::vector<Index>& edge_lengths() {
         sort_chunk,
         sort_run,
         host_strip_columns,
-        device_piece_bytes,
+        vector_bytes,
         host_short_bytes,
-        first_band_columns,
-        first_band_columns * band_growth,
+        first_range_columns,
+        first_range_columns * column_range_growth,
         short_list_limit,
         host_fold_block,
-        device_fold_block,
+        gpu_fold_block,
     };
     std::set<Index> lengths;
     for (const Index edge : thresholds) lengths.insert({edge - 1, edge, edge + 1});

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <serrate/kernels/primitives/engine.hpp>
+#include <serrate/kernels/engine/engine.hpp>
 
 namespace serrate::detail::harness {
 

@@ -55,7 +55,7 @@ Runtime::~Runtime() { backend::finalize(); }
 
 std::vector<std::string> space_names() {
   std::vector<std::string> names = {"reference", "serial", backend::threaded_space_name()};
-  // Device kernels on a host space are for testing, and slower than the host's own.
+  // "teams" is for testing, and slower than the host's own kernels.
   names.insert(backend::has_gpu() ? names.end() : names.begin() + 1, backend::device_space_name());
   std::erase(names, "");
   return names;
@@ -80,7 +80,8 @@ std::string to_string(const Mode& mode) {
   return text;
 }
 
-Space::Space(std::string_view name, const SpaceOptions& options) : name_(name) {
+Space::Space(std::string_view name, const SpaceOptions& options)
+    : name_(name), own_instance_(options.own_instance) {
   const std::vector<std::string> names = space_names();
   if (std::find(names.begin(), names.end(), name) == names.end()) {
     std::string text = "unknown space " + in_quotes(name) + "; this build has";
@@ -90,22 +91,22 @@ Space::Space(std::string_view name, const SpaceOptions& options) : name_(name) {
   if (name != "reference" && name != "serial" && !backend::is_initialized()) {
     throw std::logic_error("the space " + in_quotes(name) + " needs a Runtime");
   }
-  const bool on_device = name == backend::device_space_name();
+  is_device_ = name == backend::device_space_name();
   if (name == backend::threaded_space_name())
     threads_ = std::make_unique<ThreadLimit>(options.threads, options.own_instance);
-  if (on_device) {
+  if (is_device_) {
     engine_ = backend::make_device_engine(options.own_instance);
   } else if (name != "reference") {
     engine_ = std::make_unique<HostEngine>(threads_.get());
   }
   const bool exact =
       options.exact_buffers || under_sanitizer || std::getenv("SERRATE_EXACT_BUFFERS") != nullptr;
-  memory_ = std::make_unique<Memory>(on_device ? engine_.get() : nullptr, exact);
+  memory_ = std::make_unique<Memory>(is_device_ ? engine_.get() : nullptr, exact);
 }
 
 Space::~Space() = default;
 
-bool Space::on_gpu() const { return !is_reference() && engine_->on_device() && backend::has_gpu(); }
+bool Space::on_gpu() const { return is_device_ && backend::has_gpu(); }
 
 bool Space::exact_buffers() const { return memory_->exact(); }
 
@@ -118,12 +119,25 @@ Result Space::run(const Call& call, const Mode& mode, const std::optional<Overla
   return {status, staged.download(), mode.poison};
 }
 
+void Space::set_mode(const Mode& mode) {
+  if (threads_ != nullptr && engine_->is_kokkos() != mode.portable) {
+    if (other_form_ == nullptr) other_form_ = backend::make_portable_host_engine(own_instance_);
+    other_form_->take_over(*engine_);
+    engine_.swap(other_form_);
+  }
+  engine_->tuning() = mode.forced ? Tuning::forced() : Tuning();
+  engine_->tuning().portable = mode.portable;
+  engine_->tuning().separate_scratch = memory_->exact();
+  engine_->set_deferred(mode.deferred);
+}
+
 Status Space::wait() { return is_reference() ? Status{} : engine_->wait(); }
 
 std::size_t Space::scratch_peak() const { return is_reference() ? 0 : engine_->arena().peak(); }
 
 void Space::release_scratch() {
   if (!is_reference()) engine_->arena().release();
+  if (other_form_ != nullptr) other_form_->arena().release();
 }
 
 struct StagedCopy::State {
@@ -142,7 +156,7 @@ StagedCopy::~StagedCopy() = default;
 
 void StagedCopy::run() {
   Space& space = state_->space;
-  if (!space.is_reference() && space.engine_->on_device()) {
+  if (space.is_device()) {
     return space.memory_->copy(state_->to.data.get(), state_->from.data.get(), state_->to.bytes);
   }
   const auto copy_share = [](const void* opaque, Index share) {

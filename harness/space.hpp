@@ -25,7 +25,8 @@ class Runtime {
 };
 
 /// The spaces of this build: "reference"; "serial", the host kernels in the calling thread;
-/// "openmp"; and "cuda", or "teams" where the device kernels are compiled for a host space.
+/// "openmp"; and "cuda", or without a GPU "teams", which runs the portable form on the host just as
+/// a GPU would.
 /// The last is the fastest that there is. Needs no `Runtime`.
 std::vector<std::string> space_names();
 
@@ -35,10 +36,10 @@ std::vector<std::pair<std::string, std::string>> describe_machine();
 
 /// How a call runs. None of it may change a result.
 struct Mode {
-  bool portable = false;       ///< The portable form of the primitives, and not the tuned one.
-  bool forced = false;         ///< `Tuning::forced()`, and not the default thresholds.
-  bool deferred = false;       ///< A call's error comes from `Space::wait`.
-  bool misaligned = false;     ///< Buffers start a few items past an aligned address, as slices do.
+  bool portable = false;    ///< The portable form; on "serial", the tuned one without vector code.
+  bool forced = false;      ///< `Tuning::forced()`, and not the default thresholds.
+  bool deferred = false;    ///< A call's error comes from `Space::wait`.
+  bool misaligned = false;  ///< Buffers start a few items past an aligned address, as slices do.
   std::uint8_t poison = 0xa5;  ///< Fills the bytes of outputs before a call.
 };
 
@@ -83,6 +84,7 @@ class Space {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is_reference() const { return engine_ == nullptr; }
+  [[nodiscard]] bool is_device() const { return is_device_; }  ///< "cuda" or "teams".
   [[nodiscard]] bool on_gpu() const;
   [[nodiscard]] bool exact_buffers() const;
 
@@ -100,6 +102,9 @@ class Space {
   [[nodiscard]] std::size_t scratch_peak() const;
   void release_scratch();
 
+  /// Makes the engine run in this mode, until the next.
+  void set_mode(const Mode& mode);
+
   /// For calls that are not staged. The reference has no engine.
   [[nodiscard]] EngineBase& engine() { return *engine_; }
   [[nodiscard]] Memory& memory() { return *memory_; }
@@ -111,6 +116,9 @@ class Space {
   std::unique_ptr<Memory> memory_;
   std::unique_ptr<class ThreadLimit> threads_;
   std::unique_ptr<EngineBase> engine_;
+  std::unique_ptr<EngineBase> other_form_;  ///< On "openmp", the engine that is not in use.
+  bool is_device_ = false;
+  bool own_instance_;
 };
 
 /// A call whose buffers are in a space's memory, to be run any number of times. It does not refer

@@ -172,12 +172,8 @@ StagedCall::~StagedCall() { state_->memory.give_back(std::move(state_->shared));
 Status StagedCall::run() {
   const State& state = *state_;
   if (state.space.is_reference()) return state.specialisation.run_reference(state.arguments);
-  EngineBase& engine = state.space.engine();
-  engine.tuning() = state.mode.forced ? Tuning::forced() : Tuning();
-  engine.tuning().portable = state.mode.portable;
-  engine.tuning().separate_scratch = state.memory.exact();
-  engine.set_deferred(state.mode.deferred);
-  return state.specialisation.run(engine, state.arguments);
+  state.space.set_mode(state.mode);
+  return state.specialisation.run(state.space.engine(), state.arguments);
 }
 
 void StagedCall::set_portable(bool portable) { state_->mode.portable = portable; }

@@ -1,21 +1,20 @@
 serrate_family_sources(families "${CMAKE_CURRENT_SOURCE_DIR}")
-file(GLOB host_primitives CONFIGURE_DEPENDS primitives/*.cpp primitives/host/*.cpp)
-file(GLOB device_primitives CONFIGURE_DEPENDS primitives/device/*.cpp)
+file(GLOB host_primitives CONFIGURE_DEPENDS primitives/host/*.cpp)
+file(GLOB kokkos_primitives CONFIGURE_DEPENDS primitives/kokkos/*.cpp)
 
 # Host kernels do not link Kokkos, so the host compiler builds them even in a CUDA build.
-add_library(serrate_host_kernels OBJECT ${families} ${host_primitives})
+add_library(serrate_host_kernels OBJECT
+  ${families} ${host_primitives} engine/arena.cpp engine/host_engine.cpp)
 serrate_configure(serrate_host_kernels)
 if(NOT SERRATE_LIBRARY)
   return()
 endif()
 
-add_library(serrate_device_kernels OBJECT ${device_primitives})
-serrate_configure_device(serrate_device_kernels)
-if(SERRATE_HAS_DEVICE_KERNELS)
-  target_sources(serrate_device_kernels PRIVATE ${families})
-endif()
+add_library(serrate_kokkos_kernels OBJECT
+  ${families} ${kokkos_primitives} engine/kokkos_engine.cpp)
+serrate_configure_kokkos(serrate_kokkos_kernels)
 
 add_library(serrate STATIC
-  $<TARGET_OBJECTS:serrate_host_kernels> $<TARGET_OBJECTS:serrate_device_kernels>)
+  $<TARGET_OBJECTS:serrate_host_kernels> $<TARGET_OBJECTS:serrate_kokkos_kernels>)
 add_library(Serrate::serrate ALIAS serrate)
 target_link_libraries(serrate PUBLIC serrate_reference Kokkos::kokkos)

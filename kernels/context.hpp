@@ -10,10 +10,10 @@
 #include <vector>
 
 #include <serrate/core/call.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
+#include <serrate/kernels/engine/kokkos_engine.hpp>
+#include <serrate/kernels/engine/kokkos_threads.hpp>
 #include <serrate/kernels/forward.hpp>
-#include <serrate/kernels/primitives/device/engine.hpp>
-#include <serrate/kernels/primitives/host/engine.hpp>
-#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
 
 namespace serrate {
 
@@ -26,7 +26,7 @@ enum class Errors : std::uint8_t {
 /// Which form of the primitives runs. The results are the same.
 enum class Form : std::uint8_t {
   tuned,     ///< The fastest for the space, with warp intrinsics or vector instructions.
-  portable,  ///< Plain Kokkos and plain C++.
+  portable,  ///< Plain Kokkos, the same source on every space.
 };
 
 namespace detail {
@@ -49,7 +49,6 @@ template <class Space = Kokkos::DefaultExecutionSpace>
 class Context {
   static_assert(Kokkos::is_execution_space_v<Space>, "a Context takes a Kokkos execution space");
   static constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
-  using Engine = std::conditional_t<on_host, detail::HostEngine, detail::DeviceEngine>;
 
  public:
   /// Uses the default instance.
@@ -60,12 +59,8 @@ class Context {
                    Form form = Form::tuned)
       : instance_(instance) {
     detail::require_kokkos();
-    if constexpr (on_host) {
-      threads_ = std::make_unique<detail::KokkosThreads<Space>>(instance);
-      engine_ = std::make_unique<Engine>(threads_.get());
-    } else {
-      engine_ = std::make_unique<Engine>(instance);
-    }
+    if constexpr (on_host) threads_ = std::make_unique<detail::KokkosThreads<Space>>(instance);
+    engine_ = make_engine(form);
     set_errors(errors);
     set_form(form);
   }
@@ -74,7 +69,16 @@ class Context {
 
   /// A failure that is still pending when errors become immediate is returned by the next call.
   void set_errors(Errors errors) { engine_->set_deferred(errors == Errors::deferred); }
-  void set_form(Form form) { engine_->tuning().portable = form == Form::portable; }
+
+  void set_form(Form form) {
+    if (on_host && engine_->is_kokkos() != (form == Form::portable)) {
+      detail::require_kokkos();
+      std::unique_ptr<detail::EngineBase> next = make_engine(form);
+      next->take_over(*engine_);
+      engine_ = std::move(next);
+    }
+    engine_->tuning().portable = form == Form::portable;
+  }
 
   /// Waits for all calls, and returns the first failure since the last wait.
   Status wait() {
@@ -97,26 +101,43 @@ class Context {
     return Space();
   }
 
+  std::unique_ptr<detail::EngineBase> make_engine([[maybe_unused]] Form form) {
+    if constexpr (on_host) {
+      if (form == Form::tuned) return std::make_unique<detail::HostEngine>(threads_.get());
+      return std::make_unique<detail::KokkosEngine>(detail::on_host_like(instance_));
+    } else {
+      return std::make_unique<detail::KokkosEngine>(instance_);
+    }
+  }
+
   Space instance_;
   std::unique_ptr<detail::Threads> threads_;
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<detail::EngineBase> engine_;
 };
 
 namespace detail {
 
 template <class Space>
 struct Forward {
-  static auto& engine(Context<Space>& context) {
+  static EngineBase& engine(Context<Space>& context) {
     require_kokkos();
     return *context.engine_;
   }
 
+  /// `kernel(engine, arguments...)` takes either kind of engine.
   template <class Kernel, class... Arguments>
   static void run(EngineBase& engine, const Kernel& kernel, const Arguments&... arguments) {
-    if (engine.footprint().has_overlapping_output<Kernel>(arguments...)) {
+    const auto on_kokkos =
+        [&](auto... all) -> std::invoke_result_t<Kernel, KokkosEngine&, decltype(all)...> {
+      kernel(as_kokkos(engine), all...);
+    };
+    if (engine.footprint().has_overlapping_output<decltype(on_kokkos)>(arguments...)) {
       return engine.fail(Error::output_overlaps);
     }
-    kernel(arguments...);
+    if constexpr (Context<Space>::on_host) {
+      if (!engine.is_kokkos()) return kernel(static_cast<HostEngine&>(engine), arguments...);
+    }
+    on_kokkos(arguments...);
   }
 
   /// What a kernel takes for a scalar, a View or a container of Views.

@@ -67,7 +67,7 @@ void convert_numbers(Engine& engine, Out<std::uint8_t> out, Index out_kind,
     const bool fits = store_number(out_kind, out.subspan(i * out_width, out_width), number);
     return fits ? pass : fail(Error::number_does_not_fit, none, i);
   };
-  checked_map(engine, rows_within(length, width, numbers), convert);
+  map(engine, over(rows_within(length, width, numbers)), convert);
 }
 SERRATE_COMPILE(convert_numbers, SERRATE_NO_TYPES)
 
@@ -80,7 +80,7 @@ void pack_bits(Engine& engine, Out<std::uint8_t> bits, In<std::int8_t> mask, Ind
     for (int k = 0; k < count; ++k) packed |= (bytes[8 * i + k] != 0 ? 1U : 0U) << k;
     return packed;
   };
-  tabulate(engine, bits, divide_up(bytes.size(), 8), pack);
+  map(engine, over(divide_up(bytes.size(), 8)), pack, bits);
 }
 SERRATE_COMPILE(pack_bits, SERRATE_NO_TYPES)
 
@@ -91,14 +91,12 @@ void check_utf8(Engine& engine, In<std::uint8_t> bytes, Index length, In<Offset>
   const auto check_byte = SERRATE_LAMBDA(Index i)->Check {
     return is_utf8_at(text.data(), text.size(), i) ? pass : fail(Error::invalid_utf8, none, i);
   };
-  checked_map(engine, text.size(), check_byte);
-  const Bounds bounds(offsets, lists);
-  const auto check_start = SERRATE_LAMBDA(Index i)->Check {
-    const Index start = bounds.start(i);
-    const bool is_inside = bounds.stop(i) > start && is_continuation(bytes[start]);
-    return is_inside ? fail(Error::invalid_utf8, i, start) : pass;
+  map(engine, over(text.size()), check_byte);
+  const auto check_start = SERRATE_LAMBDA(Index i, ListBounds list)->Check {
+    const bool is_inside = list.stop > list.start && is_continuation(bytes[list.start]);
+    return is_inside ? fail(Error::invalid_utf8, i, list.start) : pass;
   };
-  checked_map(engine, bounds.count(), check_start);
+  map(engine, over(Lists(offsets, lists)), check_start);
 }
 SERRATE_COMPILE(check_utf8, SERRATE_SIGNED_OFFSET_TYPES)
 

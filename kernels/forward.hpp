@@ -21,21 +21,19 @@ struct Forward;
 }  // namespace serrate
 
 /// Defines the public `serrate::group::name(context, arguments...)`, which takes Views where
-/// `serrate::detail::group::name` takes spans. Clang 14 crashes if the lambda's return type names
-/// what it captures.
-#define SERRATE_PUBLISH(group, name)                                                       \
-  namespace serrate::group {                                                               \
-  template <class Space, class... Arguments>                                               \
-  Status name(Context<Space>& context, const Arguments&... arguments) {                    \
-    using Forward = ::serrate::detail::Forward<Space>;                                     \
-    auto& engine = Forward::engine(context);                                               \
-    using Engine = decltype(engine);                                                       \
-    const auto kernel = [&engine](auto... all) -> decltype(::serrate::detail::group::name( \
-                                                   std::declval<Engine>(), all...)) {      \
-      ::serrate::detail::group::name(engine, all...);                                      \
-    };                                                                                     \
-    return engine.call(#group "::" #name, [&] {                                            \
-      Forward::run(engine, kernel, Forward::adapt(engine, arguments)...);                  \
-    });                                                                                    \
-  }                                                                                        \
+/// `serrate::detail::group::name` takes spans.
+#define SERRATE_PUBLISH(group, name)                                                               \
+  namespace serrate::group {                                                                       \
+  template <class Space, class... Arguments>                                                       \
+  Status name(Context<Space>& context, const Arguments&... arguments) {                            \
+    using Forward = ::serrate::detail::Forward<Space>;                                             \
+    auto& engine = Forward::engine(context);                                                       \
+    const auto kernel = [](auto& own,                                                              \
+                           auto... all) -> decltype(::serrate::detail::group::name(own, all...)) { \
+      ::serrate::detail::group::name(own, all...);                                                 \
+    };                                                                                             \
+    return engine.call(#group "::" #name, [&] {                                                    \
+      Forward::run(engine, kernel, Forward::adapt(engine, arguments)...);                          \
+    });                                                                                            \
+  }                                                                                                \
   }

@@ -1,6 +1,6 @@
 #include <serrate/kernels/masked_slices.hpp>
 
-#include <serrate/kernels/primitives/missing.hpp>
+#include <serrate/kernels/common/missing.hpp>
 
 namespace serrate::detail::content {
 
@@ -9,17 +9,12 @@ void getitem_next_missing_jagged_getmaskstartstop(Engine& engine, In<Index> inde
                                                   In<Index> offsets, Out<Index> positions,
                                                   Out<Index> starts, Out<Index> stops,
                                                   Index length) {
-  length = within(length, index, positions, starts, stops);
-  const Ranks ranks = rank_present(engine, presence(index, length));
-  const Window<Index> all_positions = positions.subspan(0, length);
-  const Window<Index> all_starts = starts.subspan(0, length);
-  const Window<Index> all_stops = stops.subspan(0, length);
-  const auto deal = SERRATE_LAMBDA(Index i, Index dealt, bool present) {
-    const Index start = offsets[dealt];
-    const Index stop = offsets[dealt + Index{present}];
-    return together(or_missing(present, i), start, stop);
+  const Selection present = select(engine, over(first_items(index, length)), IsPresent{});
+  const auto deal = SERRATE_LAMBDA(Index i, Selected item) {
+    return together(or_missing(item.is_kept, i), offsets[item.before],
+                    offsets[item.before + Index{item.is_kept}]);
   };
-  ranked_map(engine, ranks, storing(deal, all_positions, all_starts, all_stops));
+  map(engine, over(present), deal, positions, starts, stops);
 }
 SERRATE_COMPILE(getitem_next_missing_jagged_getmaskstartstop, SERRATE_NO_TYPES)
 
@@ -31,13 +26,12 @@ template <class Engine, OffsetType Offset>
 void getitem_next_jagged_project(Engine& engine, In<Offset> index, In<Index> starts,
                                  In<Index> stops, Out<Index> next_starts, Out<Index> next_stops,
                                  Index length) {
-  const Bounds<Index> lists(starts, stops, length);
-  const auto bounds = SERRATE_LAMBDA(Index i, Index /*kept*/) {
-    return together(lists.start(i), lists.stop(i));
+  const Lists lists(starts, stops, length);
+  const auto bounds = SERRATE_LAMBDA(Index i, Index /*slot*/) {
+    return together(lists[i].start, lists[i].stop);
   };
-  const PresentInIndex<Offset> present = presence(index, lists.count());
-  compact(engine, present.size(), present,
-          storing_kept(reading(engine, bounds, lists), next_starts, next_stops));
+  select(engine, over(first_items(index, lists.size())), IsPresent{}, bounds, next_starts,
+         next_stops);
 }
 SERRATE_COMPILE(getitem_next_jagged_project, SERRATE_OFFSET_TYPES)
 
@@ -49,12 +43,10 @@ template <class Engine>
 void missing_repeat(Engine& engine, Out<Index> repeated, In<Index> index, Index length, Index lists,
                     Index size) {
   const Window<const Index> items = first_items(index, lists > 0 ? length : 0);
-  const Window<Index> cells = repeated.subspan(0, cells_within(lists, items.size(), repeated));
-  const auto value = SERRATE_LAMBDA(Index /*cell*/, Index list, Index i) {
-    const Index item = items[i];
-    return wrapping_add(item, wrapping_multiply(list, size) & -Index{item >= 0});
+  const auto shifted = SERRATE_LAMBDA(Index list, Index i) {
+    return wrapping_add(items[i], wrapping_multiply(list, size) & -Index{items[i] >= 0});
   };
-  grid_map(engine, cells.size(), items.size(), storing(value, cells));
+  map(engine, Grid(over(lists), items.size()), shifted, repeated);
 }
 SERRATE_COMPILE(missing_repeat, SERRATE_NO_TYPES)
 

@@ -1,6 +1,6 @@
 #include <serrate/kernels/masks.hpp>
 
-#include <serrate/kernels/primitives/missing.hpp>
+#include <serrate/kernels/common/missing.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::masks {
@@ -8,64 +8,61 @@ namespace serrate::detail::masks {
 template <class Engine>
 void mask_of_both(Engine& engine, Out<std::int8_t> mask, In<std::int8_t> left,
                   In<std::int8_t> right, Index length, bool negate) {
-  length = within(length, left, right);
-  const Window<const std::int8_t> firsts = left.subspan(0, length);
-  const Window<const std::int8_t> seconds = right.subspan(0, length);
-  const auto is_set = SERRATE_LAMBDA(Index i) {
-    const bool first = firsts[i] != 0;
-    const bool second = seconds[i] != 0;
-    return (first && second) != negate;
+  const auto is_set = SERRATE_LAMBDA(Index /*i*/, std::int8_t first, std::int8_t second) {
+    return (first != 0 && second != 0) != negate;
   };
-  tabulate(engine, mask, length, is_set);
+  map(engine, over(within(length, left, right), left, right), is_set, mask);
 }
 SERRATE_COMPILE(mask_of_both, SERRATE_NO_TYPES)
 
 template <class Engine>
 void mask_of_present(Engine& engine, Out<std::int8_t> mask, In<Index> index, Index length) {
-  const Window<const Index> items = index.subspan(0, length);
-  const auto is_present = SERRATE_LAMBDA(Index i) { return items[i] >= 0; };
-  tabulate(engine, mask, items.size(), is_present);
+  map(engine, over(index.subspan(0, length)), IsPresent{}, mask);
 }
 SERRATE_COMPILE(mask_of_present, SERRATE_NO_TYPES)
 
 template <class Engine>
 void mask_of_non_empty(Engine& engine, Out<std::int8_t> mask, In<Index> offsets, Index lists) {
-  const Bounds bounds(offsets, lists);
-  const auto has_items = SERRATE_LAMBDA(Index i) { return bounds.stop(i) > bounds.start(i); };
-  tabulate(engine, mask, bounds.count(), has_items);
+  const auto has_items = SERRATE_LAMBDA(Index /*i*/, ListBounds list) {
+    return list.stop > list.start;
+  };
+  map(engine, over(Lists(offsets, lists)), has_items, mask);
 }
 SERRATE_COMPILE(mask_of_non_empty, SERRATE_NO_TYPES)
 
 template <class Engine>
 void positions_or(Engine& engine, Out<Index> positions, In<std::int8_t> mask, Index length,
                   Index fallback) {
-  const Window<const std::int8_t> bytes = mask.subspan(0, length);
-  const auto position = SERRATE_LAMBDA(Index i) { return bytes[i] != 0 ? i : fallback; };
-  tabulate(engine, positions, bytes.size(), position);
+  const auto position = SERRATE_LAMBDA(Index i, std::int8_t byte) {
+    const Index is_set = -Index{byte != 0};  // No branch, since masks come at random.
+    return (i & is_set) | (fallback & ~is_set);
+  };
+  map(engine, over(mask.subspan(0, length)), position, positions);
 }
 SERRATE_COMPILE(positions_or, SERRATE_NO_TYPES)
 
 template <class Engine>
 void ranks_of_set(Engine& engine, Out<Index> ranks, In<std::int8_t> mask, Index length) {
-  store_ranks(engine, ranks, rank_present(engine, presence(mask, length, true)));
+  store_slots(engine, select(engine, over(first_items(mask, length)), MaskIs{true}), ranks);
 }
 SERRATE_COMPILE(ranks_of_set, SERRATE_NO_TYPES)
 
 template <class Engine, OffsetType Offset>
 void mask_lists(Engine& engine, Out<Index> positions, Out<Index> new_offsets, In<std::int8_t> mask,
                 Index length, In<Offset> offsets, Index offset_count) {
-  const PresentInMask is_set = presence(mask, length, true);
-  const Ranks set = compact(engine, is_set.size(), is_set, storing_kept(KeptPosition{}, positions));
+  const Selection set =
+      select(engine, over(first_items(mask, length)), MaskIs{true}, KeptPosition{}, positions);
   const Window<const Offset> edges = first_items(offsets, offset_count);
   const Index last = edges.size() - 1;
-  if (last < 0) return tabulate(engine, new_offsets, 1, TotalOf{set});
-  const auto kept_before = SERRATE_LAMBDA(Index i) {
-    const Index edge = edges[i];
-    const bool strays = (i == 0 && edge != 0) || (i == last && edge != set.size());
-    const Check order = edges[lesser(i + 1, last)] < edge ? fail(Error::offsets_decrease, i) : pass;
-    return checked(set.before(edge), strays ? fail(Error::slice_does_not_fit, i) : order);
+  if (last < 0) return map(engine, over(1), TotalKept{set}, new_offsets);
+  const auto kept_before = SERRATE_LAMBDA(Index i, Index edge) {
+    Check check = pass;
+    if (i < last && edges[i + 1] < edge) check = fail(Error::offsets_decrease, i);
+    if (i == 0 && edge != 0) check = fail(Error::slice_does_not_fit, i);
+    if (i == last && edge != set.size()) check = fail(Error::slice_does_not_fit, i);
+    return checked(set.before(edge), check);
   };
-  checked_map(engine, edges.size(), storing(kept_before, new_offsets));
+  map(engine, over(edges), kept_before, new_offsets);
 }
 SERRATE_COMPILE(mask_lists, SERRATE_SIGNED_OFFSET_TYPES)
 

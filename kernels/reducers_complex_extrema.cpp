@@ -4,8 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include <serrate/kernels/primitives/folding.hpp>
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/common/reducing.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -44,11 +43,11 @@ struct Search {
     return {item.re * sign, item.im * sign};
   }
 
-  /// If the list is empty or has nothing but NaN, `best` is NaN and `position` at most its first.
-  SERRATE_FUNCTION void store(Index list, Range range, Complex<Real> best, Index position) const {
+  /// If the list is empty or has nothing but NaN, `best` is NaN and `rank` at most 0.
+  SERRATE_FUNCTION void store(Index list, Range range, Complex<Real> best, Index rank) const {
     const bool is_empty = range.begin >= range.end;
     if (positions.has(list)) {
-      return positions.store(list, greater(position, range.begin) | -Index{is_empty});
+      return positions.store(list, wrapping_add(range.begin, greater(rank, 0)) | -Index{is_empty});
     }
     const Complex<Real> initial = {identity, 0};
     if (identity_competes) {
@@ -60,67 +59,66 @@ struct Search {
   }
 };
 
-/// The earliest greatest key so far, and where it is: -1 while every item has been NaN.
+/// The earliest greatest key so far, and its rank: -1 while every item has been NaN.
 template <class Real>
-struct Leader {
+struct LeaderOfLongList {
   struct State {
     Complex<Real> key;
-    Index position;
+    Index rank;
   };
   Search<Real> search;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return {{Search<Real>::bottom, 0}, -1}; }
-  SERRATE_FUNCTION State add(State leader, Complex<Real> item, Index position) const {
+  SERRATE_FUNCTION State add(State leader, Complex<Real> item, Index rank) const {
     const Complex<Real> key = search.key(item);
-    return beats(key, leader.key) ? State{key, position} : leader;
+    return beats(key, leader.key) ? State{key, rank} : leader;
   }
   [[nodiscard]] bool may_change(State leader, Complex<Real> item) const {
-    return (leader.position < 0) | (search.key(item).re >= leader.key.re);
+    return (leader.rank < 0) | (search.key(item).re >= leader.key.re);
   }
   SERRATE_FUNCTION State combine(State a, State b) const {
-    const bool beaten = b.position < a.position ? !beats(a.key, b.key) : beats(b.key, a.key);
+    const bool beaten = b.rank < a.rank ? !beats(a.key, b.key) : beats(b.key, a.key);
     return beaten ? b : a;
   }
   SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
-    search.store(list, range, leader.key, leader.position);
+    search.store(list, range, leader.key, leader.rank);
   }
 };
 
-/// For short lists on the host. Its state is three integers as wide as a part, so that lanes line
-/// up.
+/// Its state is three integers as wide as a part, so that the lanes of a vector line up.
 template <class Real>
-struct LeaderInLanes {
-  using Word = std::make_signed_t<BitsOf<Real>>;
+struct LeaderOfShortList {
+  using Lane = std::make_signed_t<BitsOf<Real>>;
   struct State {
-    Word re;
-    Word im;
-    Word rank;
+    Lane re;
+    Lane im;
+    Lane rank;
   };
   Search<Real> search;
 
-  [[nodiscard]] State start(Index /*list*/) const {
-    return {std::bit_cast<Word>(Search<Real>::bottom), 0, 0};
+  SERRATE_FUNCTION State start(Index /*list*/) const {
+    return {bits_as<Lane>(Real{Search<Real>::bottom}), 0, 0};
   }
-  [[nodiscard]] State add_if(State leader, Complex<Real> item, int rank, bool wanted) const {
+  SERRATE_FUNCTION State add_if(State leader, Complex<Real> item, int rank, bool wanted) const {
     const Complex<Real> key = search.key(item);
     const bool beaten = wanted & beats(key, key_of(leader));
-    return {blend(beaten, std::bit_cast<Word>(key.re), leader.re),
-            blend(beaten, std::bit_cast<Word>(key.im), leader.im),
-            blend(beaten, static_cast<Word>(rank), leader.rank)};
+    return {blend(beaten, bits_as<Lane>(key.re), leader.re),
+            blend(beaten, bits_as<Lane>(key.im), leader.im),
+            blend(beaten, static_cast<Lane>(rank), leader.rank)};
   }
-  void finish(State leader, Index list, Range range) const {
-    search.store(list, range, key_of(leader), wrapping_add(range.begin, leader.rank));
+  SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
+    search.store(list, range, key_of(leader), leader.rank);
   }
 
-  static Complex<Real> key_of(State leader) {
-    return {std::bit_cast<Real>(leader.re), std::bit_cast<Real>(leader.im)};
+  SERRATE_FUNCTION static Complex<Real> key_of(State leader) {
+    return {bits_as<Real>(leader.re), bits_as<Real>(leader.im)};
   }
 };
 
 template <class Engine, class Real>
-void find_leaders(Engine& engine, OffsetLists lists, Search<Real> search) {
-  using OnShort = std::conditional_t<is_host<Engine>, LeaderInLanes<Real>, Leader<Real>>;
-  segmented_reduce(engine, search.items, lists, OnShort{search}, Leader<Real>{search});
+void find_leaders(Engine& engine, Lists<Index> lists, Search<Real> search) {
+  segmented_reduce(engine, lists, search.items, LeaderOfShortList<Real>{search},
+                   LeaderOfLongList<Real>{search});
 }
 
 template <class Engine, class Real>

@@ -1,8 +1,6 @@
 #include <serrate/kernels/reducers_counts.hpp>
 
-#include <serrate/kernels/primitives/folding.hpp>
-#include <serrate/kernels/primitives/primitives.hpp>
-#include <serrate/kernels/primitives/quads.hpp>
+#include <serrate/kernels/common/reducing.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -29,7 +27,7 @@ struct CountNonZero {
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
   template <class Stored>
-  SERRATE_FUNCTION State add(State count, Stored item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State count, Stored item, Index /*rank*/) const {
     return count + State{non_zero(item)};
   }
   SERRATE_FUNCTION State add_bytes(State count, std::uint64_t word, std::uint64_t wanted) const {
@@ -51,7 +49,7 @@ struct FindWitness {
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
   template <class Stored>
-  SERRATE_FUNCTION State add(State found, Stored item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State found, Stored item, Index /*rank*/) const {
     return found | (State{non_zero(item)} ^ if_none);
   }
   SERRATE_FUNCTION State add_bytes(State found, std::uint64_t word, std::uint64_t wanted) const {
@@ -65,7 +63,7 @@ struct FindWitness {
   SERRATE_FUNCTION State combine(State a, State b) const { return a | b; }
   SERRATE_FUNCTION bool is_final(State found) const { return found != 0; }
   SERRATE_FUNCTION void finish(State found, Index list, Range /*range*/) const {
-    answers.store(list, found != if_none);
+    store_result(answers, list, found != if_none);
   }
 };
 
@@ -73,14 +71,14 @@ struct FindWitness {
 template <class Item, class Engine, class Count, class Stored>
 void count_non_zero(Engine& engine, Out<Count> counts, In<Stored> items, In<Index> offsets,
                     Index lists) {
-  segmented_reduce(engine, items, lists_with_slots(offsets, lists, counts),
+  segmented_reduce(engine, lists_with_slots(offsets, lists, counts), items,
                    CountNonZero<BitsOf<Item>>{IntegerResults(counts), is_non_zero<Item>()});
 }
 
 template <class Item, class Engine, class Stored>
 void find_witness(Engine& engine, Out<bool> answers, In<Stored> items, In<Index> offsets,
                   Index lists, bool if_none) {
-  segmented_reduce(engine, items, lists_with_slots(offsets, lists, answers),
+  segmented_reduce(engine, lists_with_slots(offsets, lists, answers), items,
                    FindWitness<BitsOf<Item>>{answers, is_non_zero<Item>(), if_none});
 }
 
@@ -98,12 +96,7 @@ In<Complex<BitsOf<Real>>> bit_pairs_of(In<Real> items) {
 
 template <class Engine>
 void count(Engine& engine, Out<Index> counts, In<Index> offsets, Index lists) {
-  const OffsetLists ranges(offsets, lists);
-  const auto size = SERRATE_LAMBDA(Index i) {
-    const Range range = ranges[i];
-    return wrapping_subtract(range.end, range.begin);
-  };
-  tabulate(engine, counts, ranges.count(), reading(engine, size, ranges));
+  map(engine, over(Lists(offsets, lists)), SizeOfList{}, counts);
 }
 SERRATE_COMPILE(count, SERRATE_NO_TYPES)
 

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include <serrate/kernels/primitives/folding.hpp>
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/common/reducing.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -60,20 +59,14 @@ SERRATE_FUNCTION bool beats(Key key, Key best) {
   }
 }
 
-/// The earliest greatest key so far, and where it is: -1 while no item has beaten the first key.
+/// The earliest greatest key so far, and its rank: -1 while no item has beaten the first key.
 template <class Key>
 struct Leader {
   Key key;
-  Index position;
-
-  /// With a mask, since a compiler makes a branch of two selects, which short lists mispredict.
-  [[nodiscard]] SERRATE_FUNCTION Leader then(Key later, Index later_position) const {
-    const bool beaten = beats(later, key);
-    return {beaten ? later : key, greater(position, later_position | (Index{beaten} - 1))};
-  }
+  Index rank;
 
   [[nodiscard]] SERRATE_FUNCTION Leader against(Leader other) const {
-    const bool beaten = beats(other.key, key) || (other.key == key && other.position < position);
+    const bool beaten = beats(other.key, key) || (other.key == key && other.rank < rank);
     return beaten ? other : *this;
   }
 };
@@ -87,7 +80,7 @@ struct Extremum {
   Key identity_key;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return identity_key; }
-  SERRATE_FUNCTION State add(State best, Key item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State best, Key item, Index /*rank*/) const {
     return greater(best, order(item));
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return greater(a, b); }
@@ -96,16 +89,16 @@ struct Extremum {
   }
 };
 
-/// For floats folded in any order, where only positions tell which of two zeros came first.
+/// For floats folded in any order, where only ranks tell which of two zeros came first.
 template <class Key>
 struct EarliestExtremum {
   using State = Leader<Key>;
   Extremum<Key> plain;
 
   SERRATE_FUNCTION State start(Index list) const { return {plain.start(list), -1}; }
-  SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
+  SERRATE_FUNCTION State add(State leader, Key item, Index rank) const {
     const Key key = plain.order(item);
-    return key > leader.key ? State{key, position} : leader;
+    return key > leader.key ? State{key, rank} : leader;
   }
   [[nodiscard]] bool may_change(State leader, Key item) const {
     return plain.order(item) > leader.key;
@@ -116,64 +109,61 @@ struct EarliestExtremum {
   }
 };
 
+/// For long lists, where the leader seldom changes and a branch costs less than a mask.
 template <class Key>
-struct PositionOfExtremum {
+struct PositionInLongList {
   using State = Leader<Key>;
+
   Out<Index> positions;
   Order<Key> order;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return {order.bottom(), -1}; }
-  SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
-    return leader.then(order(item), position);
+
+  SERRATE_FUNCTION State add(State leader, Key item, Index rank) const {
+    const Key key = order(item);
+    if constexpr (FloatType<Key>) {
+      // Apart, since this branch is predicted and leaves the other items one comparison.
+      if (std::isnan(leader.key)) return std::isnan(key) ? leader : State{key, rank};
+    }
+    return key > leader.key ? State{key, rank} : leader;
   }
+
+  [[nodiscard]] bool may_change(State leader, Key item) const {
+    return beats(order(item), leader.key);
+  }
+
   SERRATE_FUNCTION State combine(State a, State b) const { return a.against(b); }
 
   /// The first item also wins if none beats the bottom.
   SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
-    if (range.begin >= range.end) return positions.store(list, -1);
-    positions.store(list, greater(leader.position, range.begin));
+    store_result(positions, list, range.begin + greater(leader.rank, 0));
   }
 };
 
-/// For long lists, where the leader seldom changes and a branch costs less than the mask.
+/// Its state is two integers as wide as a key, so that the lanes of a vector line up.
 template <class Key>
-struct PositionInLongList : PositionOfExtremum<Key> {
-  using State = Leader<Key>;
+struct PositionInShortList {
+  using Lane = std::make_signed_t<BitsOf<Key>>;
 
-  SERRATE_FUNCTION State add(State leader, Key item, Index position) const {
-    const Key key = this->order(item);
-    if constexpr (FloatType<Key>) {
-      // Apart, since this branch is predicted and leaves the other items one comparison.
-      if (std::isnan(leader.key)) return leader.then(key, position);
-    }
-    return key > leader.key ? State{key, position} : leader;
-  }
-  [[nodiscard]] bool may_change(State leader, Key item) const {
-    return beats(this->order(item), leader.key);
-  }
-};
-
-/// For short lists on the host. Its state is two integers as wide as a key, so that lanes line up.
-template <class Key>
-struct RankOfExtremum {
-  using Word = std::make_signed_t<BitsOf<Key>>;
   struct State {
-    Word key;
-    Word rank;
+    Lane key;
+    Lane rank;
   };
+
   Out<Index> positions;
   Order<Key> order;
 
-  [[nodiscard]] State start(Index /*list*/) const { return {0, -1}; }
+  SERRATE_FUNCTION State start(Index /*list*/) const { return {0, -1}; }
 
   /// The first item leads whatever it is.
-  [[nodiscard]] State add_if(State leader, Key item, int rank, bool wanted) const {
+  SERRATE_FUNCTION State add_if(State leader, Key item, int rank, bool wanted) const {
     const Key key = order(item);
-    const bool beaten = wanted & ((rank == 0) | beats(key, std::bit_cast<Key>(leader.key)));
-    return {blend(beaten, std::bit_cast<Word>(key), leader.key),
-            blend(beaten, static_cast<Word>(rank), leader.rank)};
+    const bool beaten = wanted & ((rank == 0) | beats(key, bits_as<Key>(leader.key)));
+    return {blend(beaten, bits_as<Lane>(key), leader.key),
+            blend(beaten, static_cast<Lane>(rank), leader.rank)};
   }
-  void finish(State leader, Index list, Range range) const {
+
+  SERRATE_FUNCTION void finish(State leader, Index list, Range range) const {
     store_result(positions, list,
                  blend(leader.rank < 0, Index{-1}, wrapping_add(range.begin, leader.rank)));
   }
@@ -185,11 +175,11 @@ void find_extrema(Engine& engine, Out<Item> extrema, In<Item> items, In<Index> o
   using Key = KeyOf<Item>;
   const auto order = Order<Key>::template of<Item>(wanted);
   const Extremum<Key> plain{extrema.template as<Key>(), order, order(static_cast<Key>(identity))};
-  const OffsetLists ranges = lists_with_slots(offsets, lists, extrema);
+  const Lists<Index> ranges = lists_with_slots(offsets, lists, extrema);
   if constexpr (FloatType<Item>) {
-    segmented_reduce(engine, items, ranges, plain, EarliestExtremum<Key>{plain});
+    segmented_reduce(engine, ranges, items, plain, EarliestExtremum<Key>{plain});
   } else {
-    segmented_reduce(engine, items.template as<Key>(), ranges, plain);
+    segmented_reduce(engine, ranges, items.template as<Key>(), plain);
   }
 }
 
@@ -197,15 +187,10 @@ template <class Engine, class Item>
 void find_positions(Engine& engine, Out<Index> positions, In<Item> items, In<Index> offsets,
                     Index lists, Wanted wanted) {
   using Key = KeyOf<Item>;
-  const In<Key> keys = items.template as<Key>();
-  const PositionOfExtremum<Key> on_short{positions, Order<Key>::template of<Item>(wanted)};
-  const PositionInLongList<Key> on_long{on_short};
-  const OffsetLists ranges = lists_with_slots(offsets, lists, positions);
-  if constexpr (is_host<Engine>) {
-    segmented_reduce(engine, keys, ranges, RankOfExtremum<Key>{positions, on_short.order}, on_long);
-  } else {
-    segmented_reduce(engine, keys, ranges, on_short, on_long);
-  }
+  const auto order = Order<Key>::template of<Item>(wanted);
+  segmented_reduce(engine, lists_with_slots(offsets, lists, positions), items.template as<Key>(),
+                   PositionInShortList<Key>{positions, order},
+                   PositionInLongList<Key>{positions, order});
 }
 
 }  // namespace

@@ -5,8 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include <serrate/kernels/primitives/folding.hpp>
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/common/reducing.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -23,11 +22,11 @@ struct SumOfSquares {
   ToDouble<Stored> to_double;
 
   SERRATE_FUNCTION State start(Index list) const { return {0, means.size() > 0 ? means[list] : 0}; }
-  SERRATE_FUNCTION State add(State state, Stored item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State state, Stored item, Index /*rank*/) const {
     const double deviation = to_double(item) - state.mean;
     return {state.sum + deviation * deviation, state.mean};
   }
-  [[nodiscard]] State add_if(State state, Stored item, int /*rank*/, bool wanted) const {
+  SERRATE_FUNCTION State add_if(State state, Stored item, int /*rank*/, bool wanted) const {
     return {blend(wanted, add(state, item, 0).sum, state.sum), state.mean};
   }
   [[nodiscard]] State add_batch(State state, const Stored* items) const {
@@ -61,49 +60,28 @@ struct SumOfSquares {
 }
 
 /// The usual exponents, 0 to 7, need no loop: a factor of 1 for a clear bit changes nothing.
-SERRATE_FUNCTION double power(double base, Index exponent) {
-  if (!is_below(exponent, 8)) return any_power(base, exponent);
-  const double square = base * base;
-  return ((exponent & 1) != 0 ? base : 1) * ((exponent & 2) != 0 ? square : 1) *
-         ((exponent & 4) != 0 ? square * square : 1);
-}
-
-struct AnyExponent {
-  using Costly = void;
+struct UsualExponent {
   Index exponent;
 
-  SERRATE_FUNCTION double raise(double base) const { return power(base, exponent); }
-};
-
-#ifndef SERRATE_FOR_DEVICE
-/// The host tells the usual exponents from the others once, so that their loops can use vectors.
-struct UsualExponent {
-  std::uint64_t masks[3];
-
-  explicit UsualExponent(Index exponent) {
-    for (int bit = 0; bit < 3; ++bit)
-      masks[bit] = -static_cast<std::uint64_t>((exponent >> bit) & 1);
-  }
-
-  [[nodiscard]] double raise(double base) const {
+  [[nodiscard]] SERRATE_FUNCTION double raise(double base) const {
     const double square = base * base;
-    return factor(0, base) * factor(1, square) * factor(2, square * square);
+    return factor(1, base) * factor(2, square) * factor(4, square * square);
   }
 
-  [[nodiscard]] double factor(int bit, double value) const {
-    constexpr auto one = std::bit_cast<std::uint64_t>(1.0);
-    return std::bit_cast<double>((std::bit_cast<std::uint64_t>(value) & masks[bit]) |
-                                 (one & ~masks[bit]));
+  [[nodiscard]] SERRATE_FUNCTION double factor(Index bit, double value) const {
+    return blend((exponent & bit) != 0, value, 1.0);
   }
 };
 
 struct RareExponent {
   using Costly = void;
+
   Index exponent;
 
-  [[nodiscard]] double raise(double base) const { return any_power(base, exponent); }
+  [[nodiscard]] SERRATE_FUNCTION double raise(double base) const {
+    return any_power(base, exponent);
+  }
 };
-#endif
 
 template <class Stored, class Exponent>
 struct SumOfPowers : Exponent {
@@ -112,10 +90,10 @@ struct SumOfPowers : Exponent {
   ToDouble<Stored> to_double;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
-  SERRATE_FUNCTION State add(State sum, Stored item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State sum, Stored item, Index /*rank*/) const {
     return sum + this->raise(to_double(item));
   }
-  [[nodiscard]] State add_if(State sum, Stored item, int /*rank*/, bool wanted) const {
+  SERRATE_FUNCTION State add_if(State sum, Stored item, int /*rank*/, bool wanted) const {
     return blend(wanted, add(sum, item, 0), sum);
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
@@ -125,10 +103,10 @@ struct SumOfPowers : Exponent {
 };
 
 template <class Engine, class Item>
-void sum_squares(Engine& engine, Out<double> sums, In<Item> items, OffsetLists lists,
+void sum_squares(Engine& engine, Out<double> sums, In<Item> items, Lists<Index> lists,
                  Window<const double> means) {
   using Stored = StoredAs<Item>;
-  segmented_reduce(engine, items.template as<Stored>(), lists,
+  segmented_reduce(engine, lists, items.template as<Stored>(),
                    SumOfSquares<Stored>{sums, means, ToDouble<Stored>::template of<Item>()});
 }
 
@@ -154,18 +132,10 @@ void sumofpowers(Engine& engine, Out<double> sums, In<Item> items, In<Index> off
   using Stored = StoredAs<Item>;
   const auto sum_with = [&]<class Exponent>(Exponent power) {
     segmented_reduce(
-        engine, items.template as<Stored>(), lists_with_slots(offsets, lists, sums),
+        engine, lists_with_slots(offsets, lists, sums), items.template as<Stored>(),
         SumOfPowers<Stored, Exponent>{power, sums, ToDouble<Stored>::template of<Item>()});
   };
-#ifdef SERRATE_FOR_DEVICE
-  sum_with(AnyExponent{exponent});
-#else
-  if (is_below(exponent, 8)) {
-    sum_with(UsualExponent(exponent));
-  } else {
-    sum_with(RareExponent{exponent});
-  }
-#endif
+  is_below(exponent, 8) ? sum_with(UsualExponent{exponent}) : sum_with(RareExponent{exponent});
 }
 SERRATE_COMPILE(sumofpowers, SERRATE_ITEM_TYPES)
 

@@ -5,8 +5,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include <serrate/kernels/primitives/folding.hpp>
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/common/reducing.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -18,7 +17,7 @@ struct IntegerProduct {
   State sign;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 1; }
-  SERRATE_FUNCTION State add(State product, Bits item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State product, Bits item, Index /*rank*/) const {
     if constexpr (sizeof(Bits) == sizeof(State)) {
       return product * item;
     } else {
@@ -55,13 +54,9 @@ SERRATE_FUNCTION Complex<To> convert(Complex<From> value) {
 
 SERRATE_FUNCTION double magnitude(double value) { return std::fabs(value); }
 SERRATE_FUNCTION double magnitude(Complex<double> value) {
-#ifdef SERRATE_ON_DEVICE
-  return greater(std::fabs(value.re), std::fabs(value.im));
-#else
   // As integers, since GCC 13 branches on which double is greater, and that is a coin toss.
-  return std::bit_cast<double>(greater(std::bit_cast<Index>(std::fabs(value.re)),
-                                       std::bit_cast<Index>(std::fabs(value.im))));
-#endif
+  return bits_as<double>(
+      greater(bits_as<Index>(std::fabs(value.re)), bits_as<Index>(std::fabs(value.im))));
 }
 
 SERRATE_FUNCTION double scale(double value, int exponent) { return std::ldexp(value, exponent); }
@@ -102,14 +97,12 @@ SERRATE_FUNCTION Scaled<Wide> scaled_product(Wide a, Wide b, Index exponent) {
   return {rescaled.fraction, exponent + rescaled.exponent};
 }
 
-#ifndef SERRATE_FOR_DEVICE
 /// Negative unless the magnitude lies between 2^-100 and 2^100.
 template <class Wide>
 Index modesty(Wide value) {
   const auto bits = std::bit_cast<Index>(magnitude(value));
   return (bits - std::bit_cast<Index>(0x1p-100)) | (std::bit_cast<Index>(0x1p100) - bits);
 }
-#endif
 
 /// For short lists. `Number` is real or complex.
 template <class Number>
@@ -119,7 +112,7 @@ struct PlainProduct {
   Number one;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return one; }
-  SERRATE_FUNCTION State add(State product, Number item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State product, Number item, Index /*rank*/) const {
     return times(product, item);
   }
   SERRATE_FUNCTION void finish(State product, Index list, Range /*range*/) const {
@@ -136,10 +129,9 @@ struct ScaledProduct {
   Wide one;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return {one, 0}; }
-  SERRATE_FUNCTION State add(State product, Number item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State product, Number item, Index /*rank*/) const {
     return scaled_product(product.fraction, convert<double>(item), product.exponent);
   }
-#ifndef SERRATE_FOR_DEVICE
   /// Eight factors of a modest size need no rescaling, and so can be multiplied in vectors.
   [[nodiscard]] State add_batch(State product, const Number* items) const {
     constexpr int lanes = 8;
@@ -162,7 +154,6 @@ struct ScaledProduct {
     for (const Wide part : parts) product = combine(product, {part, 0});
     return product;
   }
-#endif
   SERRATE_FUNCTION State combine(State a, State b) const {
     return scaled_product(a.fraction, b.fraction, a.exponent + b.exponent);
   }
@@ -178,13 +169,13 @@ struct ScaledProduct {
 template <class Engine, class Product, class Item>
 requires ProductOf<Product, Item>
 void prod(Engine& engine, Out<Product> products, In<Item> items, In<Index> offsets, Index lists) {
-  const OffsetLists ranges = lists_with_slots(offsets, lists, products);
+  const Lists<Index> ranges = lists_with_slots(offsets, lists, products);
   if constexpr (IntegerType<Item>) {
     using Bits = BitsOf<Item>;
-    segmented_reduce(engine, items.template as<Bits>(), ranges,
+    segmented_reduce(engine, ranges, items.template as<Bits>(),
                      IntegerProduct<Bits>{IntegerResults(products), sign_bit<Item>});
   } else {
-    segmented_reduce(engine, items, ranges, PlainProduct<Item>{products, 1},
+    segmented_reduce(engine, ranges, items, PlainProduct<Item>{products, 1},
                      ScaledProduct<Item, double, Item>{products, 1});
   }
 }
@@ -195,7 +186,7 @@ void prod_complex(Engine& engine, Out<Real> products, In<Real> items, In<Index> 
                   Index lists) {
   using Number = Complex<Real>;
   const Out<Number> pairs = products.template as<Number>();
-  segmented_reduce(engine, items.template as<Number>(), lists_with_slots(offsets, lists, pairs),
+  segmented_reduce(engine, lists_with_slots(offsets, lists, pairs), items.template as<Number>(),
                    PlainProduct<Number>{pairs, {1, 0}},
                    ScaledProduct<Number, Complex<double>, Real>{pairs, {1, 0}});
 }

@@ -1,7 +1,6 @@
 #include <serrate/kernels/reducers_sums.hpp>
 
-#include <serrate/kernels/primitives/folding.hpp>
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/common/reducing.hpp>
 
 namespace serrate::detail::reducers {
 namespace {
@@ -14,7 +13,7 @@ struct IntegerSum {
   Bits sign;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
-  SERRATE_FUNCTION State add(State sum, Bits item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State sum, Bits item, Index /*rank*/) const {
     return sum + static_cast<Bits>(item ^ sign);
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
@@ -30,7 +29,7 @@ struct FloatingSum {
   ToDouble<Stored> to_double;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
-  SERRATE_FUNCTION State add(State sum, Stored item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State sum, Stored item, Index /*rank*/) const {
     if constexpr (std::is_same_v<Real, Stored>) {
       return sum + item;
     } else {
@@ -49,7 +48,7 @@ struct ComplexSum {
   Out<State> sums;
 
   SERRATE_FUNCTION State start(Index /*list*/) const { return {0, 0}; }
-  SERRATE_FUNCTION State add(State sum, State item, Index /*position*/) const {
+  SERRATE_FUNCTION State add(State sum, State item, Index /*rank*/) const {
     return combine(sum, item);
   }
   SERRATE_FUNCTION State combine(State a, State b) const { return {a.re + b.re, a.im + b.im}; }
@@ -63,14 +62,14 @@ struct ComplexSum {
 template <class Engine, class Sum, class Item>
 requires SumOf<Sum, Item>
 void sum(Engine& engine, Out<Sum> sums, In<Item> items, In<Index> offsets, Index lists) {
-  const OffsetLists ranges = lists_with_slots(offsets, lists, sums);
+  const Lists<Index> ranges = lists_with_slots(offsets, lists, sums);
   if constexpr (IntegerType<Sum>) {
     using Bits = BitsOf<Item>;
-    segmented_reduce(engine, items.template as<Bits>(), ranges,
+    segmented_reduce(engine, ranges, items.template as<Bits>(),
                      IntegerSum<Bits>{IntegerResults(sums), sign_bit<Item>});
   } else {
     using Stored = StoredAs<Item>;
-    segmented_reduce(engine, items.template as<Stored>(), ranges,
+    segmented_reduce(engine, ranges, items.template as<Stored>(),
                      FloatingSum<Sum, Stored>{sums, ToDouble<Stored>::template of<Item>()});
   }
 }
@@ -79,8 +78,8 @@ SERRATE_COMPILE(sum, SERRATE_SUM_PAIRS)
 template <class Engine, FloatType Real>
 void sum_complex(Engine& engine, Out<Real> sums, In<Real> items, In<Index> offsets, Index lists) {
   const ComplexSum<Real> reducer{sums.template as<Complex<Real>>()};
-  segmented_reduce(engine, items.template as<Complex<Real>>(),
-                   lists_with_slots(offsets, lists, reducer.sums), reducer);
+  segmented_reduce(engine, lists_with_slots(offsets, lists, reducer.sums),
+                   items.template as<Complex<Real>>(), reducer);
 }
 SERRATE_COMPILE(sum_complex, SERRATE_FLOAT_TYPES)
 

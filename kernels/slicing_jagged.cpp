@@ -2,104 +2,52 @@
 
 #include <serrate/kernels/primitives/primitives.hpp>
 
-namespace serrate::detail {
+namespace serrate::detail::list_array {
 namespace {
 
 /// Addition of counts that stops at `none`.
 struct AddUpToNone {
   using State = Index;
+
   SERRATE_FUNCTION static State neutral() { return 0; }
   SERRATE_FUNCTION static State combine(State a, State b) {
     return static_cast<Index>(lesser(static_cast<std::uint64_t>(wrapping_add(a, b)), none));
   }
 };
 
-/// A jagged slice and the lists that it applies to.
-template <class Offset>
-struct Application {
-  Bounds<Index> slices;
-  In<Index> index;
-  Index index_size;
-  Bounds<Offset> lists;
-  Index content_size;
-
-  [[nodiscard]] SERRATE_FUNCTION Check check_list(Index i) const {
-    const bool reversed = lists.stop(i) < lists.start(i);
-    if (slices.stop(i) < slices.start(i)) return fail(Error::slice_stops_before_starts, i);
-    if (slices.overruns(i, index_size)) return fail(Error::slice_beyond_content, i, slices.stop(i));
-    if ((reversed || lists.overruns(i, content_size)) && slices.size(i) != 0) {
-      return fail(reversed ? Error::stops_before_starts : Error::stops_beyond_content, i);
-    }
-    return pass;
-  }
-
-  /// The first failure of a list and of its indices, one after another.
-  [[nodiscard]] SERRATE_FUNCTION Check check_list_and_items(Index i) const {
-    const Check outcome = check_list(i);
-    if (outcome.failed()) return outcome;
-    const Index size = lists.wide_size(i);
-    const Window<const Index> picks = index.subspan(slices.start(i), slice_size(i));
-    for (Index k = 0; k < picks.size(); ++k) {
-      if (!has_rank(from_end_if_negative(picks[k], size), size)) {
-        return fail(Error::index_out_of_range, i, picks[k]);
-      }
-    }
-    return pass;
-  }
-
-  [[nodiscard]] SERRATE_FUNCTION bool leaves_index(Index i) const {
-    return slices.overruns(i, index.size()) || (slices.start(i) < 0 && slices.size(i) != 0);
-  }
-
-  [[nodiscard]] SERRATE_FUNCTION Index slice_size(Index i) const {
-    return distance(slices.start(i), slices.stop(i));
-  }
-};
-
-/// The positions that the indices from `first` on pick in one list.
+/// The positions that the indices from `first` on pick in list `i`.
 struct Picks {
-  In<Index> index;
+  Window<const Index> index;
   Index first;
-  Index list;
-  Index start;
-  Index size;
+  Index i;
+  ListBounds list;
 
   SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
-#ifdef SERRATE_FOR_DEVICE
-    const Index at = index[wrapping_add(first, k)];
-#else
-    const Index at = index.data()[first + k];  // The host expands nothing if a slice leaves it.
-#endif
-    const Index rank = from_end_if_negative(at, size);
-    return checked(wrapping_add(start, rank),
-                   has_rank(rank, size) ? pass : fail(Error::index_out_of_range, list, at));
+    const Index place = wrapping_add(first, k);
+    const Index at = is_below(place, index.size()) ? index[place] : 0;
+    const Index rank = from_end_if_negative(at, list.wide_size());
+    return checked(wrapping_add(list.start, rank), has_rank(rank, list.wide_size())
+                                                       ? pass
+                                                       : fail(Error::index_out_of_range, i, at));
   }
 };
 
-/// The bounds of one slice of `size` lists, in each of `rows` rows.
-struct RepeatedSlice {
-  Bounds<Index> slice;
-  Window<Index> starts;
-  Window<Index> stops;
-
-  RepeatedSlice(Out<Index> all_starts, Out<Index> all_stops, In<Index> offsets, Index rows,
-                Index size)
-      : slice(offsets, rows > 0 ? size : 0),
-        starts(all_starts.subspan(0, cells_within(rows, slice.count(), all_starts, all_stops))),
-        stops(all_stops.subspan(0, starts.size())) {}
-};
+SERRATE_FUNCTION Check check_slice(Index i, ListBounds slice, Index index_size, ListBounds list,
+                                   Index content_size) {
+  if (slice.is_reversed()) return fail(Error::slice_stops_before_starts, i);
+  if (slice.overruns(index_size)) return fail(Error::slice_beyond_content, i, slice.stop);
+  if ((list.is_reversed() || list.overruns(content_size)) && slice.size != 0) {
+    return fail(list.is_reversed() ? Error::stops_before_starts : Error::stops_beyond_content, i);
+  }
+  return pass;
+}
 
 }  // namespace
-}  // namespace serrate::detail
-
-namespace serrate::detail::list_array {
 
 template <class Engine>
 void getitem_jagged_carrylen(Engine& engine, Out<Index> total, In<Index> slice_starts,
                              In<Index> slice_stops, Index lists) {
-  const Bounds slices(slice_starts, slice_stops, lists);
-  const auto size = SERRATE_LAMBDA(Index i) { return slices.size(i); };
-  reduce(engine, slices.count(), Add{}, reading(engine, size, slices), StoreTo(total));
+  reduce(engine, over(Lists(slice_starts, slice_stops, lists)), SizeOfList{}, Add{}, total);
 }
 SERRATE_COMPILE(getitem_jagged_carrylen, SERRATE_NO_TYPES)
 
@@ -109,27 +57,39 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
                           In<Index> index, Index index_size, In<Offset> starts, In<Offset> stops,
                           Index content_size) {
   lists = within(lists, slice_starts, slice_stops, starts, stops);
-  const Application<Offset> slice{Bounds(slice_starts, slice_stops, lists), index, index_size,
-                                  Bounds(starts, stops, lists), content_size};
+  const Lists slices(slice_starts, slice_stops, lists);
+  const Lists all(starts, stops, lists);
+  const auto picks = SERRATE_LAMBDA(Index i) {
+    return Picks{{index.data(), index.size()}, slices[i].start, i, all[i]};
+  };
+
   // A bad list counts as endless. So the items fit, or else the call fails, and each list can
   // afford to search its own indices: an earlier bad one would beat the bad list.
-  const auto size = SERRATE_LAMBDA(Index i) {
-    return slice.check_list(i).failed() || slice.leaves_index(i) ? none : slice.slice_size(i);
+  const auto size = SERRATE_LAMBDA(Index i, ListBounds slice, ListBounds list) {
+    const bool leaves_index = slice.overruns(index.size()) || (slice.start < 0 && slice.size != 0);
+    return check_slice(i, slice, index_size, list, content_size).failed() || leaves_index
+               ? none
+               : slice.items();
   };
-  scan(engine, lists, AddUpToNone{}, reading(engine, size, slice.slices, slice.lists),
-       StoreTo(offsets));
-  const auto search = SERRATE_LAMBDA(Index i) {
-    const bool fits = offsets.has(lists) && offsets[lists] <= carry.size();
-    return fits ? pass : slice.check_list_and_items(i);
-  };
-  const bool known_to_fit = is_host<Engine> && offsets.has(lists) && offsets[lists] <= carry.size();
-  if (!known_to_fit) checked_map(engine, lists, search);
+  scan(engine, over(slices, all), size, AddUpToNone{}, offsets);
 
-  const auto pick = SERRATE_LAMBDA(Index i) {
-    return Picks{index, slice.slices.start(i), i, slice.lists.start(i), slice.lists.wide_size(i)};
+  const auto lists_to_search = SERRATE_LAMBDA() {
+    return offsets.has(lists) && offsets[lists] <= carry.size() ? 0 : lists;
   };
-  checked_expand(engine, offsets, lists, carry.size(),
-                 storing(reading(engine, pick, index), carry));
+  const auto report = engine.reporter();
+  const auto search = SERRATE_LAMBDA(Range some) {
+    Check outcome = pass;
+    for (Index i = some.begin; i < some.end && !outcome.failed(); ++i) {
+      outcome = check_slice(i, slices[i], index_size, all[i], content_size);
+      const Index count =
+          outcome.failed() ? 0 : index.subspan(slices[i].start, slices[i].items()).size();
+      for (Index k = 0; k < count && !outcome.failed(); ++k) outcome = picks(i)(k).check;
+      report(i, outcome);
+    }
+  };
+  map(engine, Pieces(lists_to_search, lists, 1), search);
+
+  for_each_item(engine, items_of(offsets, lists), picks, carry);
 }
 SERRATE_COMPILE(getitem_jagged_apply, SERRATE_OFFSET_TYPES)
 
@@ -137,17 +97,15 @@ template <class Engine, OffsetType Offset>
 void getitem_jagged_descend(Engine& engine, Out<Index> offsets, In<Index> slice_starts,
                             In<Index> slice_stops, Index lists, In<Offset> starts,
                             In<Offset> stops) {
-  const Bounds slices(slice_starts, slice_stops, lists);
-  const Bounds bounds(starts, stops, slices.count());
-  const auto size = SERRATE_LAMBDA(Index i) {
-    const bool differs = slices.size(i) != bounds.size(i);
-    return checked(slices.size(i), differs ? fail(Error::slice_length_differs, i) : pass);
+  const Lists slices(slice_starts, slice_stops, lists);
+  const auto size = SERRATE_LAMBDA(Index i, ListBounds slice, ListBounds list) {
+    return checked(slice.size,
+                   slice.size != list.size ? fail(Error::slice_length_differs, i) : pass);
   };
   const auto offset = SERRATE_LAMBDA(Index /*i*/, Index before) {
-    return wrapping_add(slices.count() > 0 ? slices.start(0) : 0, before);
+    return wrapping_add(slices.size() > 0 ? slices[0].start : 0, before);
   };
-  checked_scan(engine, bounds.count(), Add{}, reading(engine, size, slices, bounds),
-               storing(offset, offsets));
+  scan(engine, over(slices, Lists(starts, stops, slices.size())), size, Add{}, offset, offsets);
 }
 SERRATE_COMPILE(getitem_jagged_descend, SERRATE_OFFSET_TYPES)
 
@@ -155,22 +113,18 @@ template <class Engine, OffsetType Offset>
 void getitem_jagged_expand(Engine& engine, Out<Index> slice_starts, Out<Index> slice_stops,
                            In<Index> slice_offsets, Out<Index> carry, In<Offset> starts,
                            In<Offset> stops, Index size, Index lists) {
-  const Bounds bounds(starts, stops, lists);
-  const auto check = SERRATE_LAMBDA(Index i)->Check {
-    if (bounds.stop(i) < bounds.start(i)) return fail(Error::stops_before_starts, i);
-    return bounds.size(i) != size ? fail(Error::slice_does_not_fit, i) : pass;
+  const Lists all(starts, stops, lists);
+  const auto check = SERRATE_LAMBDA(Index i, ListBounds list)->Check {
+    if (list.is_reversed()) return fail(Error::stops_before_starts, i);
+    return list.size != size ? fail(Error::slice_does_not_fit, i) : pass;
   };
-  checked_map(engine, bounds.count(), reading(engine, check, bounds));
+  map(engine, over(all), check);
 
-  const Index rows = rows_within(bounds.count(), size, carry);
-  const RepeatedSlice repeat(slice_starts, slice_stops, slice_offsets, rows, size);
-  const Window<Index> positions = carry.subspan(0, repeat.starts.size());
-  const Bounds<Index> slice = repeat.slice;
-  const auto values = SERRATE_LAMBDA(Index /*cell*/, Index i, Index rank) {
-    return together(slice.start(rank), slice.stop(rank), wrapping_add(bounds.start(i), rank));
+  const Lists slices(slice_offsets, all.size() > 0 ? size : 0);
+  const auto repeat = SERRATE_LAMBDA(Index /*i*/, Index rank, ListBounds list) {
+    return together(slices[rank].start, slices[rank].stop, wrapping_add(list.start, rank));
   };
-  grid_map(engine, positions.size(), slice.count(),
-           storing(values, repeat.starts, repeat.stops, positions));
+  map(engine, Grid(over(all), slices.size()), repeat, slice_starts, slice_stops, carry);
 }
 SERRATE_COMPILE(getitem_jagged_expand, SERRATE_OFFSET_TYPES)
 
@@ -181,13 +135,11 @@ namespace serrate::detail::regular_array {
 template <class Engine>
 void getitem_jagged_expand(Engine& engine, Out<Index> slice_starts, Out<Index> slice_stops,
                            In<Index> slice_offsets, Index size, Index lists) {
-  const RepeatedSlice repeat(slice_starts, slice_stops, slice_offsets, lists, size);
-  const Bounds<Index> slice = repeat.slice;
-  const auto values = SERRATE_LAMBDA(Index /*cell*/, Index /*i*/, Index rank) {
-    return together(slice.start(rank), slice.stop(rank));
+  const Lists slices(slice_offsets, lists > 0 ? size : 0);
+  const auto repeat = SERRATE_LAMBDA(Index /*i*/, Index rank) {
+    return together(slices[rank].start, slices[rank].stop);
   };
-  grid_map(engine, repeat.starts.size(), slice.count(),
-           storing(values, repeat.starts, repeat.stops));
+  map(engine, Grid(over(lists), slices.size()), repeat, slice_starts, slice_stops);
 }
 SERRATE_COMPILE(getitem_jagged_expand, SERRATE_NO_TYPES)
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include <serrate/kernels/primitives/primitives.hpp>
+#include <serrate/kernels/common/fitting.hpp>
 
 namespace serrate::detail::list_array {
 namespace {
@@ -48,35 +48,32 @@ class Slice {
   int shift_;
 };
 
+/// How many items of a list a range keeps.
+struct KeptCount {
+  Slice slice;
+
+  SERRATE_FUNCTION Index operator()(Index /*i*/, ListBounds list) const {
+    return slice.count(list.size);
+  }
+};
+
 /// Offsets in 64 bits, which are stored to `offsets` too. Those of 32 bits may be wrong, and cannot
-/// drive an expand.
-template <class Engine, class Offset, class Size>
-In<Index> wide_offsets(Engine& engine, Out<Offset> offsets, Index lists, Size size) {
-  const Out<Index> wide = engine.template scratch<Index>(lists + 1);
-  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
-    wide.store(i, before);
-    offsets.store(i, before);
-  };
-  scan(engine, lists, Add{}, size, emit);
-  require_fit<Offset>(
-      engine, 1, SERRATE_LAMBDA(Index /*i*/) { return wide[lists]; });
+/// place the items.
+template <class Engine, class Offset>
+In<Index> wide_offsets(Engine& engine, Out<Offset> offsets, Lists<Offset> lists, KeptCount count) {
+  const Out<Index> wide = engine.template scratch<Index>(lists.size() + 1);
+  const auto twice = SERRATE_LAMBDA(Index /*i*/, Index before) { return together(before, before); };
+  scan(engine, over(lists), count, Add{}, twice, wide, offsets);
+  const auto total = SERRATE_LAMBDA() { return wide[lists.size()]; };
+  require_fit<Offset>(engine, total);
   return wide;
 }
 
-template <class Engine, class Size>
-In<Index> wide_offsets(Engine& engine, Out<Index> offsets, Index lists, Size size) {
-  scan(engine, lists, Add{}, size, StoreTo(offsets));
+template <class Engine>
+In<Index> wide_offsets(Engine& engine, Out<Index> offsets, Lists<Index> lists, KeptCount count) {
+  scan(engine, over(lists), count, Add{}, offsets);
   return offsets;
 }
-
-/// How many items of a list a range keeps.
-template <class Offset>
-struct KeptCount {
-  Bounds<Offset> bounds;
-  Slice slice;
-
-  SERRATE_FUNCTION Index operator()(Index i) const { return slice.count(bounds.size(i)); }
-};
 
 }  // namespace
 
@@ -84,23 +81,20 @@ template <class Engine, OffsetType Offset>
 void getitem_next_range_carrylength(Engine& engine, Out<Index> total, In<Offset> starts,
                                     In<Offset> stops, Index lists, Index start, Index stop,
                                     Index step) {
-  const Bounds bounds(starts, stops, lists);
-  const KeptCount<Offset> kept{bounds, Slice(start, stop, step)};
-  reduce(engine, bounds.count(), Add{}, kept, StoreTo(total));
+  reduce(engine, over(Lists(starts, stops, lists)), KeptCount{{start, stop, step}}, Add{}, total);
 }
 SERRATE_COMPILE(getitem_next_range_carrylength, SERRATE_OFFSET_TYPES)
 
 template <class Engine, OffsetType Offset>
 void getitem_next_range(Engine& engine, Out<Offset> offsets, Out<Index> carry, In<Offset> starts,
                         In<Offset> stops, Index lists, Index start, Index stop, Index step) {
-  const Bounds bounds(starts, stops, lists);
+  const Lists all(starts, stops, lists);
   const Slice slice(start, stop, step);
-  const In<Index> slots =
-      wide_offsets(engine, offsets, bounds.count(), KeptCount<Offset>{bounds, slice});
+  const In<Index> slots = wide_offsets(engine, offsets, all, KeptCount{slice});
   const auto walk = SERRATE_LAMBDA(Index i) {
-    return Progression{wrapping_add(bounds.start(i), slice.first(bounds.size(i))), step};
+    return Progression{wrapping_add(all[i].start, slice.first(all[i].size)), step};
   };
-  fill_lists(engine, carry, slots, bounds.count(), walk);
+  for_each_item(engine, items_of(slots, all.size()), walk, carry);
 }
 SERRATE_COMPILE(getitem_next_range, SERRATE_OFFSET_TYPES)
 
@@ -118,7 +112,7 @@ void getitem_next_range_spreadadvanced(Engine& engine, Out<Index> new_advanced, 
                                        In<Offset> offsets, Index lists) {
   const Window<const Index> values = advanced.subspan(0, lists);
   const auto repeat = SERRATE_LAMBDA(Index i) { return Progression{values[i], 0}; };
-  fill_unordered(engine, new_advanced, offsets, values.size(), repeat);
+  for_each_item(engine, items_in_any_order(offsets, values.size()), repeat, new_advanced);
 }
 SERRATE_COMPILE(getitem_next_range_spreadadvanced, SERRATE_OFFSET_TYPES)
 

@@ -1,7 +1,6 @@
 #include <serrate/kernels/sorting.hpp>
 
 #include <serrate/kernels/primitives/primitives.hpp>
-#include <serrate/kernels/primitives/segmented_sort.hpp>
 
 namespace serrate::detail::sorting {
 namespace {
@@ -12,7 +11,8 @@ class Margins {
   Margins(In<Index> offsets, Index offset_count, Index length, bool after)
       : offsets_(offsets.subspan(0, offset_count)), length_(length), after_(after) {}
 
-  [[nodiscard]] SERRATE_FUNCTION Index size() const {
+  /// How many there are, which only the engine's space knows.
+  SERRATE_FUNCTION Index operator()() const {
     return edge(0) + (after_ ? length_ - edge(offsets_.size() - 1) : 0);
   }
 
@@ -20,16 +20,7 @@ class Margins {
     return k < edge(0) ? k : k - edge(0) + edge(offsets_.size() - 1);
   }
 
-  /// Runs `visit(position)`. A device finds the margins itself, which spares a wait for them.
-  template <class Engine, class Visit>
-  void for_each(Engine& engine, Visit visit) const {
-    const Margins margins = *this;
-    const Index workers = is_host<Engine> ? size() : lesser(length_, margin_workers);
-    const auto work = SERRATE_LAMBDA(Index worker) {
-      for (Index k = worker; k < margins.size(); k += workers) visit(margins[k]);
-    };
-    map(engine, workers, work);
-  }
+  [[nodiscard]] Pieces<Margins> pieces() const { return {*this, length_, 1}; }
 
  private:
   [[nodiscard]] SERRATE_FUNCTION Index edge(Index k) const {
@@ -53,22 +44,25 @@ In<T> front_of(EngineBase& engine, In<T> items, Index length, In<Index> offsets,
 
 template <class Engine, class Bits>
 void copy_margin(Engine& engine, Out<Bits> out, In<Bits> items, Margins margins) {
-  const auto copy = SERRATE_LAMBDA(Index i) { out.store(i, items[i]); };
-  margins.for_each(engine, copy);
+  const auto copy = SERRATE_LAMBDA(Range piece) {
+    for (Index k = piece.begin; k < piece.end; ++k) out.store(margins[k], items[margins[k]]);
+  };
+  map(engine, margins.pieces(), copy);
 }
 
 template <class Engine>
-void store_positions(Engine& engine, Out<Index> out, Margins margins) {
-  const auto store = SERRATE_LAMBDA(Index i) { out.store(i, i); };
-  margins.for_each(engine, store);
+void number_margins(Engine& engine, Out<Index> out, Margins margins) {
+  const auto number = SERRATE_LAMBDA(Range piece) {
+    for (Index k = piece.begin; k < piece.end; ++k) out.store(margins[k], margins[k]);
+  };
+  map(engine, margins.pieces(), number);
 }
 
 template <class Engine, class Offset>
 In<Index> widen_capped(Engine& engine, In<Offset> offsets, Index count, Index length) {
-  const Window<const Offset> narrow = offsets.subspan(0, count);
   const Out<Index> wide = engine.template scratch<Index>(count);
-  const auto offset = SERRATE_LAMBDA(Index i) { return capped(narrow[i], length); };
-  tabulate(engine, wide, count, offset);
+  const auto cap = SERRATE_LAMBDA(Index /*i*/, Offset offset) { return capped(offset, length); };
+  map(engine, over(count, offsets), cap, wide);
   return wide;
 }
 
@@ -81,7 +75,7 @@ void sort(Engine& engine, Out<T> sorted, In<T> items, Index length, In<Index> of
   items = front_of(engine, items, length, offsets, offset_count);
   copy_margin(engine, sorted.template as<BitsOf<T>>(), items.template as<BitsOf<T>>(),
               Margins(offsets, offset_count, items.size(), /*after=*/false));
-  segmented_sort(engine, sorted, items, offsets, offset_count - 1, ascending);
+  segmented_sort(engine, offsets, offset_count - 1, items, ascending, sorted);
 }
 SERRATE_COMPILE(sort, SERRATE_ITEM_TYPES)
 
@@ -91,9 +85,9 @@ void argsort(Engine& engine, Out<Index> ranks, In<T> items, Index length, In<Off
   length = within(length, ranks);
   offset_count = within(offset_count, offsets);
   if constexpr (std::is_same_v<Offset, Index>) {
-    store_positions(engine, ranks, Margins(offsets, offset_count, length, /*after=*/true));
-    segmented_argsort(engine, ranks, front_of(engine, items, length, offsets, offset_count),
-                      offsets, offset_count - 1, ascending);
+    number_margins(engine, ranks, Margins(offsets, offset_count, length, /*after=*/true));
+    items = front_of(engine, items, length, offsets, offset_count);
+    segmented_argsort(engine, offsets, offset_count - 1, items, ascending, ranks);
   } else {
     argsort(engine, ranks, items, length, widen_capped(engine, offsets, offset_count, length),
             offset_count, ascending, stable);

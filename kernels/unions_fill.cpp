@@ -1,71 +1,9 @@
 #include <serrate/kernels/unions_fill.hpp>
 
-#include <cstdint>
-#include <cstring>
-
 #include <serrate/kernels/primitives/primitives.hpp>
-#include <serrate/kernels/primitives/sort_keys.hpp>
-
-#ifdef SERRATE_FOR_DEVICE
-#include <serrate/kernels/primitives/device/quad_map.hpp>
-#else
-#include <serrate/kernels/primitives/host/alone.hpp>
-#endif
 
 namespace serrate::detail::union_array {
 namespace {
-
-#ifdef SERRATE_FOR_DEVICE
-
-/// Stores `base` plus the tags of `from`, or `base` alone if there are none. A sum that has wrapped
-/// differs in sign from both its terms, and fails the call.
-void fill_tags(DeviceEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from,
-               Index base) {
-  constexpr Word low = 0x7f7f7f7f;
-  const Word bases = static_cast<Byte>(base) * Word{0x01010101};
-  const Window<const Byte> bytes = bytes_of(from.data(), from.size());
-  const auto constant = SERRATE_LAMBDA(Index /*at*/, int /*count*/) {
-    return Quad{{bases, bases, bases, bases}};
-  };
-  const DeviceEngine::Reporter report = engine.reporter();
-  const auto shifted = SERRATE_LAMBDA(Index at, int /*count*/) {
-    Quad quad = quad_at(bytes, at);
-    Word wrapped = 0;
-    for (Word& word : quad.words) {
-      // No carry leaves a byte.
-      const Word sums = ((word & low) + (bases & low)) ^ ((word ^ bases) & ~low);
-      wrapped |= (sums ^ word) & (sums ^ bases);
-      word = sums;
-    }
-    if ((wrapped & ~low) != 0) report(at, fail(Error::tag_overflow));
-    return quad;
-  };
-  const Window<Byte> out(reinterpret_cast<Byte*>(slots.data()), slots.size());
-  if (from.size() == 0) return tabulate_quads(engine, out, constant);
-  tabulate_quads(engine, out, shifted);
-}
-
-#else
-
-void fill_tags(HostEngine& engine, Window<ByteTag> slots, Window<const ByteTag> from, Index base) {
-  const auto shift = static_cast<ByteTag>(base);
-  if (from.size() > 0) {
-    const auto add = [=](Index i) { return from[i] + shift; };
-    const auto shifted = reading(engine, add, from);
-    const HostEngine::Reporter report = engine.reporter();
-    return write_tiles(engine, slots, [=](Index first, Index size, ByteTag* sums) {
-      evaluate_tile(shifted, first, size, sums);
-      std::uint8_t wrapped = 0;
-      for (Index k = 0; k < size; ++k) wrapped |= (sums[k] ^ from[first + k]) & (sums[k] ^ shift);
-      if (static_cast<ByteTag>(wrapped) < 0) report(first, fail(Error::tag_overflow));
-    });
-  }
-  for_ranges(engine, "tags", slots.size(), 1, [=](Index begin, Index end) {
-    std::memset(slots.data() + begin, shift, end - begin);
-  });
-}
-
-#endif
 
 struct Claims {
   Index slots;
@@ -76,64 +14,63 @@ struct Claims {
 /// Where lists overlap, a slot goes to the greatest running number, which takes three rounds.
 enum class Round : std::uint8_t { clear, bid, award };
 
+/// Stores the running numbers of lists that start at `starts`, where each has slots below `room`.
+/// Blocks.
+template <class Engine>
+Claims claim_slots(Engine& engine, Out<Index> numbers, Window<const Index> starts,
+                   Window<const Index> counts, Index room) {
+  const Out<Claims> found = engine.template scratch<Claims>(1);
+  Claims* const claims = found.data();
+  const auto clear = SERRATE_LAMBDA() { *claims = {}; };
+  once(engine, clear);
+  const auto claim = SERRATE_LAMBDA(Index i, Index start, Index count) {
+    const Index previous = greater(i - 1, 0);
+    const Index taken = wrapping_add(starts[previous], greater(counts[previous], 0));
+    const bool fits =
+        (count <= 0) | (is_below(start, room) & (count <= wrapping_subtract(room, start)));
+    if (!fits) numbers.fault().raise();
+    if ((i > 0) & (start < taken)) Fault(&claims->overlaps).raise();
+    return fits ? greater(count, 0) : 0;
+  };
+  const auto number = SERRATE_LAMBDA(Index i, Index before) {
+    if (i == starts.size()) claims->slots = before;
+    return before;
+  };
+  scan(engine, over(starts, counts), claim, Add{}, number, numbers);
+  return engine.read(found, 0);
+}
+
 /// Returns how many slots it has numbered.
 template <class Engine, class Tag, class Bits>
-Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cursors, Tag tag,
+Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, InOut<Index> cursors, Tag tag,
                   In<Index> counts, Index lists) {
   lists = within(lists, cursors, counts);
   const Window<const Index> starts = In<Index>(cursors).subspan(0, lists);
-  const Window<const Index> sizes = counts.subspan(0, lists);
-  const Index room = lesser(tags.size(), index.size());
-  const Window<Index> moving = cursors.subspan(0, lists);
-#ifndef SERRATE_FOR_DEVICE
-  if (engine.shares_for(lists + room) == 1) {
-    return fill_nested_alone(engine, tags, index, moving, tag, sizes);
-  }
-#endif
-  const Out<Index> offsets = engine.template scratch<Index>(lists + 1);
-  const Out<Claims> total = engine.template scratch<Claims>(1);
-  Claims* const shared = total.data();
-  const auto clear = SERRATE_LAMBDA() { *shared = {}; };
-  once(engine, clear);
-  const auto claim = SERRATE_LAMBDA(Index i) {
-    const Index previous = greater(i - 1, 0);
-    const Index taken = wrapping_add(starts[previous], greater(sizes[previous], 0));
-    const Index start = starts[i];
-    const Index size = greater(sizes[i], 0);
-    const bool has_room = size <= wrapping_subtract(room, start);
-    const bool fits = (size == 0) | (is_below(start, room) & has_room);
-    if (!fits) tags.fault().raise();
-    if ((i > 0) & (start < taken)) Fault(&shared->overlaps).raise();
-    return fits ? size : 0;
-  };
-  const auto emit = SERRATE_LAMBDA(Index i, Index before) {
-    offsets.store(i, before);
-    if (i == lists) shared->slots = before;
-  };
-  scan(engine, lists, Add{}, claim, emit);
-  const Claims claims = engine.read(total, 0);
+  const Out<Index> numbers = engine.template scratch<Index>(lists + 1);
+  const Claims claims = claim_slots(engine, numbers, starts, counts.subspan(0, lists),
+                                    lesser(tags.size(), index.size()));
 
-  if (claims.overlaps == 0) {
-    const auto visit = SERRATE_LAMBDA(Place item) {
+  const auto store = SERRATE_LAMBDA(Place item) {
+    index.store(starts[item.list] + item.rank, item.position);
+    tags.store(starts[item.list] + item.rank, tag);
+  };
+  if (claims.overlaps == 0) for_each_item(engine, items_of(numbers, lists, claims.slots), store);
+  for (const Round round : {Round::clear, Round::bid, Round::award}) {
+    const auto contest = SERRATE_LAMBDA(Place item) {
       const Index slot = starts[item.list] + item.rank;
-      index.store(slot, item.position);
-      tags.store(slot, tag);
+      const auto number = static_cast<Bits>(item.position);
+      if (round == Round::clear) atomic_store(index, slot, 0);
+      if (round == Round::bid) atomic_max(index, slot, number);
+      if (round == Round::award && index[slot] == number) tags.store(slot, tag);
     };
-    expand(engine, offsets, lists, claims.slots, visit);
-  } else {
-    for (const Round round : {Round::clear, Round::bid, Round::award}) {
-      const auto visit = SERRATE_LAMBDA(Place item) {
-        const Index slot = starts[item.list] + item.rank;
-        const auto number = static_cast<Bits>(item.position);
-        if (round == Round::clear) atomic_store(index, slot, 0);
-        if (round == Round::bid) atomic_max(index, slot, number);
-        if (round == Round::award && index[slot] == number) tags.store(slot, tag);
-      };
-      expand(engine, offsets, lists, claims.slots, visit);
-    }
+    if (claims.overlaps != 0)
+      for_each_item(engine, items_of(numbers, lists, claims.slots), contest);
   }
-  const auto advance = SERRATE_LAMBDA(Index i) { return wrapping_add(moving[i], sizes[i]); };
-  tabulate(engine, cursors, lists, advance);
+
+  const auto advance = SERRATE_LAMBDA(Index /*i*/, Index cursor, Index count) {
+    return wrapping_add(cursor, count);
+  };
+  map(engine, over(cursors.subspan(0, lists), counts), advance, cursors);
   return claims.slots;
 }
 
@@ -141,24 +78,14 @@ Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, Out<Index> cur
 
 template <class Engine, OffsetType Offset>
 void fillindex(Engine& engine, Out<Index> new_index, Index slot, In<Offset> index, Index length) {
-  const Window<const Offset> from = index.subspan(0, length);
-  if constexpr (is_host<Engine> && std::is_same_v<Offset, Index>) {
-    // The C library's copy is the quickest for one thread, but would not stream a thread's share.
-    if (from.size() > 0 && engine.shares_for(from.size()) == 1) {
-      const Window<Index> to = new_index.subspan(slot, from.size());
-      if (to.size() > 0) std::memmove(to.data(), from.data(), to.size() * sizeof(Index));
-      return;
-    }
-  }
-  const auto value = SERRATE_LAMBDA(Index i) { return from[i]; };
-  tabulate(engine, new_index.from(slot), from.size(), reading(engine, value, from));
+  map(engine, over(index.subspan(0, length)), Itself{}, new_index.from(slot));
 }
 SERRATE_COMPILE(fillindex, SERRATE_OFFSET_TYPES)
 
 template <class Engine>
 void fillindex_count(Engine& engine, Out<Index> new_index, Index slot, Index length) {
-  tabulate(
-      engine, new_index.from(slot), length, SERRATE_LAMBDA(Index i) { return i; });
+  const auto number = SERRATE_LAMBDA(Index i) { return i; };
+  map(engine, over(length), number, new_index.from(slot));
 }
 SERRATE_COMPILE(fillindex_count, SERRATE_NO_TYPES)
 
@@ -166,29 +93,30 @@ template <class Engine>
 void filltags(Engine& engine, Out<ByteTag> new_tags, Index slot, In<ByteTag> tags, Index length,
               Index base) {
   if (!fits_in<ByteTag>(base)) return engine.fail(Error::tag_overflow);
-  const Window<const ByteTag> from = tags.subspan(0, within(length, tags));
-  const Window<ByteTag> slots = new_tags.subspan(slot, from.size());
-  if (slots.size() == from.size()) return fill_tags(engine, slots, from, base);
-  // The error of the contract wins over that of a short output.
-  const auto check_fit = SERRATE_LAMBDA(Index i) {
-    return fits_in<ByteTag>(from[i] + base) ? Check(pass) : fail(Error::tag_overflow);
+  const auto shift = static_cast<ByteTag>(base);
+  // A sum that has wrapped differs in sign from both its terms.
+  const auto shifted = SERRATE_LAMBDA(Index /*i*/, ByteTag tag) {
+    const auto sum = static_cast<ByteTag>(tag + shift);
+    return checked(sum, static_cast<ByteTag>((sum ^ tag) & (sum ^ shift)) < 0
+                            ? fail(Error::tag_overflow)
+                            : pass);
   };
-  checked_map(engine, from.size(), check_fit);
+  map(engine, over(first_items(tags, length)), shifted, new_tags.from(slot));
 }
 SERRATE_COMPILE(filltags, SERRATE_NO_TYPES)
 
 template <class Engine>
 void filltags_const(Engine& engine, Out<ByteTag> new_tags, Index slot, Index length, Index base) {
   if (!fits_in<ByteTag>(base)) return engine.fail(Error::tag_overflow);
-  fill_tags(engine, new_tags.subspan(slot, length), {}, base);
+  map(engine, over(Copies<ByteTag>{static_cast<ByteTag>(base), length}), Itself{},
+      new_tags.from(slot));
 }
 SERRATE_COMPILE(filltags_const, SERRATE_NO_TYPES)
 
 template <class Engine, OffsetType Offset>
 void fillna(Engine& engine, Out<Index> new_index, In<Offset> index, Index length) {
-  const Window<const Offset> from = index.subspan(0, length);
-  const auto value = SERRATE_LAMBDA(Index i) { return greater(Index{from[i]}, 0); };
-  tabulate(engine, new_index, from.size(), reading(engine, value, from));
+  const auto filled = SERRATE_LAMBDA(Index /*i*/, Index item) { return greater(item, 0); };
+  map(engine, over(index.subspan(0, length)), filled, new_index);
 }
 SERRATE_COMPILE(fillna, SERRATE_OFFSET_TYPES)
 

@@ -26,14 +26,14 @@ function(serrate_add_module name folder)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folder}")
 endfunction()
 
-# The host module loads without a GPU, so its catalog must not refer to device kernels.
+# The host module loads without Kokkos, so its catalog must not refer to the kernels that use it.
 set(host_catalog serrate_catalog_objects)
-if(SERRATE_HAS_DEVICE_KERNELS)
+if(SERRATE_LIBRARY)
   set(host_catalog serrate_host_catalog_objects)
   serrate_family_sources(families "${PROJECT_SOURCE_DIR}/catalog/families")
   add_library(${host_catalog} OBJECT "${PROJECT_SOURCE_DIR}/catalog/catalog.cpp" ${families})
   serrate_configure(${host_catalog})
-  target_compile_options(${host_catalog} PRIVATE -USERRATE_HAS_DEVICE_KERNELS)
+  target_compile_options(${host_catalog} PRIVATE -USERRATE_HAS_KOKKOS)
 endif()
 
 find_package(Threads REQUIRED)
@@ -45,7 +45,7 @@ set(extensions _host)
 
 if(Kokkos_ENABLE_CUDA)
   add_library(serrate_python_gpu OBJECT extension/gpu.cpp)
-  serrate_configure_device(serrate_python_gpu)
+  serrate_configure_kokkos(serrate_python_gpu)
   serrate_add_module(_cuda "${package}" extension/cuda_module.cpp extension/engines.cpp
     $<TARGET_OBJECTS:serrate_python_gpu>)
   target_link_libraries(_cuda PRIVATE serrate_catalog)

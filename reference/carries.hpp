@@ -9,6 +9,12 @@
 
 namespace serrate::detail::reference::carries {
 
+/// A list's length, which wraps; 0 if that is negative.
+template <OffsetType Offset>
+Index items_in(In<Offset> offsets, Index list) {
+  return greater(wrapping_subtract(offsets[wrapping_add(list, 1)], offsets[list]), 0);
+}
+
 /// The position of item `index[i]` of each list, which counts from the end if it is negative; or -1
 /// where the mask is zero. Offsets [0, 3, 3, 5], index [-1, 9, 0] and mask [1, 0, 1] give
 /// [2, -1, 3]. Fails at the first list that is not masked and has no such item.
@@ -34,8 +40,7 @@ void offsets_of_picks(Out<Index> new_offsets, In<Offset> offsets, In<Index> pick
   Index total = 0;
   new_offsets.store(0, total);
   for (Index i = 0; i < length; ++i) {
-    const Index list = picks[i];
-    if (list >= 0) total = add_size(total, distance(offsets[list], offsets[wrapping_add(list, 1)]));
+    if (picks[i] >= 0) total = add_size(total, items_in(offsets, picks[i]));
     new_offsets.store(i + 1, total);
   }
 }
@@ -63,8 +68,8 @@ void offsets_of_cross(Out<Index> new_offsets, In<Left> left, In<Right> right, In
   Index total = 0;
   new_offsets.store(0, total);
   for (Index i = 0; i < lists; ++i) {
-    const Index rows = distance(left[i], left[i + 1]);
-    const Index columns = distance(right[i], right[i + 1]);
+    const Index rows = items_in(left, i);
+    const Index columns = items_in(right, i);
     const bool overflows = columns > 0 && rows > INT64_MAX / columns;
     total = add_size(total, overflows ? INT64_MIN : rows * columns);
     new_offsets.store(i + 1, total);
@@ -82,7 +87,7 @@ void carries_of_cross(Out<Index> left_carry, Out<Index> right_carry, In<Index> n
     const Index pairs = distance(new_offsets[i], new_offsets[i + 1]);
     const bool fits = pairs <= left_carry.size() - slot;
     if (!fits || new_offsets[i + 1] < new_offsets[i]) return new_offsets.fault().raise();
-    const Index columns = greater(distance(right[i], right[i + 1]), 1);
+    const Index columns = greater(items_in(right, i), 1);
     for (Index rank = 0; rank < pairs; ++rank, ++slot) {
       left_carry.store(slot, wrapping_add(left[i], rank / columns));
       right_carry.store(slot, wrapping_add(right[i], rank % columns));

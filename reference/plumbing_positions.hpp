@@ -32,8 +32,8 @@ inline void reduce_adjust_starts_shifts(InOut<Index> positions, Index lists,
 
 /// Makes an argsort's ranks count missing items too, in place. With the lists laid end to end from
 /// slot 0, each rank gains its list's offset. Each of the first `length` then gains its entry of
-/// `shifts` and loses the start of its parent. Ranks [1, 0, 1, 0] with shifts [0, 1, 1, 2], offsets
-/// [0, 2, 4], parents [0, 0, 1, 1] and starts [0, 3] give [2, 0, 2, 0].
+/// `shifts` and loses the start of its parent. Selection [1, 0, 1, 0] with shifts [0, 1, 1, 2],
+/// offsets [0, 2, 4], parents [0, 0, 1, 1] and starts [0, 3] give [2, 0, 2, 0].
 inline void rearrange_shifted(InOut<Index> ranks, In<Index> shifts, Index length, In<Index> offsets,
                               Index lists, In<Index> parents, In<Index> starts) {
   lists = lists_within(lists, offsets);

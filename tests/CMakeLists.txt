@@ -9,7 +9,7 @@ endforeach()
 # Only what compiles the lines of reference/ and kernels/ is slowed: the harness stays optimised.
 option(SERRATE_COVERAGE "Count the lines of the kernels that run, for tests/coverage.sh" OFF)
 if(SERRATE_COVERAGE)
-  foreach(target host_kernels device_kernels catalog_objects harness_kokkos primitive_suites
+  foreach(target host_kernels kokkos_kernels catalog_objects harness_kokkos primitive_suites
                  primitive_tests tuples_tests api_tests)
     if(TARGET serrate_${target})
       target_compile_options(serrate_${target} PRIVATE -O0 --coverage -fprofile-update=atomic)

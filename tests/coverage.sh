@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cmake --preset openmp -B build/coverage -DSERRATE_COVERAGE=ON -DSERRATE_DEVICE_ON_HOST=ON \
+cmake --preset openmp -B build/coverage -DSERRATE_COVERAGE=ON \
   -DSERRATE_TOOLS=OFF -DSERRATE_ARRAYS=OFF "$@"
 cmake --build build/coverage
 find build/coverage -name '*.gcda' -delete

@@ -1,5 +1,5 @@
-// How a host thread runs its short lists: a batch at a time, and not in their order. On lists of
-// about three items, missed branches cost more than all else.
+// What a host thread does to a batch of short lists before it runs them. On lists of about three
+// items, missed branches cost more than all else.
 #pragma once
 
 #include <algorithm>
@@ -10,38 +10,11 @@
 
 namespace serrate::detail::arrays {
 
-/// The lists of a batch, whose items stay in the first-level cache.
-inline constexpr Index batch_lists = 512;
-
 /// Lists of up to this mean size are worth such care.
 inline constexpr Index usual_size = 8;
 
 /// The bytes of a batch's prepared members.
 inline constexpr Index batch_bytes = 16384;
-
-/// Runs lists of one size after another, so that the processor predicts where their loops end.
-template <class Steps, class Worker>
-void run_by_size(const Steps& steps, Index first, Index count, const Worker& worker) {
-  constexpr Index sizes = 2 * usual_size;
-  const Offsets offsets = steps.source.shape.first;
-  const bool sorts = offsets[first + count] - offsets[first] <= usual_size * count;
-  std::array<std::array<std::uint16_t, batch_lists>, sizes> lists;
-  std::array<std::uint32_t, sizes> counts{};
-  for (Index k = 0; k < count; ++k) {
-    const Index size = sorts ? lesser(offsets.size_of(first + k), sizes - 1) : 0;
-    lists[size][counts[size]++] = k;
-  }
-  for (Index size = 0; size < sizes; ++size) {
-    for (std::uint32_t k = 0; k < counts[size]; ++k) worker(steps, first + lists[size][k]);
-  }
-}
-
-/// Runs some or all of `count` lists, and returns how many.
-template <class Steps, class Worker>
-Index run_batch(const Steps& steps, Index first, Index count, const Worker& worker) {
-  run_by_size(steps, first, count, worker);
-  return count;
-}
 
 template <class Fold>
 struct Adding {
@@ -58,16 +31,18 @@ struct Adding {
 /// Folds items in one loop for all the lists, after another that applies a first filter without a
 /// branch.
 template <class T, class Stage, class Fold>
-Index run_batch(const Steps<ItemSource<T>, Stage>& steps, Index first, Index count,
-                const FoldList<Fold>& worker) {
-  constexpr Index room = usual_size * batch_lists;
+Index run_batch(const Steps<ItemSource<T>, Stage>& steps, Range batch,
+                const FoldShortList<Fold>& worker) {
+  const Index first = batch.begin;
+  const Index count = batch.end - first;
+  constexpr Index room = usual_size * host_batch_lists;
   const Offsets offsets = steps.source.shape.first;
   const Index base = offsets[first];
   const Index items = offsets[first + count] - base;
   Index longest = 0;
   for (Index k = 0; k < count; ++k) longest = greater(longest, offsets.size_of(first + k));
-  if constexpr (sizeof(typename Fold::State) * batch_lists <= batch_bytes) {
-    if (items <= usual_size * count && longest <= short_steps) {
+  if constexpr (sizeof(typename Fold::State) * host_batch_lists <= batch_bytes) {
+    if (items <= usual_size * count && longest <= short_virtual_list) {
       // The list that starts at each item; the last of several wins, as the others are empty.
       std::array<std::uint16_t, room + 1> heads;
       std::fill_n(heads.begin(), items, 0);
@@ -81,18 +56,18 @@ Index run_batch(const Steps<ItemSource<T>, Stage>& steps, Index first, Index cou
         kept += Split<Stage>::admits(steps.stage, steps.source.items[base + i]) ? 1 : 0;
       }
 
-      Uninitialised<typename Fold::State> states[batch_lists];
-      for (Index k = 0; k < count; ++k) states[k].value = worker.fold.start();
+      Uninitialised<typename Fold::State> states[host_batch_lists];
+      for (Index k = 0; k < count; ++k) states[k].value = worker.reducer.start();
       const auto rest = Split<Stage>::rest(steps.stage);
       for (Index k = 0; k < kept; ++k) {
         const Index list = admitted[k] >> 16U;
         const Index at = base + (admitted[k] & 0xffffU);
         const Places<1> place{{at - offsets[first + list]}};
-        const Adding<Fold> add{worker.fold, states[list].value, place};
+        const Adding<Fold> add{worker.reducer, states[list].value, place};
         rest(first + list, add, steps.source.items[at]);
       }
       for (Index k = 0; k < count; ++k) {
-        worker.results.store(first + k, worker.fold.finish(states[k].value, steps, first + k));
+        worker.reducer.finish(states[k].value, steps, first + k);
       }
       return count;
     }
@@ -132,14 +107,16 @@ struct PreparedSource {
 /// Prepares the members of all the lists first, in one loop, so that no tuple waits for one.
 template <int width, class T, class Prepare, class Stage, class Worker>
 requires(!std::is_same_v<Prepare, Unprepared>) Index
-    run_batch(const Steps<TupleSource<width, T, Prepare>, Stage>& steps, Index first, Index count,
+    run_batch(const Steps<TupleSource<width, T, Prepare>, Stage>& steps, Range batch,
               const Worker& worker) {
+  const Index first = batch.begin;
+  const Index count = batch.end - first;
   using Source = TupleSource<width, T, Prepare>;
   constexpr int longest = Source::longest;
   constexpr Index room = clamp(batch_bytes / sizeof(typename Source::Slot), longest, 2048);
   const Source& source = steps.source;
   std::array<Index, room + usual_size> positions;
-  std::array<std::uint16_t, batch_lists> starts;
+  std::array<std::uint16_t, host_batch_lists> starts;
   Index members = 0;
   Index lists = 0;
   for (; lists < count && members + longest <= room; ++lists) {
@@ -155,8 +132,8 @@ requires(!std::is_same_v<Prepare, Unprepared>) Index
   typename Source::Slot slots[room];
   for (Index k = 0; k < members; ++k) slots[k].value = source.prepare(source.items[positions[k]]);
   const PreparedSource<Source> prepared{source.shape, first, starts.data(), slots};
-  run_by_size(Steps<PreparedSource<Source>, Stage>{prepared, steps.stage}, first, lists, worker);
-  return lists;
+  return run_batch(Steps<PreparedSource<Source>, Stage>{prepared, steps.stage},
+                   Range{first, first + lists}, worker);
 }
 
 }  // namespace serrate::detail::arrays

@@ -9,7 +9,7 @@
 
 #include <serrate/arrays/detail/node.hpp>
 #include <serrate/arrays/error.hpp>
-#include <serrate/kernels/primitives/engine.hpp>
+#include <serrate/kernels/engine/engine.hpp>
 
 namespace serrate::detail::arrays {
 

@@ -27,8 +27,8 @@ struct ItemSource {
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
     const Index size = shape.first.size_of(list);
-    if (size <= short_steps) visit_part(list, 0, size, sink);
-    return size <= short_steps;
+    if (size <= short_virtual_list) visit_part(list, 0, size, sink);
+    return size <= short_virtual_list;
   }
 
   template <class Sink>
@@ -55,8 +55,8 @@ struct CrossSource {
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
     const TupleCount steps = count_cross(shape.first.size_of(list), shape.second.size_of(list));
-    if (steps <= short_steps) visit_from(list, 0, 0, static_cast<Index>(steps), sink);
-    return steps <= short_steps;
+    if (steps <= short_virtual_list) visit_from(list, 0, 0, static_cast<Index>(steps), sink);
+    return steps <= short_virtual_list;
   }
 
   template <class Sink>
@@ -89,7 +89,7 @@ struct CrossSource {
 /// The size of the longest list whose tuples are those of a short list.
 constexpr int longest_short_list(int width) {
   int size = width;
-  for (Index steps = 1; steps * (size + 1) / (size + 1 - width) <= short_steps; ++size) {
+  for (Index steps = 1; steps * (size + 1) / (size + 1 - width) <= short_virtual_list; ++size) {
     steps = steps * (size + 1) / (size + 1 - width);
   }
   return size;
@@ -173,7 +173,7 @@ struct TupleSource {
     }
   }
 
-  /// Finds step `begin` as kernels/primitives/tuples.hpp explains.
+  /// Finds step `begin` as kernels/tuples/counting.hpp explains.
   template <class Sink>
   SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
     const Index size = shape.first.size_of(list);

@@ -5,11 +5,13 @@
 
 namespace serrate::detail::arrays {
 
-/// A source with its stages. Its sinks get `(places, values...)`.
+/// A source with its stages: the virtual lists of a loop. Its sinks get `(places, values...)`.
 template <class Source, class Stage>
 struct Steps {
   Source source;
   Stage stage;
+
+  [[nodiscard]] SERRATE_FUNCTION const Shape& shape() const { return source.shape; }
 
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION auto staged(Index list, const Sink& sink) const {
@@ -30,30 +32,20 @@ struct Steps {
   }
 
   template <class Sink>
-  SERRATE_FUNCTION void visit_piece(const Pieces& pieces, Index piece, const Sink& sink) const {
-    const Index owner = pieces.owners[piece];
-    const Index list = pieces.lists[owner];
-    const Index size = source.shape.piece_steps(list);
-    const Index begin = (piece - pieces.firsts[owner]) * size;
-    const Index left = static_cast<Index>(source.shape.steps(list)) - begin;
-    source.visit_part(list, begin, begin + lesser(size, left), staged(list, sink));
+  SERRATE_FUNCTION void visit_part(Index list, Range ranks, const Sink& sink) const {
+    source.visit_part(list, ranks.begin, ranks.end, staged(list, sink));
   }
 };
 
-/// Reduces a list if it is short.
+/// A fold of folds.hpp as a reducer, which stores each list's result.
 template <class Fold>
-struct FoldList {
-  Fold fold;
+struct StoringFold : Fold {
   Writer<typename Fold::Result> results;
-  Fault has_long;
 
   template <class Steps>
-  SERRATE_FUNCTION void operator()(const Steps& steps, Index list) const {
-    typename Fold::State state = fold.start();
-    if (!steps.visit_short(list, [&](const auto&... step) { fold.add(state, step...); })) {
-      has_long.raise();
-    }
-    results.store(list, fold.finish(state, steps, list));
+  SERRATE_FUNCTION void finish(const typename Fold::State& state, const Steps& steps,
+                               Index list) const {
+    results.store(list, Fold::finish(state, steps, list));
   }
 };
 

@@ -4,16 +4,14 @@
 #include <cstdint>
 
 #include <serrate/arrays/detail/whole.hpp>
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 
 namespace serrate::detail::arrays {
 
 template <class Body>
 void on_engine(const Call& call, const Body& body) {
   call.run([&] {
-#ifdef SERRATE_HAS_DEVICE_KERNELS
-    if (call.engine().on_device()) return body(as_device(call.engine()));
-#endif
+    if (call.engine().is_kokkos()) return body(as_kokkos(call.engine()));
     body(static_cast<HostEngine&>(call.engine()));
   });
 }
@@ -78,7 +76,7 @@ struct StartsAndStops {
 };
 
 /// The positions of the true flags, and for the given lists the offsets of what is kept. The
-/// positions hold the memory for one for each flag, which saves a pass to count them.
+/// buffer of the positions has room for every flag, which saves a pass to count them.
 struct Kept {
   Node positions;
   Node offsets;

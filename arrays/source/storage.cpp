@@ -36,7 +36,7 @@ std::size_t bytes_of(const Node& array) {
 }
 
 Node copy_to_host(const Call& call, const Node& array) {
-  if (!call.engine().on_device()) return array;
+  if (!call.engine().is_kokkos()) return array;
   return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
     std::shared_ptr<void> copy(::operator new(bytes), [](void* own) { ::operator delete(own); });
     if (bytes > 0) call.engine().copy_to_host(copy.get(), buffer, bytes);
@@ -45,8 +45,8 @@ Node copy_to_host(const Call& call, const Node& array) {
 }
 
 Node transfer(Runtime& from, const Node& array, Runtime& to) {
-  if (from.device == to.device && from.engine->on_device() == to.engine->on_device()) return array;
-  if (!to.engine->on_device()) {
+  if (from.device == to.device && from.engine->is_kokkos() == to.engine->is_kokkos()) return array;
+  if (!to.engine->is_kokkos()) {
     const Call call(from, "to");
     return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
       std::shared_ptr<const void> copy = to.pool->take(bytes);

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include <serrate/harness/draws.hpp>
-#include <serrate/kernels/primitives/host/tuning.hpp>
+#include <serrate/kernels/primitives/tuning.hpp>
 
 namespace serrate::detail::harness {
 namespace {

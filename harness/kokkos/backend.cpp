@@ -7,13 +7,12 @@
 #include <string_view>
 #include <type_traits>
 
-#include <serrate/kernels/primitives/device/engine.hpp>
-#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
+#include <serrate/kernels/engine/kokkos_engine.hpp>
+#include <serrate/kernels/engine/kokkos_threads.hpp>
 
 namespace serrate::detail::harness::backend {
 namespace {
 
-using HostSpace = Kokkos::DefaultHostExecutionSpace;
 using DeviceMemory = DeviceSpace::memory_space;
 
 template <class Byte>
@@ -75,20 +74,18 @@ std::string threaded_space_name() {
   return name == "serial" ? "" : name;
 }
 
-std::string device_space_name() {
-#ifdef SERRATE_HAS_DEVICE_KERNELS
-  return has_gpu() ? lower_case(DeviceSpace::name()) : "teams";
-#else
-  return "";
-#endif
-}
+std::string device_space_name() { return has_gpu() ? lower_case(DeviceSpace::name()) : "teams"; }
 
 std::unique_ptr<Threads> make_threads(bool own_instance) {
   return std::make_unique<KokkosThreads<HostSpace>>(instance_of<HostSpace>(own_instance));
 }
 
 std::unique_ptr<EngineBase> make_device_engine(bool own_instance) {
-  return std::make_unique<DeviceEngine>(instance_of<DeviceSpace>(own_instance));
+  return std::make_unique<KokkosEngine>(instance_of<DeviceSpace>(own_instance));
+}
+
+std::unique_ptr<EngineBase> make_portable_host_engine(bool own_instance) {
+  return std::make_unique<KokkosEngine>(OnHost{instance_of<HostSpace>(own_instance)});
 }
 
 void* device_allocate(std::size_t bytes) {
@@ -108,13 +105,13 @@ void* pinned_allocate(std::size_t bytes) {
 void pinned_free(void* block) { Kokkos::kokkos_free<Kokkos::SharedHostPinnedSpace>(block); }
 
 void device_fill(EngineBase& engine, void* to, unsigned char byte, std::size_t bytes) {
-  const DeviceSpace& space = as_device(engine).space();
+  const DeviceSpace& space = as_kokkos(engine).space();
   Kokkos::deep_copy(space, Bytes<unsigned char>(static_cast<unsigned char*>(to), bytes), byte);
   space.fence("serrate::harness/fill");
 }
 
 void device_copy(EngineBase& engine, void* to, const void* from, std::size_t bytes) {
-  const DeviceSpace& space = as_device(engine).space();
+  const DeviceSpace& space = as_kokkos(engine).space();
   Kokkos::deep_copy(space, Bytes<char>(static_cast<char*>(to), bytes),
                     Bytes<const char>(static_cast<const char*>(from), bytes));
   space.fence("serrate::harness/copy");
@@ -129,7 +126,8 @@ Activity observe(const std::function<void()>& work) {
 
 std::uint32_t instance_number(EngineBase& engine) {
   using Kokkos::Tools::Experimental::device_id;
-  return engine.on_device() ? device_id(as_device(engine).space()) : device_id(HostSpace());
+  const bool is_device = engine.is_kokkos() && as_kokkos(engine).is_for_device();
+  return is_device ? device_id(as_kokkos(engine).space()) : device_id(HostSpace());
 }
 
 std::vector<std::pair<std::string, std::string>> describe() {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 
 namespace serrate::detail::harness::backend {
 
@@ -26,6 +26,7 @@ bool has_gpu();
 
 std::unique_ptr<Threads> make_threads(bool own_instance);
 std::unique_ptr<EngineBase> make_device_engine(bool own_instance);
+std::unique_ptr<EngineBase> make_portable_host_engine(bool own_instance);
 
 /// Memory of the device space. `device_allocate` throws std::bad_alloc.
 void* device_allocate(std::size_t bytes);

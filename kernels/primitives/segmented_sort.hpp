@@ -1,68 +1,54 @@
-// The stable segmented sort. It is compiled once for each width of item, not in kernel files.
+// segmented_sort(engine, offsets, lists, items, ascending, sorted)
+// segmented_argsort(engine, offsets, lists, items, ascending, ranks)
+// segmented_argsort(engine, offsets, lists, over(...), key, ascending, ranks)
 //
-// segmented_sort(engine, sorted, items, offsets, lists, ascending)
-// segmented_argsort(engine, ranks, items, offsets, lists, ascending)
-//     Within the span of each list, stores its items in order, or their places in the list. Other
-//     slots are not written. Offsets are capped at `items.size()`. Offsets that are negative or
-//     decrease are a fault, as is a list that leaves the output. NaNs come first in both directions
-//     and tie, as -0 and +0 do. On a device it blocks.
+// Sorts each list, stably. Within the span of each list it stores the items in order, or the ranks
+// that they had. Other slots are not written. The third form sorts by `key(i, items...)`.
+//
+// Offsets are capped at the number of items. Offsets that are negative or decrease are a fault, as
+// is a list that leaves the output. NaNs come first in both directions and tie, as -0 and +0 do.
+//
+//   // Items [3, 1, 2, 9, 8] with offsets [0, 3, 5] give ranks = [1, 2, 0, 1, 0].
+//   segmented_argsort(engine, offsets, 2, items, /*ascending=*/true, ranks);
+//
+// Cost: a pass for short lists, and some passes more for long ones, with scratch for up to two
+// copies of the items and ranks. On a GPU it blocks. It is compiled once for each width of item,
+// and not in the files of kernels.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
-#include <serrate/core/type_lists.hpp>
-#include <serrate/kernels/primitives/engine.hpp>
-#include <serrate/kernels/primitives/sort_keys.hpp>
+#include <serrate/kernels/primitives/common/sort_keys.hpp>
+#include <serrate/kernels/primitives/map.hpp>
 
 namespace serrate::detail {
 
-template <class Bits>
-struct SortInput {
-  In<Bits> items;
-  In<Index> offsets;
-  Index lists;
-  SortKeys<Bits> keys;
-};
-
-template <class Bits>
-void sort_bits(HostEngine& engine, Out<Bits> sorted, const SortInput<Bits>& input);
-template <class Bits>
-void sort_bits(DeviceEngine& engine, Out<Bits> sorted, const SortInput<Bits>& input);
-template <class Bits>
-void argsort_bits(HostEngine& engine, Out<Index> ranks, const SortInput<Bits>& input);
-template <class Bits>
-void argsort_bits(DeviceEngine& engine, Out<Index> ranks, const SortInput<Bits>& input);
-
-template <ItemType T>
-SortInput<BitsOf<T>> sort_input(In<T> items, In<Index> offsets, Index lists, bool ascending) {
-  return {items.template as<BitsOf<T>>(), offsets, lists_within(lists, offsets),
-          SortKeys<BitsOf<T>>::template of<T>(ascending)};
-}
-
 template <class Engine, ItemType T>
-void segmented_sort(Engine& engine, Out<T> sorted, In<T> items, In<Index> offsets, Index lists,
-                    bool ascending) {
+void segmented_sort(Engine& engine, In<Index> offsets, Index lists, In<T> items, bool ascending,
+                    Out<T> sorted) {
   sort_bits(engine, sorted.template as<BitsOf<T>>(), sort_input(items, offsets, lists, ascending));
 }
 
 template <class Engine, ItemType T>
-void segmented_argsort(Engine& engine, Out<Index> ranks, In<T> items, In<Index> offsets,
-                       Index lists, bool ascending) {
+void segmented_argsort(Engine& engine, In<Index> offsets, Index lists, In<T> items, bool ascending,
+                       Out<Index> ranks) {
   argsort_bits(engine, ranks, sort_input(items, offsets, lists, ascending));
 }
 
+/// Returns the keys, which last as scratch does.
+template <class Engine, class Domain, class KeyOf, class Key = ValueOf<Applied<Domain, KeyOf>>>
+In<Key> segmented_argsort(Engine& engine, In<Index> offsets, Index lists, const Domain& domain,
+                          const KeyOf& key_of, bool ascending, Out<Index> ranks) {
+  const Out<Key> keys = engine.template scratch<Key>(domain.size());
+  map(engine, domain, key_of, keys);
+  segmented_argsort(engine, offsets, lists, keys, ascending, ranks);
+  return keys;
+}
+
+/// Sorts all the items as one list, in ascending order.
+template <class Engine, ItemType T>
+void argsort_all(Engine& engine, In<T> items, Out<Index> ranks) {
+  const Out<Index> ends = engine.template scratch<Index>(2);
+  map(engine, over(RegularOffsets{items.size(), 1}), Itself{}, ends);
+  segmented_argsort(engine, ends, 1, items, /*ascending=*/true, ranks);
+}
+
 }  // namespace serrate::detail
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define SERRATE_COMPILE_SORT(Engine, Bits)                             \
-  template void sort_bits(Engine&, Out<Bits>, const SortInput<Bits>&); \
-  template void argsort_bits(Engine&, Out<Index>, const SortInput<Bits>&);
-// NOLINTEND(bugprone-macro-parentheses)
-
-/// Every width, even in a build of one type for each kernel: their first types differ in width.
-#define SERRATE_COMPILE_SORTS(Engine)         \
-  SERRATE_COMPILE_SORT(Engine, std::uint64_t) \
-  SERRATE_COMPILE_SORT(Engine, std::uint32_t) \
-  SERRATE_COMPILE_SORT(Engine, std::uint16_t) \
-  SERRATE_COMPILE_SORT(Engine, std::uint8_t)

@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include <serrate/kernels/primitives/engine.hpp>
+#include <serrate/kernels/engine/engine.hpp>
 
 namespace serrate::detail::python {
 

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string>
 
-#include <serrate/kernels/primitives/device/capture.hpp>
-#include <serrate/kernels/primitives/device/engine.hpp>
+#include <serrate/kernels/engine/capture.hpp>
+#include <serrate/kernels/engine/kokkos_engine.hpp>
 
 namespace serrate::detail::python {
 namespace {
@@ -68,7 +68,7 @@ void require_first_gpu() {
 
 EngineBase* new_gpu_engine(std::uintptr_t stream) {
   check(cudaSetDevice(current_gpu()));  // Gives a new thread the context that Kokkos asks for.
-  return new DeviceEngine(Kokkos::Cuda(as_stream(stream)));
+  return new KokkosEngine(Kokkos::Cuda(as_stream(stream)));
 }
 
 }  // namespace serrate::detail::python

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <serrate/kernels/primitives/engine.hpp>
+#include <serrate/kernels/engine/engine.hpp>
 
 namespace serrate::detail::python {
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <string>
 
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 
 namespace serrate::detail::python {
 

@@ -124,7 +124,7 @@ Status Call::run_on(EngineBase& engine) const {
   return engine.call(specialisation.cpp_name, [&] {
     const Out<Index> slot = engine.scratch<Index>(1);
     arguments.front().data = slot.data();
-    (engine.on_device() ? specialisation.on_device : specialisation.on_host)(engine, arguments);
+    (engine.is_kokkos() ? specialisation.on_kokkos : specialisation.on_host)(engine, arguments);
     *count = engine.read(slot, 0);
   });
 }

@@ -16,20 +16,20 @@ struct Elsewhere {
 };
 
 #if defined(WRONG_SPACE)
-using Ranks = Kokkos::View<Index*, Elsewhere>;
+using Selection = Kokkos::View<Index*, Elsewhere>;
 #elif defined(WRONG_RANK)
-using Ranks = Kokkos::View<Index**>;
+using Selection = Kokkos::View<Index**>;
 #elif defined(STRIDED)
-using Ranks = Kokkos::View<Index*, Kokkos::LayoutStride>;
+using Selection = Kokkos::View<Index*, Kokkos::LayoutStride>;
 #elif defined(NOT_A_VIEW)
-using Ranks = std::vector<Index>;
+using Selection = std::vector<Index>;
 #elif defined(CONST_OUTPUT)
-using Ranks = Kokkos::View<const Index*>;
+using Selection = Kokkos::View<const Index*>;
 #else
-using Ranks = Kokkos::View<Index*>;
+using Selection = Kokkos::View<Index*>;
 #endif
 
-Status call(Context<>& context, const Ranks& ranks, const Kokkos::View<const Index*>& offsets) {
+Status call(Context<>& context, const Selection& ranks, const Kokkos::View<const Index*>& offsets) {
   return list_array::localindex(context, ranks, offsets, 1);
 }
 

@@ -6,7 +6,7 @@
 
 #include <serrate/harness/memory.hpp>
 #include <serrate/harness/space.hpp>
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 
 namespace serrate::detail::harness {
 namespace {

@@ -60,7 +60,7 @@ TEST_P(CapturedKernel, IsRefusedAndThenRight) {
     const Call call = trial.call();
     {
       StagedCall staged(space, call, trial.mode);
-      expect_refusal(as_device(space.engine()).space(), [&] { static_cast<void>(staged.run()); });
+      expect_refusal(as_kokkos(space.engine()).space(), [&] { static_cast<void>(staged.run()); });
     }
     EXPECT_EQ(difference(call, reference.run(call, trial.mode), space.run(call, trial.mode)),
               std::nullopt);

@@ -73,7 +73,7 @@ using FloatingBits = KernelTest;
 TEST_P(FloatingBits, DependOnNeitherThreadsNorModeNorRun) {
   std::list<Space> spaces;
   Space& first = spaces.emplace_back(GetParam().space);
-  if (!first.engine().on_device() && !backend::threaded_space_name().empty()) {
+  if (!first.is_device() && !backend::threaded_space_name().empty()) {
     for (const int threads : {2, 16}) {
       const Space& space =
           spaces.emplace_back(backend::threaded_space_name(), SpaceOptions{.threads = threads});
@@ -117,8 +117,7 @@ using Observed = KernelTest;
 
 TEST_P(Observed, AWarmKernelKeepsToItsInstanceAndAllocatesNothing) {
   Space space(GetParam().space, {.own_instance = true});
-  EngineBase& engine = space.engine();
-  const std::uint32_t instance = backend::instance_number(engine);
+  const std::uint32_t instance = backend::instance_number(space.engine());
   const std::string prefix = std::string("serrate::") + kernel().specialisations[0].cpp_name + "/";
   Random random(seed_for(kernel(), 1));
   std::size_t launches = 0;
@@ -150,7 +149,7 @@ TEST_P(Observed, AWarmKernelKeepsToItsInstanceAndAllocatesNothing) {
     launches += activity.launches.size();
   }
   // On the host a kernel may do all its work in the calling thread.
-  EXPECT_TRUE(launches > 0 || !engine.on_device());
+  EXPECT_TRUE(launches > 0 || !space.is_device());
 }
 
 INSTANTIATE_TEST_SUITE_P(, Observed, testing::ValuesIn(each_kernel(kokkos_spaces())),

@@ -15,7 +15,7 @@ using namespace harness;
 /// Kokkos does not survive every failure of the small allocations with which it tracks a block.
 /// Nor, on a GPU, those inside a launch: it aborts, or keeps a slot for which later launches wait.
 Allocations those_that_may_fail(Space& space, bool warm) {
-  const bool fragile = warm ? space.on_gpu() : space.engine().on_device();
+  const bool fragile = warm ? space.on_gpu() : space.engine().is_kokkos();
   return fragile ? Allocations::blocks : Allocations::all;
 }
 

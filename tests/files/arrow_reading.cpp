@@ -6,7 +6,7 @@
 #include <span>
 
 #include <serrate/arrays/arrow/schemas.hpp>
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 
 namespace serrate::detail::arrays {
 namespace {

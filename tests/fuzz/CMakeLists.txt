@@ -20,10 +20,8 @@ if(Kokkos_ENABLE_OPENMP)
   serrate_add_fuzz_test(fuzz 5_threads "Fuzz.*_openmp" 5)
   serrate_add_fuzz_test(hostile 2_threads "Hostile.*_openmp" 2)
 endif()
-if(SERRATE_HAS_DEVICE_KERNELS)
-  serrate_add_fuzz_test(fuzz device "Fuzz.*-*_serial:*_openmp" 2)
-  serrate_add_fuzz_test(hostile device "Hostile.*-*_serial:*_openmp" 2)
-endif()
+serrate_add_fuzz_test(fuzz device "Fuzz.*-*_serial:*_openmp" 2)
+serrate_add_fuzz_test(hostile device "Hostile.*-*_serial:*_openmp" 2)
 
 # The harness's own tests add a toy kernel to the catalog, so they are a program of their own. A
 # build of one type for each kernel drops the cases that those tests expect it to refuse.

@@ -86,7 +86,7 @@ class Build:
         copy.write_text(text)
         for entry in self.commands:
             command = shlex.split(entry["command"])
-            on_device = "-DSERRATE_FOR_DEVICE" in command
+            on_device = "-DSERRATE_FOR_KOKKOS" in command
             if Path(entry["file"]) != mutant.unit() or on_device != (mutant.engine == "device"):
                 continue
             command = [word for word in command if word != "--coverage"]

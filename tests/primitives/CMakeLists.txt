@@ -8,7 +8,7 @@ serrate_configure(serrate_primitive_suites)
 target_link_libraries(serrate_primitive_suites PRIVATE GTest::gtest)
 
 add_executable(serrate_primitive_tests probes.cpp runtime.cpp)
-serrate_configure_device(serrate_primitive_tests)
+serrate_configure_kokkos(serrate_primitive_tests)
 target_link_libraries(serrate_primitive_tests PRIVATE serrate_primitive_suites serrate GTest::gtest)
 
 add_test(NAME primitives.host COMMAND serrate_primitive_tests --gtest_filter=*/host*:-*Wild*)

@@ -2,7 +2,7 @@
 
 #include <serrate/kernels/primitives/primitives.hpp>
 
-#ifdef SERRATE_FOR_DEVICE
+#ifdef SERRATE_FOR_KOKKOS
 #include <serrate/kernels/primitives/device/inverse.hpp>
 #else
 #include <serrate/kernels/primitives/host/inverse.hpp>
@@ -223,7 +223,7 @@ void checked_sums(Engine& engine, Out<Index> sums, In<Index> values) {
 template <class Engine>
 void rank_flags(Engine& engine, Out<Index> before, Out<Index> ranks, Out<Index> visits,
                 In<std::int8_t> flags) {
-  const Ranks kept = rank(
+  const Selection kept = rank(
       engine, flags.size(), SERRATE_LAMBDA(Index i) {
         atomic_add(visits, i, 1);
         return flags[i] != 0;
@@ -239,7 +239,7 @@ template <class Engine>
 void compact_flags(Engine& engine, Out<Index> positions, Out<Index> total, In<std::int8_t> flags) {
   const auto keep = SERRATE_LAMBDA(Index i) { return flags[i] != 0; };
   const auto emit = SERRATE_LAMBDA(Index i, Index place) { atomic_add(positions, place, i + 1); };
-  const Ranks kept = compact(engine, flags.size(), keep, emit);
+  const Selection kept = compact(engine, flags.size(), keep, emit);
   once(
       engine, SERRATE_LAMBDA() { total.store(0, kept.total()); });
 }
@@ -249,7 +249,7 @@ void checked_odd(Engine& engine, Out<Index> odd, In<Index> values) {
   const auto keep = SERRATE_LAMBDA(Index i) {
     return checked(values[i] % 2 != 0, NotNegative{values}(i));
   };
-  const Ranks kept = checked_rank(engine, values.size(), keep);
+  const Selection kept = checked_rank(engine, values.size(), keep);
   compact(
       engine, kept, SERRATE_LAMBDA(Index i, Index place) { odd.store(place, values[i]); });
 }
@@ -341,7 +341,7 @@ void store_odd(Engine& engine, Out<Index> odd, Out<Index> positions, Out<Index> 
     return checked(values[i] % 2 != 0, NotNegative{values}(i));
   };
   const auto value = SERRATE_LAMBDA(Index i, Index /*rank*/) { return together(values[i], i); };
-  const Ranks kept =
+  const Selection kept =
       checked_compact(engine, values.size(), keep, storing_kept(value, odd, positions));
   const auto rank = SERRATE_LAMBDA(Index /*i*/, Index before, bool is_odd) {
     return is_odd ? before : -1;

@@ -84,7 +84,7 @@ void scan_flags(Engine& engine, Out<Index> sums, In<std::int8_t> flags);
 template <class Engine>
 void checked_sums(Engine& engine, Out<Index> sums, In<Index> values);
 
-/// `Ranks::before` and `rank_or_missing` at every position from -1 to one past the end.
+/// `Selection::before` and `rank_or_missing` at every position from -1 to one past the end.
 template <class Engine>
 void rank_flags(Engine& engine, Out<Index> before, Out<Index> ranks, Out<Index> visits,
                 In<std::int8_t> flags);

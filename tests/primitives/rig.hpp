@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <serrate/kernels/primitives/sort_keys.hpp>
+#include <serrate/kernels/primitives/common/sort_keys.hpp>
 
 #include "probes.hpp"
 #include "runtime.hpp"
@@ -97,7 +97,7 @@ class Rig {
   template <class Probe, class... Arguments>
   Status run(const char* name, const Probe& probe, const Arguments&... arguments) {
     return engine_->call(name, [&] {
-      if (engine_->on_device()) return probe(as_device(*engine_), adapt(arguments)...);
+      if (engine_->on_device()) return probe(as_kokkos(*engine_), adapt(arguments)...);
       probe(static_cast<HostEngine&>(*engine_), adapt(arguments)...);
     });
   }

@@ -3,8 +3,8 @@
 #include <Kokkos_Core.hpp>
 #include <utility>
 
-#include <serrate/kernels/primitives/device/engine.hpp>
-#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
+#include <serrate/kernels/engine/kokkos_engine.hpp>
+#include <serrate/kernels/engine/kokkos_threads.hpp>
 
 namespace serrate::detail::probes {
 namespace {
@@ -40,7 +40,7 @@ std::unique_ptr<Threads> kokkos_threads() {
 }
 
 std::unique_ptr<EngineBase> device_engine() {
-  return std::make_unique<DeviceEngine>(DeviceSpace());
+  return std::make_unique<KokkosEngine>(DeviceSpace());
 }
 
 std::shared_ptr<void> device_memory(std::size_t bytes) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <serrate/kernels/primitives/host/engine.hpp>
+#include <serrate/kernels/engine/host_engine.hpp>
 
 namespace serrate::detail::probes {
 

@@ -31,11 +31,30 @@ struct Lists {
   Items kept_offsets{count + 1, ramp(size - 1)};
 };
 
+TEST_P(Large, Carries) {
+  const Lists lists(n);
+  const Index count = lists.count;
+  const Items carry(
+      n, [=](Index i) { return rank_of(i) == 0 ? list_of(i) : count + i - list_of(i) - 1; });
+  expect("join_lists", "",
+         {lists.offsets, carry, Items(count + 1, ramp(1)), lists.kept_offsets, count, count});
+}
+
 TEST_P(Large, Combinations) {
   const Items firsts(n, [](Index i) { return i - (i % 3 == 0 ? 0 : 1); });
   const Items seconds(n, [](Index i) { return i + (i % 3 == 2 ? 0 : 1); });
   expect("RegularArray_combinations_64", "",
          {{firsts, seconds}, just({n, n}), Items(), 2, false, 3, n / 3});
+}
+
+TEST_P(Large, Encodings) {
+  const Items mask(n, [](Index i) { return (rank_of(i / 8) >> (i % 8)) & 1; });
+  expect("pack_bits", "", {Items(n / 8, rank_of), mask, n});
+}
+
+TEST_P(Large, Gathers) {
+  const Items reversed(n, [](Index i) { return size - 1 - rank_of(i); });
+  expect("gather", ":uint8", {reversed, Items(n, rank_of), Items(n, mirrored), n, 0, false});
 }
 
 TEST_P(Large, IndexedBuilders) {
@@ -103,6 +122,18 @@ TEST_P(Large, MaskedBits) {
 TEST_P(Large, MaskedSlices) {
   const Items repeated(n, [](Index i) { return rank_of(i) == 0 ? -1 : i; });
   expect("missing_repeat", "", {repeated, Items(size, rank_or_missing), size, n / size, size});
+}
+
+TEST_P(Large, Masks) {
+  const Lists lists(n);
+  expect("mask_lists", "",
+         {Items(lists.kept, kept_position), lists.kept_offsets, Items(n, is_kept), n, lists.offsets,
+          lists.count + 1});
+}
+
+TEST_P(Large, Offsets) {
+  const Lists lists(n);
+  expect("repeat", "", {Items(n, list_of), Items(), lists.offsets, lists.count, true});
 }
 
 TEST_P(Large, PlumbingPositions) {

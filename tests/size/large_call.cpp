@@ -48,7 +48,7 @@ std::vector<Stretch> stretches_of(const Items& items, void* data, Type type) {
 class Buffers {
  public:
   Buffers(Space& space, const Specialisation& specialisation, const std::vector<Given>& given)
-      : space_(space), on_device_(space.engine().on_device()), extents_(given.size()) {
+      : space_(space), on_device_(space.is_device()), extents_(given.size()) {
     for (std::size_t k = 0; k < given.size(); ++k) {
       const auto [role, type] = specialisation.parameters.at(k);
       const std::vector<Items>& rows = given[k].rows;

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include <serrate/kernels/primitives/tuples.hpp>
+#include <serrate/kernels/tuples/counting.hpp>
 #include <serrate/reference/combinations.hpp>
 
 namespace serrate::detail {

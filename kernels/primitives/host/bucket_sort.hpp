@@ -10,14 +10,14 @@
 #include <limits>
 #include <utility>
 
-#include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/common/lists.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
 #include <serrate/kernels/primitives/host/sorting_network.hpp>
-#include <serrate/kernels/primitives/host/tuning.hpp>
-#include <serrate/kernels/primitives/lists.hpp>
+#include <serrate/kernels/primitives/tuning.hpp>
 
 namespace serrate::detail {
 
-/// Requires `use_avx2()`, and a list of no more than `UINT32_MAX` items.
+/// Requires `use_vectors()`, and a list of no more than `UINT32_MAX` items.
 template <class Entries>
 class BucketSort {
  public:
@@ -34,8 +34,8 @@ class BucketSort {
     for_ranges(engine, "entries", size, 1, [=](Index begin, Index end) {
       make_entries(entries, {begin, end}, from);
     });
-    const Index longest = greater(size / engine.shares_for(size), host_network_limit);
-    share_part(engine, entries, 0, size, from, spare, longest);
+    const Index longest = greater(size / engine.chunks_for(size), host_network_limit);
+    parallel_part(engine, entries, 0, size, from, spare, longest);
   }
 
  private:
@@ -65,7 +65,7 @@ class BucketSort {
   };
 
   /// Emits `size` entries as those from `first` on. Each level takes `host_bin_bits` off the keys'
-  /// spread or all but a share of the entries, so the recursion is shallow.
+  /// spread or all but a part of the entries, so the recursion is shallow.
   [[gnu::noinline]] static void sort_part(const Entries& entries, Index first, Index size,
                                           Entry* from, Entry* spare) {
     if (size <= host_network_limit) return sort_bucket(entries, first, size, from);
@@ -91,17 +91,17 @@ class BucketSort {
   }
 
   /// As `sort_part`, with all threads on each step until a bucket is no longer than `longest`.
-  static void share_part(HostEngine& engine, Entries entries, Index first, Index size, Entry* from,
-                         Entry* spare, Index longest) {
+  static void parallel_part(HostEngine& engine, Entries entries, Index first, Index size,
+                            Entry* from, Entry* spare, Index longest) {
     if (size <= longest) return sort_part(entries, first, size, from, spare);
     Buckets buckets;
-    const Index count = share_partition(engine, entries, size, from, spare, buckets);
+    const Index count = parallel_partition(engine, entries, size, from, spare, buckets);
     if (count == 0) {
       return for_ranges(engine, "sorted", size, 1, [=](Index begin, Index end) {
         emit_unmoved(entries, first, from, {begin, end});
       });
     }
-    for_shares(engine, "buckets", count, [&](Index bucket) {
+    for_chunks(engine, "buckets", count, [&](Index bucket) {
       const Index begin = buckets[bucket];
       const Index own = buckets[bucket + 1] - begin;
       if (own <= longest) sort_part(entries, first + begin, own, spare + begin, from + begin);
@@ -110,66 +110,65 @@ class BucketSort {
       const Index begin = buckets[bucket];
       const Index own = buckets[bucket + 1] - begin;
       if (own <= longest) continue;
-      share_part(engine, entries, first + begin, own, spare + begin, from + begin, longest);
+      parallel_part(engine, entries, first + begin, own, spare + begin, from + begin, longest);
     }
   }
 
   /// As `partition`, but 0 if all keys are equal.
-  [[gnu::noinline]] static Index share_partition(HostEngine& engine, Entries entries, Index size,
-                                                 const Entry* from, Entry* to, Buckets& buckets) {
-    struct Share {
+  [[gnu::noinline]] static Index parallel_partition(HostEngine& engine, Entries entries, Index size,
+                                                    const Entry* from, Entry* to,
+                                                    Buckets& buckets) {
+    struct Chunk {
       Spread spread;
       Bins bins;
       Buckets places;
     };
     const ScratchScope scope(engine);
-    const Index shares = engine.shares_for(size);
-    Share* const all = engine.scratch<Share>(shares).data();
-    const auto range_of = [=](Index share) {
-      return Range{share_begin(size, shares, share), share_begin(size, shares, share + 1)};
-    };
-    for_shares(engine, "spread", shares,
-               [=](Index share) { all[share].spread = spread_of(entries, from, range_of(share)); });
+    const Index chunks = engine.chunks_for(size);
+    Chunk* const all = engine.scratch<Chunk>(chunks).data();
+    const auto range_of = [=](Index chunk) { return chunk_of(size, chunks, chunk); };
+    for_chunks(engine, "spread", chunks,
+               [=](Index chunk) { all[chunk].spread = spread_of(entries, from, range_of(chunk)); });
     Spread spread;
-    for (Index share = 0; share < shares; ++share) {
-      spread.add(all[share].spread.least);
-      spread.add(all[share].spread.greatest);
+    for (Index chunk = 0; chunk < chunks; ++chunk) {
+      spread.add(all[chunk].spread.least);
+      spread.add(all[chunk].spread.greatest);
     }
     if (spread.bits() == 0) return 0;
 
-    for_shares(engine, "bins", shares, [=](Index share) {
-      count_bins(entries, spread, from, range_of(share), all[share].bins);
+    for_chunks(engine, "bins", chunks, [=](Index chunk) {
+      count_bins(entries, spread, from, range_of(chunk), all[chunk].bins);
     });
     Bins bins{};
-    for (Index share = 0; share < shares; ++share) {
-      for (std::size_t bin = 0; bin < bins.size(); ++bin) bins[bin] += all[share].bins[bin];
+    for (Index chunk = 0; chunk < chunks; ++chunk) {
+      for (std::size_t bin = 0; bin < bins.size(); ++bin) bins[bin] += all[chunk].bins[bin];
     }
     const Index count = make_buckets(bins, size, buckets);
-    for_shares(engine, "sizes", shares, [&](Index share) {
-      Share& own = all[share];
+    for_chunks(engine, "sizes", chunks, [&](Index chunk) {
+      Chunk& own = all[chunk];
       own.places = {};
       for (std::size_t bin = 0; bin < bins.size(); ++bin) own.places[bins[bin]] += own.bins[bin];
     });
     Buckets before = buckets;
-    for (Index share = 0; share < shares; ++share) {
-      for (Index k = 0; k < count; ++k) before[k] += std::exchange(all[share].places[k], before[k]);
+    for (Index chunk = 0; chunk < chunks; ++chunk) {
+      for (Index k = 0; k < count; ++k) before[k] += std::exchange(all[chunk].places[k], before[k]);
     }
-    for_shares(engine, "scatter", shares, [&](Index share) {
-      scatter(entries, spread, from, range_of(share), bins, all[share].places, {to, size});
+    for_chunks(engine, "scatter", chunks, [&](Index chunk) {
+      scatter(entries, spread, from, range_of(chunk), bins, all[chunk].places, {to, size});
     });
     return count;
   }
 
-  SERRATE_AVX2_STEP static void make_entries(Entries entries, Range range, Entry* to) {
+  SERRATE_VECTOR_STEP static void make_entries(Entries entries, Range range, Entry* to) {
     for (Index k = range.begin; k < range.end; ++k) to[k] = entries.make(k);
   }
 
-  SERRATE_AVX2_STEP static void emit_unmoved(Entries entries, Index first, const Entry* from,
-                                             Range range) {
+  SERRATE_VECTOR_STEP static void emit_unmoved(Entries entries, Index first, const Entry* from,
+                                               Range range) {
     for (Index k = range.begin; k < range.end; ++k) entries.emit(first + k, from[k]);
   }
 
-  SERRATE_AVX2_STEP static Spread spread_of(Entries entries, const Entry* from, Range range) {
+  SERRATE_VECTOR_STEP static Spread spread_of(Entries entries, const Entry* from, Range range) {
     Spread spread;
     for (Index k = range.begin; k < range.end; ++k) spread.add(entries.key(from[k]));
     return spread;
@@ -190,8 +189,8 @@ class BucketSort {
     }
   }
 
-  SERRATE_AVX2_STEP static void count_bins(Entries entries, Spread spread, const Entry* from,
-                                           Range range, Bins& bins) {
+  SERRATE_VECTOR_STEP static void count_bins(Entries entries, Spread spread, const Entry* from,
+                                             Range range, Bins& bins) {
     bins = {};
     for_bins(entries, spread, from, range, [&](Index /*k*/, Key bin) { ++bins[bin]; });
   }
@@ -212,9 +211,9 @@ class BucketSort {
     return last + 1;
   }
 
-  SERRATE_AVX2_STEP static void scatter(Entries entries, Spread spread, const Entry* from,
-                                        Range range, const Bins& bins, Buckets places,
-                                        Window<Entry> to) {
+  SERRATE_VECTOR_STEP static void scatter(Entries entries, Spread spread, const Entry* from,
+                                          Range range, const Bins& bins, Buckets places,
+                                          Window<Entry> to) {
     constexpr Index line = divide_up(cache_line_bytes, sizeof(Entry));
     for_bins(entries, spread, from, range, [&](Index k, Key bin) {
       const Index place = places[bins[bin]]++;
@@ -224,8 +223,8 @@ class BucketSort {
   }
 
   /// A word of the network holds the top of a key, and below that the entry's place.
-  SERRATE_AVX2_STEP static void sort_bucket(Entries entries, Index first, Index size,
-                                            const Entry* from) {
+  SERRATE_VECTOR_STEP static void sort_bucket(Entries entries, Index first, Index size,
+                                              const Entry* from) {
     static_assert(host_network_limit % network_block == 0);
     alignas(cache_line_bytes) std::array<std::uint64_t, host_network_limit> words;
     for (Index k = 0; k < size; ++k) words[k] = entries.key(from[k]);

@@ -2,20 +2,19 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 
-#include <serrate/kernels/primitives/ranks.hpp>
+#include <serrate/kernels/primitives/common/selection.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
 
 namespace serrate::detail {
 
-/// Packs 64 bytes, each 0 or 1, into a word. The product gathers eight of them in its top byte.
-inline std::uint64_t pack_flags(const std::array<std::uint8_t, Ranks::word_bits>& flags) {
-  constexpr std::uint64_t gather = 0x0102040810204080;
-  const auto octets = std::bit_cast<std::array<std::uint64_t, 8>>(flags);
+/// Packs 64 bytes, each 0 or 1, into a word.
+inline std::uint64_t pack_word(const std::array<Byte, Selection::word_bits>& flags) {
   std::uint64_t word = 0;
-  for (unsigned k = 0; k < octets.size(); ++k) word |= (octets[k] * gather) >> 56U << (8 * k);
+  for (unsigned k = 0; k < flags.size(); k += 8) {
+    word |= std::uint64_t{pack_lowest(load_as<std::uint64_t>(&flags[k]))} << k;
+  }
   return word;
 }
 
@@ -25,13 +24,11 @@ extern const std::array<SetBits, 256> set_bits_of_byte;
 
 /// Stores `base` plus the place of each set bit, and then anything up to 64 numbers in all.
 inline void list_set_bits(std::uint64_t bits, std::int32_t base, std::int32_t* places) {
-  using Eight [[gnu::vector_size(sizeof(SetBits))]] = std::int32_t;
-  Eight bases = Eight{} + base;
-  for (int byte = 0; byte < 8; ++byte, bits >>= 8U, bases += 8) {
-    Eight own;
-    std::memcpy(&own, &set_bits_of_byte[bits & 0xffU], sizeof own);
-    own += bases;
-    std::memcpy(places, &own, sizeof own);
+  for (int byte = 0; byte < 8; ++byte, bits >>= 8U, base += 8) {
+    const SetBits& own = set_bits_of_byte[bits & 0xffU];
+    SERRATE_INDEPENDENT
+    SERRATE_UNROLL_BY(1)
+    for (int k = 0; k < 8; ++k) places[k] = base + own[k];
     places += count_bits(bits & 0xffU);
   }
 }

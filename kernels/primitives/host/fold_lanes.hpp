@@ -6,55 +6,21 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <serrate/kernels/primitives/folding.hpp>
 #include <serrate/kernels/primitives/host/flags.hpp>
+#include <serrate/kernels/primitives/host/fold_block.hpp>
 #include <serrate/kernels/primitives/host/transpose.hpp>
-#include <serrate/kernels/primitives/host/tuning.hpp>
 
 namespace serrate::detail {
-
-/// The numbers that an item is made of.
-template <class Item>
-struct PartsOf {
-  using Part = Item;
-  static constexpr int count = 1;
-
-  template <class Columns>
-  static Item item(const Columns& columns, int k, Index lane) {
-    return columns[k][lane];
-  }
-};
-
-template <class Real>
-struct PartsOf<Complex<Real>> {
-  using Part = Real;
-  static constexpr int count = 2;
-
-  template <class Columns>
-  static Complex<Real> item(const Columns& columns, int k, Index lane) {
-    return {columns[2 * k][lane], columns[2 * k + 1][lane]};
-  }
-};
-
-template <class Reducer, class Item>
-concept AddsIf = requires(Reducer reducer, typename Reducer::State state, Item item) {
-  reducer.add_if(state, item, 0, true);
-};
 
 template <class Reducer, class Item>
 concept FoldsInLanes = std::is_arithmetic_v<typename PartsOf<Item>::Part> &&
                            sizeof(typename PartsOf<Item>::Part) >= sizeof(std::int32_t) &&
-                       (AddsIf<Reducer, Item> ||
+                       (AddsIf<Reducer> ||
                         std::is_arithmetic_v<typename PartsOf<typename Reducer::State>::Part>);
 
-/// Adds the item at `rank` of a short list that begins at position `begin`.
-template <class Reducer, class State, class Item>
-State add_item(const Reducer& reducer, State state, Item item, Index begin, int rank) {
-  if constexpr (AddsIf<Reducer, Item>) {
-    return reducer.add_if(state, item, rank, true);
-  } else {
-    return reducer.add(state, item, begin + rank);
-  }
+template <class Part>
+Complex<Part> blend(bool wanted, Complex<Part> a, Complex<Part> b) {
+  return {blend(wanted, a.re, b.re), blend(wanted, a.im, b.im)};
 }
 
 /// Lists that are being folded side by side, in groups of `transposed_rows`.
@@ -74,8 +40,8 @@ struct Lanes {
 
   /// Adds the items of the first `count` lists from rank `from` on: one round, or else all.
   /// `short_list_limit` items must follow the start of each list.
-  SERRATE_AVX2_STEP void fold(In<Item> items, const Reducer& shared, Index count, int from,
-                              bool all) {
+  SERRATE_VECTOR_STEP void fold(In<Item> items, const Reducer& shared, Index count, int from,
+                                bool all) {
     const Reducer reducer = shared;
     for (Index first = 0; first < count; first += transposed_rows) {
       const int until = all ? longest_of_group(first) : from + 1;
@@ -92,11 +58,10 @@ struct Lanes {
           SERRATE_UNROLL_BY(8)
           for (int k = 0; k < round; ++k) {
             const Item item = Parts::item(fronts, k, lane);
-            if constexpr (AddsIf<Reducer, Item>) {
+            if constexpr (AddsIf<Reducer>) {
               state = reducer.add_if(state, item, done + k, left > k);
             } else {
-              state =
-                  blend(left > k, reducer.add(state, item, begins[first + lane] + done + k), state);
+              state = blend(left > k, reducer.add(state, item, done + k), state);
             }
           }
           states[first + lane] = state;
@@ -110,11 +75,11 @@ struct Lanes {
   void fold_all(In<Item> items, const Reducer& reducer, Index count) {
     alignas(page_bytes) std::array<std::int32_t, host_lane_lists> sources;
     Index unfinished = 0;
-    for (Index first = 0; first < count; first += Ranks::word_bits) {
-      std::array<std::uint8_t, Ranks::word_bits> flags{};
-      const Index size = lesser(Ranks::word_bits, count - first);
+    for (Index first = 0; first < count; first += Selection::word_bits) {
+      std::array<std::uint8_t, Selection::word_bits> flags{};
+      const Index size = lesser(Selection::word_bits, count - first);
       for (Index k = 0; k < size; ++k) flags[k] = static_cast<int>(sizes[first + k]) > round;
-      const std::uint64_t bits = pack_flags(flags);
+      const std::uint64_t bits = pack_word(flags);
       list_set_bits(bits, static_cast<std::int32_t>(first), &sources[unfinished]);
       unfinished += count_bits(bits);
     }
@@ -154,25 +119,25 @@ struct Lanes {
   }
 };
 
-/// Folds the lists of a share, and leaves to `fold(list)` those that are long or near the end.
-template <class Item, class Lists, class Reducer, class Fold>
-void fold_lanes(In<Item> items, const Lists& lists, Range share, const Reducer& reducer,
+/// Folds the lists of a chunk, and leaves to `fold(list)` those that are long or near the end.
+template <class Segments, class Item, class Reducer, class Fold>
+void fold_lanes(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer,
                 const Fold& fold) {
   using Tile = Lanes<Item, Reducer>;
-  static_assert(short_list_limit % Tile::round == 0 && host_lane_lists % Ranks::word_bits == 0);
+  static_assert(short_list_limit % Tile::round == 0 && host_lane_lists % Selection::word_bits == 0);
   const Index roomy_starts = greater(items.size() - short_list_limit + 1, 0);
   const auto fits = [=](Range range) {
     return int{is_below(wrapping_subtract(range.end, range.begin), short_list_limit + 1)} &
            int{is_below(range.begin, roomy_starts)};
   };
   Tile tile;
-  for (Index first = share.begin; first < share.end; first += host_lane_lists) {
-    const Index count = lesser(host_lane_lists, share.end - first);
+  for (Index first = chunk.begin; first < chunk.end; first += host_lane_lists) {
+    const Index count = lesser(host_lane_lists, chunk.end - first);
     const Index grouped = roomy_starts > 0 ? count - count % transposed_rows : 0;
-    prepare_tile(lists, first, count);
+    prefetch(lists, first, count);
     Index all_fit = grouped == count ? -1 : 0;
     for (Index k = 0; k < grouped; ++k) {
-      const Range range = lists[first + k];
+      const Range range = lists[first + k].range();
       const Index mask = -Index{fits(range)};
       tile.begins[k] = range.begin & mask;
       tile.sizes[k] =
@@ -182,11 +147,12 @@ void fold_lanes(In<Item> items, const Lists& lists, Range share, const Reducer& 
     for (Index k = 0; k < grouped; ++k) tile.states[k] = reducer.start(first + k);
     tile.fold_all(items, reducer, grouped);
     if (all_fit != 0) {
-      for (Index k = 0; k < count; ++k) reducer.finish(tile.states[k], first + k, lists[first + k]);
+      for (Index k = 0; k < count; ++k)
+        reducer.finish(tile.states[k], first + k, lists[first + k].range());
       continue;
     }
     for (Index k = 0; k < count; ++k) {
-      const Range range = lists[first + k];
+      const Range range = lists[first + k].range();
       if (k < grouped && fits(range) != 0) {
         reducer.finish(tile.states[k], first + k, range);
       } else {

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
 
 namespace serrate::detail {
 
@@ -45,13 +45,13 @@ void radix_sort(const Entries& entries, Index size, Entry* from, Entry* to) {
   for (Index k = 0; k < size; ++k) entries.emit(k, from[k]);
 }
 
-/// Turns each share's counts into the places where its entries go. False if one digit has them all.
-inline bool place_digits(DigitCounts* counts, Index shares, Index size) {
+/// Turns each chunk's counts into the places where its entries go. False if one digit has them all.
+inline bool place_digits(DigitCounts* counts, Index chunks, Index size) {
   Index before = 0;
   for (std::size_t digit = 0; digit < counts->size(); ++digit) {
     const Index first = before;
-    for (Index share = 0; share < shares; ++share) {
-      before += std::exchange(counts[share][digit], before);
+    for (Index chunk = 0; chunk < chunks; ++chunk) {
+      before += std::exchange(counts[chunk][digit], before);
     }
     if (before - first == size) return false;
   }
@@ -62,25 +62,25 @@ inline bool place_digits(DigitCounts* counts, Index shares, Index size) {
 template <class Entries, class Entry>
 void radix_sort(HostEngine& engine, Entries entries, Index size, Entry* from, Entry* to) {
   const ScratchScope scope(engine);
-  const Index shares = engine.shares_for(size);
-  DigitCounts* const counts = engine.scratch<DigitCounts>(shares).data();
+  const Index chunks = engine.chunks_for(size);
+  DigitCounts* const counts = engine.scratch<DigitCounts>(chunks).data();
   for_ranges(engine, "entries", size, 1, [=](Index begin, Index end) {
     for (Index k = begin; k < end; ++k) from[k] = entries.make(k);
   });
   for (std::size_t byte = 0; byte < sizeof(entries.key(*from)); ++byte) {
-    for_shares(engine, "digits", shares, [=](Index share) {
+    for_chunks(engine, "digits", chunks, [=](Index chunk) {
       DigitCounts own{};
-      const Index end = share_begin(size, shares, share + 1);
-      for (Index k = share_begin(size, shares, share); k < end; ++k) {
+      const Range range = chunk_of(size, chunks, chunk);
+      for (Index k = range.begin; k < range.end; ++k) {
         ++own[digit_of(entries.key(from[k]), byte)];
       }
-      counts[share] = own;
+      counts[chunk] = own;
     });
-    if (!place_digits(counts, shares, size)) continue;
-    for_shares(engine, "scatter", shares, [=](Index share) {
-      DigitCounts places = counts[share];
-      const Index end = share_begin(size, shares, share + 1);
-      for (Index k = share_begin(size, shares, share); k < end; ++k) {
+    if (!place_digits(counts, chunks, size)) continue;
+    for_chunks(engine, "scatter", chunks, [=](Index chunk) {
+      DigitCounts places = counts[chunk];
+      const Range range = chunk_of(size, chunks, chunk);
+      for (Index k = range.begin; k < range.end; ++k) {
         const Entry entry = from[k];
         to[places[digit_of(entries.key(entry), byte)]++] = entry;
       }

@@ -1,69 +1,76 @@
-// Reduce and scan on the host: both begin with the total of each share.
+// Reduce and scan on the host: both begin with the total of each chunk.
 #pragma once
 
-#include <serrate/kernels/primitives/host/tiles.hpp>
+#include <array>
+
+#include <serrate/kernels/primitives/common/operators.hpp>
+#include <serrate/kernels/primitives/host/map.hpp>
 
 namespace serrate::detail {
 
-/// The totals of the first `wanted` of `shares` equal shares of `[0, count)`.
-template <class Operator, class Value>
-typename Operator::State* share_totals(HostEngine& engine, Index count, Index shares, Index wanted,
-                                       Value value) {
+/// The totals of the first `wanted` of `chunks` equal chunks of `[0, count)`.
+template <class Operator, class Values>
+typename Operator::State* chunk_totals(HostEngine& engine, Index count, Index chunks, Index wanted,
+                                       const Values& values) {
   using State = typename Operator::State;
-  State* const totals = engine.scratch<State>(shares).data();
-  for_shares(engine, "totals", wanted, [=](Index share) {
+  using Few = ForFew<Operator, ValueOf<Values>>;
+  constexpr Index tile = Values::all_bytes ? tile_of<Byte> : host_tile;
+  State* const totals = engine.scratch<State>(chunks).data();
+  for_chunks(engine, "totals", wanted, [=](Index chunk) {
+    const Range own = chunk_of(count, chunks, chunk);
     State total = Operator::neutral();
-    for_prepared(value, share_begin(count, shares, share), share_begin(count, shares, share + 1),
-                 [&](Index i) { total = Operator::combine(total, value(i)); });
-    totals[share] = total;
+    for (Index first = own.begin; first < own.end; first += tile) {
+      auto few = Few::neutral();
+      const auto add = [&](Index /*k*/, const auto& value) { few = Few::combine(few, value); };
+      evaluate_tile(values, first, lesser(tile, own.end - first), add);
+      total = Operator::combine(total, few);
+    }
+    totals[chunk] = total;
   });
   return totals;
 }
 
-template <class Operator, class Value, class Finish>
-void reduce(HostEngine& engine, Index count, Operator /*operation*/, Value value, Finish finish) {
-  const ScratchScope scope(engine);
-  count = greater(count, 0);
-  const Index shares = engine.shares_for(count);
-  const auto* totals = share_totals<Operator>(engine, count, shares, shares, value);
+template <class Operator, class Values, class Finish>
+void run_reduce(HostEngine& engine, Index count, const Values& values, const Finish& finish) {
+  const Index chunks = engine.chunks_for(count);
+  const auto* totals = chunk_totals<Operator>(engine, count, chunks, chunks, values);
   auto total = Operator::neutral();
-  for (Index share = 0; share < shares; ++share) total = Operator::combine(total, totals[share]);
+  for (Index chunk = 0; chunk < chunks; ++chunk) total = Operator::combine(total, totals[chunk]);
   finish(total);
 }
 
-/// Runs `scan_share(begin, end, before)`, which returns the total at `end`, on equal shares of
-/// `[0, count)`. Then it emits the total of all.
-template <class Operator, class Value, class ScanShare, class Emit>
-void scan_shares(HostEngine& engine, Index count, Value value, ScanShare scan_share, Emit emit) {
+template <class Operator, class Values, class Emit, class... Items>
+void run_scan(HostEngine& engine, Index count, const Values& values, const Emit& emit,
+              const Outputs<Items...>& outputs) {
   using State = typename Operator::State;
-  const ScratchScope scope(engine);
-  count = greater(count, 0);
-  const Index shares = engine.shares_for(count);
-  State* const totals = share_totals<Operator>(engine, count, shares, shares - 1, value);
-  for_shares(engine, "scan", shares, [=](Index share) {
+  const Index chunks = engine.chunks_for(count);
+  State* const totals = chunk_totals<Operator>(engine, count, chunks, chunks - 1, values);
+  const Stores stores = stores_for(engine, outputs, count, Stores::direct);
+  for_chunks(engine, "scan", chunks, [=](Index chunk) {
     State before = Operator::neutral();
-    for (Index earlier = 0; earlier < share; ++earlier) {
+    for (Index earlier = 0; earlier < chunk; ++earlier) {
       before = Operator::combine(before, totals[earlier]);
     }
-    const State after = scan_share(share_begin(count, shares, share),
-                                   share_begin(count, shares, share + 1), before);
-    if (share == shares - 1) totals[share] = after;
+    const Range own = chunk_of(count, chunks, chunk);
+    Stream<host_tile, Items...> stream(outputs, own.begin, stores);
+    for (Index first = own.begin; first < own.end; first += host_tile) {
+      std::array<State, host_tile> tile;
+      const auto note = [&](Index k, const auto& value) { tile[k] = value; };
+      const Index size = evaluate_tile(values, first, lesser(host_tile, own.end - first), note);
+      const Tiles<Items...> tiles = stream.tiles();
+      SERRATE_UNROLL_BY(4)
+      for (Index k = 0; k < size; ++k) {
+        tiles.store(k, values_of(result_of(emit, first + k, before)));
+        before = Operator::combine(before, tile[k]);
+        // GCC 13 would keep the sum in a vector register, and spill it in a way that stalls.
+        if constexpr (std::is_integral_v<State>) asm("" : "+r"(before));
+      }
+      stream.put(size);
+    }
+    if (chunk == chunks - 1) totals[chunk] = before;
   });
-  emit(count, totals[shares - 1]);
-}
-
-template <class Operator, class Value, class Emit>
-void scan(HostEngine& engine, Index count, Operator /*operation*/, Value value, Emit emit) {
-  using State = typename Operator::State;
-  const auto scan_share = [=](Index begin, Index end, State before) {
-    for_prepared(value, begin, end, [&](Index i) {
-      const State own = value(i);
-      emit(i, before);
-      before = Operator::combine(before, own);
-    });
-    return before;
-  };
-  scan_shares<Operator>(engine, count, value, scan_share, emit);
+  // An output that is too short is a fault here.
+  outputs.store(count, values_of(result_of(emit, count, totals[chunks - 1])));
 }
 
 }  // namespace serrate::detail

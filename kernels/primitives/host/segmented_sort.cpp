@@ -1,6 +1,6 @@
 // The segmented sort on the host: pairs or counting for short lists, a bucket or a radix sort for
-// longer ones, and all threads together on each list that is too long for one share.
-#include <serrate/kernels/primitives/segmented_sort.hpp>
+// longer ones, and all threads together on each list that is too long for one chunk.
+#include <serrate/kernels/primitives/common/sort_keys.hpp>
 
 #include <array>
 #include <atomic>
@@ -8,9 +8,9 @@
 #include <limits>
 
 #include <serrate/kernels/primitives/host/bucket_sort.hpp>
-#include <serrate/kernels/primitives/host/list_shares.hpp>
+#include <serrate/kernels/primitives/host/list_chunks.hpp>
+#include <serrate/kernels/primitives/host/prefetch.hpp>
 #include <serrate/kernels/primitives/host/radix_sort.hpp>
-#include <serrate/kernels/primitives/prefetch.hpp>
 
 namespace serrate::detail {
 namespace {
@@ -144,12 +144,14 @@ template <class Entries, class... Engine>
 
 /// Lists whose offsets are capped at the number of items.
 struct CappedLists {
-  OffsetLists lists;
+  Lists<Index> lists;
   Index cap;
 
-  [[nodiscard]] Index count() const { return lists.count(); }
-  Range operator[](Index list) const {
-    return {lesser(lists[list].begin, cap), lesser(lists[list].end, cap)};
+  [[nodiscard]] Index size() const { return lists.size(); }
+  ListBounds operator[](Index list) const {
+    const Index start = lesser(lists[list].start, cap);
+    const Index stop = lesser(lists[list].stop, cap);
+    return {start, stop, wrapping_subtract(stop, start)};
   }
 };
 
@@ -159,35 +161,35 @@ void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
   using Entry = typename Entries::Entry;
   if (input.lists == 0) return;
   const ScratchScope scope(engine);
-  const CappedLists lists{OffsetLists(input.offsets, input.lists), input.items.size()};
-  const ListShares shares(engine, lists, input.items.size(), engine.tuning().host_grain);
+  const CappedLists lists{Lists<Index>(input.offsets, input.lists), input.items.size()};
+  const ListChunks chunks(engine, lists, input.items.size(), engine.tuning().host_grain);
   Entry* const scratch = engine.scratch<Entry>(2 * input.items.size()).data();
   const auto entries_at = [items = input.items.data(), to = out.data(),
                            keys = input.keys](Index begin) {
     return Entries{items + begin, to + begin, keys};
   };
 
-  // A share may use the scratch of its own positions. All its lists reuse the first of them, which
-  // then stay in the cache. So the shares must be in order before any is sorted.
-  for (Index share = 0; share < shares.count(); ++share) {
-    const Range own = shares.lists(share);
+  // A chunk may use the scratch of its own positions. All its lists reuse the first of them, which
+  // then stay in the cache. So the chunks must be in order before any is sorted.
+  for (Index chunk = 0; chunk < chunks.count(); ++chunk) {
+    const Range own = chunks.lists(chunk);
     if (own.begin == own.end) continue;
-    const Index begin = lists[own.begin].begin;
-    if (begin < 0 || lists[own.end - 1].end < begin) return out.fault().raise();
+    const Index begin = lists[own.begin].start;
+    if (begin < 0 || lists[own.end - 1].stop < begin) return out.fault().raise();
   }
-  const bool by_buckets = suits_buckets<Entries> && engine.use_avx2();
+  const bool by_buckets = suits_buckets<Entries> && engine.use_vectors();
   const Index counting_limit =
       lesser(by_buckets ? host_counting_limit : counting_sort_limit, engine.tuning().tile_limit);
-  for_shares(engine, "sort", shares.count(), [=](Index share) {
-    const Range own = shares.lists(share);
+  for_chunks(engine, "sort", chunks.count(), [=](Index chunk) {
+    const Range own = chunks.lists(chunk);
     if (own.begin == own.end) return;
-    const Range all{lists[own.begin].begin, lists[own.end - 1].end};
+    const Range all{lists[own.begin].start, lists[own.end - 1].stop};
     const Index last_paired = lesser(all.end, out.size()) - host_paired_items;
     const Entries whole = entries_at(0);
     Entries entries = whole;  // A new one for each list would stall on the copy of its keys.
     Entry* const reused = scratch + 2 * all.begin;
     for (Index list = own.begin; list < own.end; ++list) {
-      const Range range = lists[list];
+      const Range range = lists[list].range();
       if (range.end < range.begin || range.end > all.end) return out.fault().raise();
       if (range.end - range.begin <= host_paired_items && range.begin <= last_paired) {
         entries.items = whole.items + range.begin;
@@ -202,14 +204,14 @@ void sort_lists(HostEngine& engine, Out<typename Entries::Result> out,
       if (size == 0) continue;
       if (size <= counting_limit) {
         counting_sort(entries_at(range.begin), static_cast<int>(size));
-      } else if (!shares.defer(list, size)) {
+      } else if (!chunks.defer(list, size)) {
         sort_long(entries_at(range.begin), size, reused, by_buckets);
       }
     }
   });
-  const Window<const Index> huge = shares.deferred();
+  const Window<const Index> huge = chunks.deferred();
   for (Index k = 0; k < huge.size(); ++k) {
-    const Range range = lists[huge[k]];
+    const Range range = lists[huge[k]].range();
     const Index size = range.end - range.begin;
     sort_long(entries_at(range.begin), size, scratch, by_buckets, engine);
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
 #include <serrate/kernels/primitives/host/vectors.hpp>
 
 namespace serrate::detail {
@@ -13,46 +13,46 @@ namespace {
 
 constexpr hn::ScalableTag<double> doubles;
 constexpr hn::ScalableTag<std::uint64_t> integers;
-constexpr int lanes = vector_bytes / sizeof(double);
+constexpr int lanes = register_bytes / sizeof(double);
 constexpr int parts = 4 / lanes;
 
-using Vector = hn::Vec<decltype(doubles)>;
+using Register = hn::Vec<decltype(doubles)>;
 
 /// Four words, in one vector or in two.
 struct Four {
-  Vector part[parts];
+  Register part[parts];
 
-  SERRATE_AVX2 explicit Four(const std::uint64_t* words) {
+  SERRATE_VECTOR_CODE explicit Four(const std::uint64_t* words) {
     for (int j = 0; j < parts; ++j) {
       part[j] = hn::BitCast(doubles, hn::LoadU(integers, words + j * lanes));
     }
   }
 
-  SERRATE_AVX2 void store(std::uint64_t* words) const {
+  SERRATE_VECTOR_CODE void store(std::uint64_t* words) const {
     for (int j = 0; j < parts; ++j) {
       hn::StoreU(hn::BitCast(integers, part[j]), integers, words + j * lanes);
     }
   }
 
-  SERRATE_AVX2 void reverse() {
-    const Vector last = hn::Reverse(doubles, part[0]);
+  SERRATE_VECTOR_CODE void reverse() {
+    const Register last = hn::Reverse(doubles, part[0]);
     part[0] = hn::Reverse(doubles, part[parts - 1]);
     part[parts - 1] = last;
   }
 };
 
-SERRATE_AVX2 void order(Four& low, Four& high) {
+SERRATE_VECTOR_CODE void order(Four& low, Four& high) {
   for (int j = 0; j < parts; ++j) {
-    const Vector least = hn::Min(low.part[j], high.part[j]);
+    const Register least = hn::Min(low.part[j], high.part[j]);
     high.part[j] = hn::Max(low.part[j], high.part[j]);
     low.part[j] = least;
   }
 }
 
 /// Transposes `a` and `b` as a table of halves.
-SERRATE_AVX2 void trade_halves(Four& a, Four& b) {
+SERRATE_VECTOR_CODE void trade_halves(Four& a, Four& b) {
   if constexpr (parts == 1) {
-    const Vector fronts = hn::ConcatLowerLower(doubles, b.part[0], a.part[0]);
+    const Register fronts = hn::ConcatLowerLower(doubles, b.part[0], a.part[0]);
     b.part[0] = hn::ConcatUpperUpper(doubles, b.part[0], a.part[0]);
     a.part[0] = fronts;
   } else {
@@ -61,16 +61,16 @@ SERRATE_AVX2 void trade_halves(Four& a, Four& b) {
 }
 
 /// Transposes each half of `a` and `b` as a table of words.
-SERRATE_AVX2 void trade_words(Four& a, Four& b) {
+SERRATE_VECTOR_CODE void trade_words(Four& a, Four& b) {
   for (int j = 0; j < parts; ++j) {
-    const Vector evens = hn::InterleaveLower(doubles, a.part[j], b.part[j]);
+    const Register evens = hn::InterleaveLower(doubles, a.part[j], b.part[j]);
     b.part[j] = hn::InterleaveUpper(doubles, a.part[j], b.part[j]);
     a.part[j] = evens;
   }
 }
 
 /// Sorts eight words that rise and then fall.
-SERRATE_AVX2 void merge_eight(Four& a, Four& b) {
+SERRATE_VECTOR_CODE void merge_eight(Four& a, Four& b) {
   order(a, b);
   trade_halves(a, b);
   order(a, b);
@@ -86,11 +86,11 @@ struct Block {
   Four c;
   Four d;
 
-  SERRATE_AVX2 explicit Block(const std::uint64_t* words)
+  SERRATE_VECTOR_CODE explicit Block(const std::uint64_t* words)
       : a(words), b(words + 4), c(words + 8), d(words + 12) {}
 
   /// Sorts each half, the first rising and the second falling.
-  SERRATE_AVX2 void make_bitonic() {
+  SERRATE_VECTOR_CODE void make_bitonic() {
     order(a, b);
     order(c, d);
     order(a, c);
@@ -109,7 +109,7 @@ struct Block {
     std::swap(c, d);
   }
 
-  SERRATE_AVX2 void merge_into(std::uint64_t* words) {
+  SERRATE_VECTOR_CODE void merge_into(std::uint64_t* words) {
     order(a, c);
     order(b, d);
     merge_eight(a, b);
@@ -123,7 +123,7 @@ struct Block {
 
 /// Orders each word of the second half of every group of `2 * half` with its mirror image. Each
 /// four of that half is left reversed: later steps pair the same words, and then sort each four.
-SERRATE_AVX2 void order_mirrored(std::uint64_t* words, Index size, Index half) {
+SERRATE_VECTOR_CODE void order_mirrored(std::uint64_t* words, Index size, Index half) {
   for (Index middle = half; middle < size; middle += 2 * half) {
     const Index count = lesser(half, size - middle);
     for (Index k = 0; k < count; k += 4) {
@@ -138,7 +138,7 @@ SERRATE_AVX2 void order_mirrored(std::uint64_t* words, Index size, Index half) {
 }
 
 /// The same with the word `half` before it.
-SERRATE_AVX2 void order_apart(std::uint64_t* words, Index size, Index half) {
+SERRATE_VECTOR_CODE void order_apart(std::uint64_t* words, Index size, Index half) {
   for (Index block = half; block < size; block = (block + network_block) | half) {
     for (Index k = block; k < block + network_block; k += 4) {
       Four low(words + k - half);
@@ -152,7 +152,7 @@ SERRATE_AVX2 void order_apart(std::uint64_t* words, Index size, Index half) {
 
 }  // namespace
 
-SERRATE_AVX2 [[gnu::flatten]] void sort_by_network(std::uint64_t* words, Index size) {
+SERRATE_VECTOR_CODE [[gnu::flatten]] void sort_by_network(std::uint64_t* words, Index size) {
   const Index padded = divide_up(size, network_block) * network_block;
   std::fill(words + size, words + padded, 2 * network_tag);
   for (Index at = 0; at < padded; at += network_block) {

@@ -15,7 +15,7 @@ inline constexpr std::uint64_t network_tag = std::uint64_t{1} << network_bits;
 inline constexpr Index network_block = 16;
 
 /// Sorts `size` words, and overwrites those that follow them in their last block. Requires
-/// `use_avx2()`.
+/// `use_vectors()`.
 void sort_by_network(std::uint64_t* words, Index size);
 
 }  // namespace serrate::detail

@@ -19,9 +19,9 @@ Index line_of(const void* out, Index done) {
 }
 
 /// Past the cache on x86. On Arm, Highway's streaming store is an ordinary one.
-SERRATE_AVX2 void store_line(std::byte* to, const std::byte* from) {
+SERRATE_VECTOR_CODE void store_line(std::byte* to, const std::byte* from) {
   const hn::ScalableTag<std::uint8_t> bytes;
-  for (Index at = 0; at < cache_line_bytes; at += vector_bytes) {
+  for (Index at = 0; at < cache_line_bytes; at += register_bytes) {
     hn::Stream(hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(from + at)), bytes,
                reinterpret_cast<std::uint8_t*>(to + at));
   }
@@ -29,7 +29,7 @@ SERRATE_AVX2 void store_line(std::byte* to, const std::byte* from) {
 
 }  // namespace
 
-SERRATE_AVX2 void stream_lines(void* out, Index done, void* stage, Index bytes) {
+SERRATE_VECTOR_CODE void stream_lines(void* out, Index done, void* stage, Index bytes) {
   auto* const to = static_cast<std::byte*>(out);
   auto* const from = static_cast<std::byte*>(stage);
   const Index end = done + bytes;

@@ -1,18 +1,20 @@
-// Writes outputs a tile at a time. A tile is computed on the stack, where no store can alias an
-// input and surplus stores do no harm. A large output then goes past the cache in whole lines,
+// The one way in which the host writes outputs: a tile at a time. A tile may be computed on the
+// stack, where surplus stores do no harm. A large output then goes past the cache in whole lines,
 // which saves reading each line before it is overwritten.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
 
-#include <serrate/kernels/primitives/host/shares.hpp>
-#include <serrate/kernels/primitives/host/tuning.hpp>
-#include <serrate/kernels/primitives/prefetch.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
+#include <serrate/kernels/primitives/host/prefetch.hpp>
 
 namespace serrate::detail {
 
 /// Appends `bytes` bytes of `stage` to the `done` bytes at `out`, past the cache, but for a last
-/// line that is not full. That waits in the line before `stage`. Requires `use_avx2()`.
+/// line that is not full. That waits in the line before `stage`. Requires `use_vectors()`.
 void stream_lines(void* out, Index done, void* stage, Index bytes);
 
 /// Writes what `stream_lines` has left, and makes its stores visible to other threads.
@@ -22,79 +24,160 @@ void close_lines(void* out, Index done, const void* stage);
 /// It asks for the lines that later copies will need, among the `room` bytes at `to`.
 void copy_forwards(void* to, const void* from, Index bytes, Index room);
 
-/// Whether outputs of `count` items of `bytes` bytes should go past the cache.
-inline bool should_bypass(HostEngine& engine, Index count, Index bytes) {
-  return count * bytes / host_bypass_bytes_per_grain >= engine.tuning().host_grain &&
-         engine.use_avx2();
+enum class Stores : std::uint8_t { direct, staged, past_the_cache };
+
+/// How to write `count` slots. `usual` is `direct` only if no tile has surplus or failing slots.
+template <class... Items>
+Stores stores_for(HostEngine& engine, const Outputs<Items...>& outputs, Index count, Stores usual) {
+  const Index bytes = lesser(count, outputs.room()) * (Index{sizeof(Items)} + ... + 0);
+  const bool is_large = bytes / host_bypass_bytes_per_grain >= engine.tuning().host_grain;
+  if (is_large && !outputs.in_place && engine.use_vectors()) return Stores::past_the_cache;
+  return count > outputs.room() ? Stores::staged : usual;
 }
 
-/// Appends to `width` outputs in step. Each has a stage of `room` items.
-template <class T, int width = 1, Index room = host_tile>
+/// What a tile of `T` holds. An integer gets a type of its own, so that the compiler knows a store
+/// to change no input.
+template <class T>
+struct TileSlot {
+  using Type = T;
+  static T from(auto value) { return static_cast<T>(value); }
+};
+
+template <IntegerType T>
+struct TileSlot<T> {
+  enum class Type : T {};
+  static Type from(auto value) { return static_cast<Type>(static_cast<T>(value)); }
+};
+
+/// The next tile of each of some outputs.
+template <class... Items>
+struct Tiles {
+  void store(Index /*k*/, Together<> /*values*/) const {}
+};
+
+template <class Item, class... Others>
+struct Tiles<Item, Others...> {
+  typename TileSlot<Item>::Type* first;
+  Tiles<Others...> others;
+
+  template <class Values>
+  void store(Index k, const Values& values) const {
+    first[k] = TileSlot<Item>::from(values.first);
+    others.store(k, values.others);
+  }
+};
+
+/// Appends to outputs in step, in tiles of up to `room` slots.
+template <Index room, class... Items>
 class Stream {
  public:
-  /// Writes each output from item `first` on, and at most up to `end`.
-  Stream(const std::array<T*, width>& outs, Index first, Index end, bool bypass)
-      : size_(end - first), bypass_(bypass) {
-    for (int j = 0; j < width; ++j) outs_[j] = outs[j] + first;
-  }
+  Stream(const Outputs<>& /*outputs*/, Index /*first*/, Stores /*stores*/) {}
+
+  Tiles<> tiles() { return {}; }
+  void put(Index /*count*/) {}
+};
+
+template <Index room, class Item, class... Others>
+class Stream<room, Item, Others...> {
+ public:
+  /// Writes from slot `first` on, and drops what an output has no room for.
+  Stream(const Outputs<Item, Others...>& outputs, Index first, Stores stores)
+      : out_(outputs.first.from(first).data()),
+        size_(outputs.first.from(first).size()),
+        stores_(stores),
+        others_(outputs.others, first, stores) {}
 
   ~Stream() {
-    for (int j = 0; bypass_ && j < width; ++j) close_lines(outs_[j], done_ * item_bytes, stage(j));
+    if (stores_ == Stores::past_the_cache) close_lines(out_, done_ * bytes, stage());
   }
 
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
-  T* stage(int j = 0) { return stages_[j].data() + margin; }
+  Tiles<Item, Others...> tiles() {
+    return {stores_ == Stores::direct ? reinterpret_cast<Slot*>(out_ + done_) : stage(),
+            others_.tiles()};
+  }
 
-  [[nodiscard]] Index room_left() const { return size_ - done_; }
-
-  /// Appends the first `count` items of each stage. The outputs must have room for them.
+  /// Appends the first `count` slots of the tiles.
   void put(Index count) {
+    others_.put(count);
+    count = lesser(count, size_ - done_);
     if (count == 0) return;
-    for (int j = 0; j < width; ++j) {
-      if (bypass_) {
-        stream_lines(outs_[j], done_ * item_bytes, stage(j), count * item_bytes);
-      } else {
-        copy_forwards(outs_[j] + done_, stage(j), count * item_bytes, room_left() * item_bytes);
-      }
+    if (stores_ == Stores::past_the_cache) {
+      stream_lines(out_, done_ * bytes, stage(), count * bytes);
+    } else if (stores_ == Stores::staged) {
+      copy_forwards(out_ + done_, stage(), count * bytes, (size_ - done_) * bytes);
+    } else if (size_ * bytes > host_cached_bytes) {
+      read_tile_ahead(out_ + done_, count);
     }
     done_ += count;
   }
 
  private:
-  static constexpr Index item_bytes = sizeof(T);
-  static constexpr Index margin = divide_up(cache_line_bytes, item_bytes);
+  using Slot = typename TileSlot<Item>::Type;
+  static constexpr Index bytes = sizeof(Item);
+  static constexpr Index margin = divide_up(cache_line_bytes, bytes);
 
-  alignas(page_bytes) std::array<std::array<T, margin + room>, width> stages_;
-  std::array<T*, width> outs_;
+  Slot* stage() { return stage_.data() + margin; }
+
+  alignas(page_bytes) std::array<Slot, margin + room> stage_;
+  Item* out_;
   Index size_;
   Index done_ = 0;
-  bool bypass_;
+  Stores stores_;
+  Stream<room, Others...> others_;
 };
 
-/// Items of a tile of `T`: as many bytes as `host_tile` indices.
-template <class T>
-inline constexpr Index tile_of = divide_up(host_tile* Index{sizeof(Index)}, Index{sizeof(T)});
+/// Appends runs of any length to a stream. Each piece is staged as a whole block of `fill_width`,
+/// of which later pieces overwrite the excess, so that a short one takes no branch on its size. The
+/// stream is an object apart, so that this one can stay in registers.
+template <class... Items>
+class Appender {
+ public:
+  using Target = Stream<host_tile + fill_width, Items...>;
 
-/// Writes `out` through `compute(first, size, items)`, which stores to `items[0]` up to
-/// `items[size]` what belongs at `out[first]` on. `first` is a multiple of `step`.
-template <Index step = 1, class T, class Compute>
-void write_tiles(HostEngine& engine, Window<T> out, Compute compute) {
-  static_assert(tile_of<T> % step == 0);
-  const bool bypass = should_bypass(engine, out.size(), sizeof(T));
-  const bool asks_ahead = !bypass && out.size() * Index{sizeof(T)} > host_cached_bytes;
-  for_ranges(engine, "tabulate", divide_up(out.size(), step), step, [=](Index begin, Index end) {
-    begin *= step;
-    end = lesser(end * step, out.size());
-    Stream<T, 1, tile_of<T>> stream({out.data()}, begin, end, bypass);
-    for (Index first = begin; first < end; first += tile_of<T>) {
-      const Index size = lesser(tile_of<T>, end - first);
-      if (asks_ahead) read_tile_ahead(out.data() + first, size);
-      compute(first, size, bypass ? stream.stage() : out.data() + first);
-      if (bypass) stream.put(size);
+  /// The stream must not store directly.
+  explicit Appender(Target& stream) : stream_(stream), tiles_(stream.tiles()) {}
+  ~Appender() { stream_.put(staged_); }
+  Appender(const Appender&) = delete;
+  Appender& operator=(const Appender&) = delete;
+
+  /// How many values have been appended, those dropped included.
+  [[nodiscard]] Index size() const { return flushed_ + staged_; }
+  [[nodiscard]] bool has_failed() const { return failures_ != 0; }
+
+  /// Appends `run(rank)` and the `count - 1` values after it.
+  template <class Run>
+  void append(const Run& run, Index rank, Index count) {
+    for (; count > fill_width; count -= fill_width, rank += fill_width) {
+      append_block(run, rank, fill_width);
     }
-  });
-}
+    append_block(run, rank, count);
+  }
+
+  /// The same for at most `fill_width` values.
+  template <class Run>
+  void append_block(const Run& run, Index rank, Index count) {
+    SERRATE_INDEPENDENT
+    SERRATE_UNROLL_BY(1)
+    for (Index k = 0; k < fill_width; ++k) {
+      const auto result = run(rank + k);
+      tiles_.store(staged_ + k, values_of(result));
+      failures_ |= Index{check_of(result).failed()} & Index{k < count};
+    }
+    staged_ += count;
+    if (staged_ < host_tile) return;
+    stream_.put(staged_);
+    flushed_ += std::exchange(staged_, 0);
+  }
+
+ private:
+  Target& stream_;
+  Tiles<Items...> tiles_;
+  Index flushed_ = 0;
+  Index staged_ = 0;
+  Index failures_ = 0;
+};
 
 }  // namespace serrate::detail

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <serrate/kernels/primitives/host/shares.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
 #include <serrate/kernels/primitives/host/vectors.hpp>
 
 namespace serrate::detail {
@@ -14,11 +14,12 @@ inline constexpr int transposed_rows = 8;
 
 /// `columns[k][row] = items[starts[row] * stride + k]`, for items of 4 or 8 bytes.
 template <int stride, class T, std::size_t count>
-SERRATE_AVX2 void transpose_rows(const T* items, const Index* starts,
-                                 std::array<std::array<T, transposed_rows>, count>& columns) {
+SERRATE_VECTOR_CODE void transpose_rows(
+    const T* items, const Index* starts,
+    std::array<std::array<T, transposed_rows>, count>& columns) {
   // Each block of `side` vectors holds a square of items, which is transposed in place.
   constexpr int side = vector_block_bytes / sizeof(T);
-  constexpr int lanes = vector_bytes / sizeof(T);
+  constexpr int lanes = register_bytes / sizeof(T);
   static_assert((side == 2 || side == 4) && count % side == 0);
   const hn::ScalableTag<hwy::UnsignedFromSize<sizeof(T)>> whole;
   const hn::Repartition<std::uint64_t, decltype(whole)> words;

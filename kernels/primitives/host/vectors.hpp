@@ -1,11 +1,11 @@
 // Highway, as headers alone and for one instruction set: AVX2 on x86-64, NEON on AArch64, and
-// elsewhere loops over 16 bytes. A function that uses it must be marked SERRATE_AVX2.
+// elsewhere loops over 16 bytes. A function that uses it must be marked SERRATE_VECTOR_CODE.
 //
 // Users of the installed package have no Highway, so no header of theirs may include this one.
 #pragma once
 
 // Highway's functions inline only into those that have all of their instructions, so it must ask
-// for none beyond SERRATE_AVX2.
+// for none beyond SERRATE_VECTOR_CODE.
 #if defined(__x86_64__)
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_BASELINE_TARGETS HWY_AVX2
@@ -30,8 +30,8 @@ namespace serrate::detail {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// A vector is one or two blocks of 16 bytes. Interleaving works within each block.
-inline constexpr int vector_bytes = HWY_MAX_BYTES;
+inline constexpr int register_bytes = HWY_MAX_BYTES;
 inline constexpr int vector_block_bytes = 16;
-static_assert(vector_bytes == vector_block_bytes || vector_bytes == 2 * vector_block_bytes);
+static_assert(register_bytes == vector_block_bytes || register_bytes == 2 * vector_block_bytes);
 
 }  // namespace serrate::detail

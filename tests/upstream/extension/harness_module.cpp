@@ -7,7 +7,7 @@
 
 #include <serrate/harness/generator.hpp>
 #include <serrate/harness/names.hpp>
-#include <serrate/kernels/primitives/host/kokkos_threads.hpp>
+#include <serrate/kernels/engine/kokkos_threads.hpp>
 
 #include "space.hpp"
 
