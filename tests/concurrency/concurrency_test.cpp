@@ -129,11 +129,12 @@ TEST_P(Observed, AWarmKernelKeepsToItsInstanceAndAllocatesNothing) {
     if ((bits & 4) != 0 && !kernel().errors.empty()) trial.recipe.faults = 1;
     SCOPED_TRACE(to_string(trial));
     StagedCall staged(space, trial.call(), trial.mode);
+    static_cast<void>(staged.run());  // Sets the mode, and with it the engine.
+    EngineBase& engine = space.engine();
     const auto run = [&] {
       static_cast<void>(trial.specialisation->run(engine, staged.arguments()));
       static_cast<void>(engine.wait());
     };
-    static_cast<void>(staged.run());  // Sets the engine's mode.
     engine.tuning().separate_scratch = false;
     staged.restore();
     run();
