@@ -49,7 +49,7 @@ struct Selection {
 /// share its memory. Destroy it before Kokkos is finalised.
 template <class T, class Space = Kokkos::DefaultExecutionSpace>
 class Array {
-  using Call = detail::arrays::Call;
+  using ArrayCall = detail::arrays::ArrayCall;
   using Node = detail::arrays::Node;
 
  public:
@@ -158,7 +158,7 @@ class Array {
   Array(Workspace<Space> workspace, Node node)
       : workspace_(std::move(workspace)), node_(std::move(node)) {}
 
-  [[nodiscard]] Call call(const char* operation) const;
+  [[nodiscard]] ArrayCall call(const char* operation) const;
 
   template <class Result>
   [[nodiscard]] Array<Result, Space> field_as(std::size_t number) const {
@@ -215,7 +215,7 @@ struct Inside {
 }  // namespace detail::arrays
 
 template <class T, class Space>
-detail::arrays::Call Array<T, Space>::call(const char* operation) const {
+detail::arrays::ArrayCall Array<T, Space>::call(const char* operation) const {
   return {detail::arrays::Inside::runtime(workspace_), operation};
 }
 

@@ -45,7 +45,7 @@ Array<T, Space> from_arrow(const ArrowSchema* schema, ArrowDeviceArray* array,
 template <class T, class Space>
 void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowArray* out) {
   using namespace detail::arrays;
-  const Call call(Inside::runtime(array.workspace()), "to_arrow");
+  const ArrayCall call(Inside::runtime(array.workspace()), "to_arrow");
   export_array(call, Inside::node(array), type_of<T>(), schema, out);
 }
 
@@ -53,7 +53,7 @@ void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowArray* out
 template <class T, class Space>
 void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowDeviceArray* out) {
   using namespace detail::arrays;
-  const Call call(Inside::runtime(array.workspace()), "to_arrow");
+  const ArrayCall call(Inside::runtime(array.workspace()), "to_arrow");
   export_array(call, Inside::node(array), type_of<T>(), schema, out);
 }
 
@@ -87,7 +87,7 @@ class ArrowColumn {
   template <class T, class Space>
   ArrowColumn(std::string name, const Array<T, Space>& array) {
     using namespace detail::arrays;
-    const Call call(Inside::runtime(array.workspace()), "write_arrow");
+    const ArrayCall call(Inside::runtime(array.workspace()), "write_arrow");
     column_ = {std::move(name), type_of<T>(), export_node(call, Inside::node(array), true)};
   }
 

@@ -18,7 +18,7 @@ namespace serrate {
 /// arrays alive. Its template arguments and constructor are not public: hold it as `auto`.
 template <class Space, class Source, class Stage, class... Values>
 class [[nodiscard]] Loop {
-  using Call = detail::arrays::Call;
+  using ArrayCall = detail::arrays::ArrayCall;
   using Engine = detail::arrays::EngineOf<Space>;
   using Inside = detail::arrays::Inside;
   using Node = detail::arrays::Node;
@@ -139,7 +139,7 @@ class [[nodiscard]] Loop {
     return detail::arrays::hold<Space, Values...>(function);
   }
 
-  [[nodiscard]] Call call(const char* operation) const {
+  [[nodiscard]] ArrayCall call(const char* operation) const {
     return {Inside::runtime(workspace_), operation};
   }
 
@@ -158,7 +158,7 @@ class [[nodiscard]] Loop {
   }
 
   [[nodiscard]] Node store(bool flat) const {
-    const Call storing = call(flat ? "flatten" : "lists");
+    const ArrayCall storing = call(flat ? "flatten" : "lists");
     if constexpr (Source::width == 1 && !Stage::by_list) {
       return detail::arrays::store_items<Engine, Item, typename Source::Member>(storing, arrays_[0],
                                                                                 steps_.stage, flat);
@@ -231,7 +231,7 @@ auto cross(const Array<List<A>, Space>& a, const Array<List<B>, Space>& b) {
   using namespace detail::arrays;
   const Node& first = Inside::node(a);
   const Node& second = Inside::node(b);
-  Call(Inside::runtime(a.workspace()), "cross").require_same_size(first, second);
+  ArrayCall(Inside::runtime(a.workspace()), "cross").require_same_size(first, second);
   Shape shape = shape_of(first, 1);
   shape.second = second.offsets();
   shape.items += second.content().size;
@@ -245,7 +245,7 @@ auto transform(const Array<T, Space>& array, const Function& function) {
   using namespace detail::arrays;
   using Result = ResultOf<Function, T>;
   const Transforming<Begin, Held<Space, Function>> stage{{}, hold<Space, T>(function)};
-  const Call call(Inside::runtime(array.workspace()), "transform");
+  const ArrayCall call(Inside::runtime(array.workspace()), "transform");
   return Inside::make<Result>(
       array.workspace(), map_items<EngineOf<Space>, Result, T>(call, Inside::node(array), stage));
 }
@@ -254,7 +254,7 @@ auto transform(const Array<T, Space>& array, const Function& function) {
 template <class A, class B, class Space, class Function>
 auto transform(const Array<A, Space>& a, const Array<B, Space>& b, const Function& function) {
   using namespace detail::arrays;
-  Call(Inside::runtime(a.workspace()), "transform")
+  ArrayCall(Inside::runtime(a.workspace()), "transform")
       .require_same_size(Inside::node(a), Inside::node(b));
   return transform(zip<Tuple<A, B>>(a, b),
                    Spread<Held<Space, Function>>{hold<Space, A, B>(function)});

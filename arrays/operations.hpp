@@ -128,7 +128,7 @@ auto zip(const Array<First, Space>& first, const Array<Rest, Space>&... rest) {
         return std::is_same_v<Given, Tuple<typename Nested<Fs, (depth < 0 ? 0 : depth)>::Type...>>;
       }(static_cast<Fields<Record>*>(nullptr)),
       "zip takes an array for each field, of the field's type, all in equally deep lists");
-  const Call call(Inside::runtime(first.workspace()), "zip");
+  const ArrayCall call(Inside::runtime(first.workspace()), "zip");
   return Inside::make<typename Nested<Record, (depth < 0 ? 0 : depth)>::Type>(
       first.workspace(),
       detail::arrays::zip(call, {Inside::node(first), Inside::node(rest)...}, depth));
@@ -287,7 +287,7 @@ auto drop_none(const Array<T, Space>& array) {
 template <class T, class Space>
 Array<T, Space> concatenate(const Array<T, Space>& a, const Array<T, Space>& b) {
   using namespace detail::arrays;
-  const Call call(Inside::runtime(a.workspace()), "concatenate");
+  const ArrayCall call(Inside::runtime(a.workspace()), "concatenate");
   return Inside::make<T>(a.workspace(), append(call, {Inside::node(a), Inside::node(b)}));
 }
 

@@ -70,7 +70,7 @@ Specialisation specialise(const char* cpp_name, Reference /*reference*/, Paralle
                           void (* /*signature*/)(HostEngine&, Parameters...)) {
   Specialisation result{cpp_name, {Unpack<Parameters>::parameter...}, nullptr, nullptr, nullptr};
   result.reference = [](const char* name, Arguments arguments) {
-    reference::Call call(name);
+    reference::ReferenceCall call(name);
     return call.run([&] {
       return call_unpacked<Parameters...>(Reference(), arguments, call.fault(), nullptr);
     });

@@ -34,7 +34,6 @@ inline const std::vector<Index>& edge_lengths() {
         most_counted_keys,
         host_screen_items,
         host_batch_items,
-        host_opening_items,
         host_paired_items,
         host_counting_limit,
         host_network_limit,

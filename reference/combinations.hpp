@@ -31,9 +31,9 @@ inline std::optional<Index> count(Index choices, Index width) {
 }
 
 /// Appends the tuples of one list after another to a table.
-class Writer {
+class TupleWriter {
  public:
-  Writer(Table<Out<Index>> columns, Index width, bool replacement)
+  TupleWriter(Table<Out<Index>> columns, Index width, bool replacement)
       : columns_(columns), width_(within(width, columns)), replacement_(replacement) {}
 
   /// False, and a fault, if there is no room.
@@ -107,7 +107,7 @@ template <OffsetType Offset>
 void combinations(Table<Out<Index>> columns, Out<Index> totals, In<Index> /*unused*/, Index width,
                   bool replacement, In<Offset> starts, In<Offset> stops, Index lists) {
   lists = within(lists, starts, stops);
-  tuples::Writer writer(columns, width, replacement);
+  tuples::TupleWriter writer(columns, width, replacement);
   for (Index i = 0; i < lists; ++i) {
     if (!writer.append(starts[i], distance(starts[i], stops[i]))) return;
   }
@@ -123,7 +123,7 @@ namespace serrate::detail::reference::regular_array {
 /// Pairs with replacement of two lists of 2 give [0, 0, 1, 2, 2, 3] and [0, 1, 1, 2, 3, 3].
 inline void combinations(Table<Out<Index>> columns, Out<Index> totals, In<Index> /*unused*/,
                          Index width, bool replacement, Index size, Index lists) {
-  tuples::Writer writer(columns, width, replacement);
+  tuples::TupleWriter writer(columns, width, replacement);
   for (Index i = 0; i < lists; ++i) {
     if (!writer.append(wrapping_multiply(i, size), size)) return;
     if (writer.total() == 0) break;  // Then no list has any, however many there are.

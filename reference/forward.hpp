@@ -18,9 +18,9 @@ Check check_fit(Index greatest) {
 }
 
 /// One call of a reference kernel.
-class Call {
+class ReferenceCall {
  public:
-  explicit Call(const char* kernel) : kernel_(kernel) {}
+  explicit ReferenceCall(const char* kernel) : kernel_(kernel) {}
 
   Fault fault() { return Fault(&faulted_); }
 
@@ -78,7 +78,7 @@ class Call {
   namespace serrate::reference::group {                                                  \
   template <class... Arguments>                                                          \
   Status name(Arguments&&... arguments) {                                                \
-    ::serrate::detail::reference::Call call(#group "::" #name);                          \
+    ::serrate::detail::reference::ReferenceCall call(#group "::" #name);                 \
     const auto kernel =                                                                  \
         [](auto... all) -> decltype(::serrate::detail::reference::group::name(all...)) { \
       return ::serrate::detail::reference::group::name(all...);                          \

@@ -9,14 +9,14 @@
 namespace serrate::detail::arrays {
 namespace {
 
-Node pack(const Call& call, const Node& flags) {
+Node pack(const ArrayCall& call, const Node& flags) {
   Node bits = call.allocate(Kind::uint8, divide_up(flags.size, 8));
   SERRATE_RUN(call, encodings::pack_bits, call.span<std::uint8_t>(bits), mask_of(call, flags),
               flags.size);
   return bits;
 }
 
-bool is_utf8(const Call& call, const Node& strings) {
+bool is_utf8(const ArrayCall& call, const Node& strings) {
   const Node& text = strings.content();
   try {
     on_integers(call, strings, [&](auto& engine, auto offsets) {
@@ -83,7 +83,7 @@ void fill_array(const Exported& array, ArrowArray* out, const Site& site) {
 
 }  // namespace
 
-Exported export_node(const Call& call, const Node& array, bool to_host) {
+Exported export_node(const ArrayCall& call, const Node& array, bool to_host) {
   const auto placed = [&](const Node& leaf) { return to_host ? copy_to_host(call, leaf) : leaf; };
   if (array.kind == Kind::maybe) {
     Exported content = export_node(call, array.content(), to_host);
@@ -124,12 +124,12 @@ void describe(const Exported& array, const Type& type, ArrowSchema* schema, Arro
   own_array.move(out);
 }
 
-void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowArray* out) {
   describe(export_node(call, array, true), type, schema, out, {call.operation(), ""});
 }
 
-void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowDeviceArray* out) {
   const Device device = call.runtime().device;
   if (device.type == Device::other)

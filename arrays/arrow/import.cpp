@@ -61,7 +61,7 @@ struct Input {
 
 class Importer {
  public:
-  Importer(const Call& call, const std::shared_ptr<const void>& owner)
+  Importer(const ArrayCall& call, const std::shared_ptr<const void>& owner)
       : call_(call), owner_(owner) {}
 
   /// `shown` says which items lie under no null of an enclosing array; it is empty if all do.
@@ -238,7 +238,7 @@ class Importer {
         import(input.child(0, spanned.begin, size, input.site / "items"), item, items_shown));
   }
 
-  const Call& call_;
+  const ArrayCall& call_;
   const std::shared_ptr<const void>& owner_;
 };
 
@@ -273,7 +273,7 @@ Node import_view(Importing& importing, const ArrowSchema& schema, const ArrowArr
   if (!is_below(begin, longest_array) || end < begin || end > longest_array) {
     site.refuse("its batch has a wrong length or offset");
   }
-  const Call call(importing.runtime, site.operation);
+  const ArrayCall call(importing.runtime, site.operation);
   return Importer(call, owner).import({schema, view, begin, end - begin, site}, importing.type, {});
 }
 

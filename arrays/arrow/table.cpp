@@ -72,7 +72,7 @@ Node import_column(Batches& table, const std::string& name, const Destination& t
   Node whole;
   {
     // Its lock also keeps two threads from decoding at once.
-    const Call call(to.host, site.operation);
+    const ArrayCall call(to.host, site.operation);
     Importing importing{to.host, to.type};
     std::vector<Node> parts;
     for (std::size_t batch = 0; batch < table.count(); ++batch) {

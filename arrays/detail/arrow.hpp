@@ -43,11 +43,11 @@ struct Exported {
   std::vector<Exported> children;
 };
 
-Exported export_node(const Call& call, const Node& array, bool to_host);
+Exported export_node(const ArrayCall& call, const Node& array, bool to_host);
 
-void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowArray* out);
-void export_array(const Call& call, const Node& array, const Type& type, ArrowSchema* schema,
+void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowDeviceArray* out);
 
 struct NamedColumn {

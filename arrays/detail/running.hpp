@@ -10,7 +10,7 @@
 namespace serrate::detail::arrays {
 
 template <class Result>
-Node allocate_results(const Call& call, Index count) {
+Node allocate_results(const ArrayCall& call, Index count) {
   static_assert(has_no_lists<Result>(),
                 "a loop stores numbers, and Maybes, Tuples and structs of them, but no Lists");
   return call.allocate(type_of<Result>(), count);
@@ -18,7 +18,7 @@ Node allocate_results(const Call& call, Index count) {
 
 /// Reduces the steps of every list.
 template <class Engine, class Steps, class Fold>
-Node run_fold(const Call& call, const Steps& steps, const Fold& fold) {
+Node run_fold(const ArrayCall& call, const Steps& steps, const Fold& fold) {
   Node results = allocate_results<typename Fold::Result>(call, steps.shape().lists);
   call.run([&] {
     segmented_reduce(static_cast<Engine&>(call.engine()), steps,
@@ -40,7 +40,7 @@ struct StoreStep {
 
 /// Stores the steps of every list. Gives lists.
 template <class Engine, class T, class Steps>
-Node store_steps(const Call& call, const Steps& steps) {
+Node store_steps(const ArrayCall& call, const Steps& steps) {
   const Node offsets = call.allocate(Kind::int64, steps.shape().lists + 1);
   Node content;
   const auto open = [&](Index total) {
@@ -91,7 +91,7 @@ struct KeptBefore {
 };
 
 template <class Engine, class T, class Item, class Stage>
-Node map_items(const Call& call, const Node& items, const Stage& stage) {
+Node map_items(const ArrayCall& call, const Node& items, const Stage& stage) {
   Node out = allocate_results<T>(call, items.size);
   call.run([&] {
     map(static_cast<Engine&>(call.engine()), over(items.size),
@@ -103,7 +103,7 @@ Node map_items(const Call& call, const Node& items, const Stage& stage) {
 /// Runs over the content alone, so that no list matters however long it is. Gives lists, or only
 /// their content.
 template <class Engine, class T, class Item, class Stage>
-Node store_items(const Call& call, const Node& lists, const Stage& stage, bool flat) {
+Node store_items(const ArrayCall& call, const Node& lists, const Stage& stage, bool flat) {
   if constexpr (!Stage::drops) {
     const Node content = map_items<Engine, T, Item>(call, lists.content(), stage);
     return flat ? content : lists.around(content);

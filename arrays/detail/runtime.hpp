@@ -72,9 +72,9 @@ struct Runtime {
 };
 
 /// One public operation under way. It has its runtime to itself.
-class Call {
+class ArrayCall {
  public:
-  Call(Runtime& runtime, const char* operation)
+  ArrayCall(Runtime& runtime, const char* operation)
       : runtime_(runtime), operation_(operation), lock_(runtime.mutex) {
     engine().refuse_capture();
   }

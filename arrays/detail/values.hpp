@@ -29,7 +29,7 @@ struct Builder {
     ++size;
   }
 
-  [[nodiscard]] Node upload(const Call& call) const;
+  [[nodiscard]] Node upload(const ArrayCall& call) const;
 
   Kind kind;
   Index size = 0;
@@ -105,7 +105,7 @@ struct Host : HostRecord<T> {
 };
 
 template <class T, class Values>
-Node build(const Call& call, const Values& values) {
+Node build(const ArrayCall& call, const Values& values) {
   Builder builder(type_of<T>());
   for (const auto& value : values) Host<T>::append(builder, value);
   return builder.upload(call);

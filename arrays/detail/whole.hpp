@@ -14,12 +14,12 @@ namespace serrate::detail::arrays {
 
 /// The array in the memory of `to`, shared if it is there already.
 Node transfer(Runtime& from, const Node& array, Runtime& to);
-Node copy_to_host(const Call& call, const Node& array);
+Node copy_to_host(const ArrayCall& call, const Node& array);
 std::size_t bytes_of(const Node& array);
 
 // source/print.cpp
 
-void print(const Call& call, std::ostream& out, const Node& array, const Type& type);
+void print(const ArrayCall& call, std::ostream& out, const Node& array, const Type& type);
 
 // source/structure.cpp
 
@@ -29,60 +29,60 @@ struct Spanned {
   Index begin;
   Index end;
 };
-Spanned check_offsets(const Call& call, const Node& offsets, Index content_size);
+Spanned check_offsets(const ArrayCall& call, const Node& offsets, Index content_size);
 
-Node from_offsets(const Call& call, const Node& offsets, const Node& content);
-Node from_counts(const Call& call, const Node& counts, const Node& content);
-Node regular_offsets(const Call& call, Index lists, Index size);
-Node wide_offsets(const Call& call, const Node& lists);
-void require_same_lists(const Call& call, const Node& a, const Node& b);
-Node zip(const Call& call, const std::vector<Node>& columns, int depth);
-Node field(const Call& call, const Node& array, std::size_t number);
-Node part(const Call& call, const Node& array, Index begin, Index end);
-Node num(const Call& call, const Node& lists);
-Node local_index(const Call& call, const Node& lists);
-Node parents(const Call& call, const Node& lists);
-Node flatten_inside(const Call& call, const Node& lists);
+Node from_offsets(const ArrayCall& call, const Node& offsets, const Node& content);
+Node from_counts(const ArrayCall& call, const Node& counts, const Node& content);
+Node regular_offsets(const ArrayCall& call, Index lists, Index size);
+Node wide_offsets(const ArrayCall& call, const Node& lists);
+void require_same_lists(const ArrayCall& call, const Node& a, const Node& b);
+Node zip(const ArrayCall& call, const std::vector<Node>& columns, int depth);
+Node field(const ArrayCall& call, const Node& array, std::size_t number);
+Node part(const ArrayCall& call, const Node& array, Index begin, Index end);
+Node num(const ArrayCall& call, const Node& lists);
+Node local_index(const ArrayCall& call, const Node& lists);
+Node parents(const ArrayCall& call, const Node& lists);
+Node flatten_inside(const ArrayCall& call, const Node& lists);
 
 // source/selection.cpp
 
 /// The items at unchecked positions. A negative one gives zero, an empty list or a missing value.
-Node gather(const Call& call, const Node& array, const Node& positions);
+Node gather(const ArrayCall& call, const Node& array, const Node& positions);
 
 /// As `gather` on `append({a, b})`.
-Node gather(const Call& call, const Node& a, const Node& b, const Node& positions);
+Node gather(const ArrayCall& call, const Node& a, const Node& b, const Node& positions);
 
 /// As `gather`, but a negative position always gives a missing value.
-Node gather_or_missing(const Call& call, const Node& array, const Node& positions);
+Node gather_or_missing(const ArrayCall& call, const Node& array, const Node& positions);
 
-Node append(const Call& call, const std::vector<Node>& arrays);
-Node at(const Call& call, const Node& lists, Index index);
-Node at_each(const Call& call, const Node& lists, const Node& index);
-Node slice(const Call& call, const Node& lists, Index start, Index stop, Index step);
-Node select(const Call& call, const Node& array, const Node& mask);
-Node take(const Call& call, const Node& array, const Node& index);
+Node append(const ArrayCall& call, const std::vector<Node>& arrays);
+Node at(const ArrayCall& call, const Node& lists, Index index);
+Node at_each(const ArrayCall& call, const Node& lists, const Node& index);
+Node slice(const ArrayCall& call, const Node& lists, Index start, Index stop, Index step);
+Node select(const ArrayCall& call, const Node& array, const Node& mask);
+Node take(const ArrayCall& call, const Node& array, const Node& index);
 
 // source/missing.cpp
 
-Node mask(const Call& call, const Node& array, const Node& present);
-Node is_none(const Call& call, const Node& maybe);
-Node pad_none(const Call& call, const Node& lists, Index target, bool clip);
-Node fill_none(const Call& call, const Node& array, const Node& value, int depth);
-Node drop_none(const Call& call, const Node& array);
+Node mask(const ArrayCall& call, const Node& array, const Node& present);
+Node is_none(const ArrayCall& call, const Node& maybe);
+Node pad_none(const ArrayCall& call, const Node& lists, Index target, bool clip);
+Node fill_none(const ArrayCall& call, const Node& array, const Node& value, int depth);
+Node drop_none(const ArrayCall& call, const Node& array);
 
 /// The content of a maybe, with zero or an empty list for each missing value.
-Node cleared(const Call& call, const Node& maybe);
+Node cleared(const ArrayCall& call, const Node& maybe);
 
 /// What `inside` gives its function, and what it makes of the result.
-Node open_layer(const Call& call, const Node& array);
-Node close_layer(const Call& call, const Node& array, const Node& opened, const Node& result);
+Node open_layer(const ArrayCall& call, const Node& array);
+Node close_layer(const ArrayCall& call, const Node& array, const Node& opened, const Node& result);
 
 // source/combining.cpp
 
-Node broadcast(const Call& call, const Node& values, const Node& lists);
-Node concatenate_lists(const Call& call, const Node& a, const Node& b);
-Node combinations(const Call& call, const Node& lists, int width, bool replacement);
-Node cartesian(const Call& call, const Node& a, const Node& b);
+Node broadcast(const ArrayCall& call, const Node& values, const Node& lists);
+Node concatenate_lists(const ArrayCall& call, const Node& a, const Node& b);
+Node combinations(const ArrayCall& call, const Node& lists, int width, bool replacement);
+Node cartesian(const ArrayCall& call, const Node& a, const Node& b);
 
 // source/reducers.cpp
 
@@ -99,12 +99,12 @@ enum class Reduction : std::uint8_t {
   all,
 };
 
-Node reduce_inner(const Call& call, const Node& array, Reduction reduction);
-Node reduce_outer(const Call& call, const Node& lists, Reduction reduction);
-Node reduce_all(const Call& call, const Node& numbers, Reduction reduction);
+Node reduce_inner(const ArrayCall& call, const Node& array, Reduction reduction);
+Node reduce_outer(const ArrayCall& call, const Node& lists, Reduction reduction);
+Node reduce_all(const ArrayCall& call, const Node& numbers, Reduction reduction);
 
 // source/sorting.cpp
 
-Node sort(const Call& call, const Node& array, bool ascending, bool indices);
+Node sort(const ArrayCall& call, const Node& array, bool ascending, bool indices);
 
 }  // namespace serrate::detail::arrays

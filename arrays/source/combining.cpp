@@ -6,12 +6,12 @@
 
 namespace serrate::detail::arrays {
 
-Node broadcast(const Call& call, const Node& values, const Node& lists) {
+Node broadcast(const ArrayCall& call, const Node& values, const Node& lists) {
   call.require_same_size(values, lists);
   return lists.around(gather(call, values, parents(call, lists)));
 }
 
-Node concatenate_lists(const Call& call, const Node& a, const Node& b) {
+Node concatenate_lists(const ArrayCall& call, const Node& a, const Node& b) {
   call.require_same_size(a, b);
   const Node offsets = indices(call, a.size + 1);
   const Node positions = indices(call, a.content().size + b.content().size);
@@ -22,7 +22,7 @@ Node concatenate_lists(const Call& call, const Node& a, const Node& b) {
   return list_node(offsets, gather(call, a.content(), b.content(), positions));
 }
 
-Node combinations(const Call& call, const Node& lists, int width, bool replacement) {
+Node combinations(const ArrayCall& call, const Node& lists, int width, bool replacement) {
   const StartsAndStops bounds(call, lists);
   const Node totals = indices(call, width);
   const Node offsets = indices(call, lists.size + 1);
@@ -42,7 +42,7 @@ Node combinations(const Call& call, const Node& lists, int width, bool replaceme
   return list_node(offsets, tuples);
 }
 
-Node cartesian(const Call& call, const Node& a, const Node& b) {
+Node cartesian(const ArrayCall& call, const Node& a, const Node& b) {
   call.require_same_size(a, b);
   const Node offsets = indices(call, a.size + 1);
   on_integers(call, a, b, [&](auto& engine, auto left, auto right) {

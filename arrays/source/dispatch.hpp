@@ -9,7 +9,7 @@
 namespace serrate::detail::arrays {
 
 template <class Body>
-void on_engine(const Call& call, const Body& body) {
+void on_engine(const ArrayCall& call, const Body& body) {
   call.run([&] {
     if (call.engine().is_kokkos()) return body(as_kokkos(call.engine()));
     body(static_cast<HostEngine&>(call.engine()));
@@ -22,7 +22,7 @@ void on_engine(const Call& call, const Body& body) {
 
 /// Calls `visit(span)` for a leaf of 32- or 64-bit integers, or for the offsets of lists.
 template <class Visit>
-void with_integers(const Call& call, const Node& node, const Visit& visit) {
+void with_integers(const ArrayCall& call, const Node& node, const Visit& visit) {
   const Node leaf = node.kind == Kind::list ? node.own_leaf() : node;
   if (leaf.kind == Kind::int32) return visit(call.span<std::int32_t>(leaf));
   visit(call.span(leaf));
@@ -30,7 +30,7 @@ void with_integers(const Call& call, const Node& node, const Visit& visit) {
 
 /// Runs `body(engine, span)` on such a node, and waits.
 template <class Body>
-void on_integers(const Call& call, const Node& node, const Body& body) {
+void on_integers(const ArrayCall& call, const Node& node, const Body& body) {
   on_engine(call, [&](auto& engine) {
     with_integers(call, node, [&](auto span) { body(engine, span); });
   });
@@ -38,14 +38,14 @@ void on_integers(const Call& call, const Node& node, const Body& body) {
 
 /// The same for two, which may differ in width.
 template <class Body>
-void on_integers(const Call& call, const Node& a, const Node& b, const Body& body) {
+void on_integers(const ArrayCall& call, const Node& a, const Node& b, const Body& body) {
   on_integers(call, a, [&](auto& engine, auto left) {
     with_integers(call, b, [&](auto right) { body(engine, left, right); });
   });
 }
 
 /// A leaf of bools, or the presence of a maybe, as kernels take a mask. It is good inside a run.
-inline Out<std::int8_t> mask_of(const Call& call, const Node& flags) {
+inline Out<std::int8_t> mask_of(const ArrayCall& call, const Node& flags) {
   return call.span<std::int8_t>(flags);
 }
 
@@ -59,16 +59,16 @@ void with_bits(Kind kind, const Visit& visit) {
   visit(std::uint64_t{});
 }
 
-inline Node indices(const Call& call, Index size) { return call.allocate(Kind::int64, size); }
+inline Node indices(const ArrayCall& call, Index size) { return call.allocate(Kind::int64, size); }
 
 /// The last offset, which is negative if they overflowed.
-inline Index total_of(const Call& call, const Node& offsets) {
+inline Index total_of(const ArrayCall& call, const Node& offsets) {
   return call.read(offsets, offsets.size - 1);
 }
 
 /// Lists as awkward's kernels take them.
 struct StartsAndStops {
-  StartsAndStops(const Call& call, const Node& lists)
+  StartsAndStops(const ArrayCall& call, const Node& lists)
       : starts(wide_offsets(call, lists)), stops(part(call, starts, 1, starts.size)) {}
 
   Node starts;
@@ -81,6 +81,6 @@ struct Kept {
   Node positions;
   Node offsets;
 };
-Kept keep(const Call& call, const Node& flags, const Node* lists);
+Kept keep(const ArrayCall& call, const Node& flags, const Node* lists);
 
 }  // namespace serrate::detail::arrays

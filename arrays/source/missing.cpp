@@ -6,14 +6,14 @@
 namespace serrate::detail::arrays {
 namespace {
 
-Node both(const Call& call, const Node& a, const Node& b, bool negate) {
+Node both(const ArrayCall& call, const Node& a, const Node& b, bool negate) {
   Node flags = call.allocate(Kind::boolean, a.size);
   SERRATE_RUN(call, masks::mask_of_both, mask_of(call, flags), mask_of(call, a), mask_of(call, b),
               a.size, negate);
   return flags;
 }
 
-Node positions_or(const Call& call, const Node& maybe, Index fallback) {
+Node positions_or(const ArrayCall& call, const Node& maybe, Index fallback) {
   Node positions = indices(call, maybe.size);
   SERRATE_RUN(call, masks::positions_or, call.span(positions), mask_of(call, maybe), maybe.size,
               fallback);
@@ -22,15 +22,15 @@ Node positions_or(const Call& call, const Node& maybe, Index fallback) {
 
 }  // namespace
 
-Node mask(const Call& call, const Node& array, const Node& present) {
+Node mask(const ArrayCall& call, const Node& array, const Node& present) {
   call.require_same_size(array, present);
   if (array.kind != Kind::maybe) return maybe_node(present, array);
   return maybe_node(both(call, present, array.own_leaf(), false), array.content());
 }
 
-Node is_none(const Call& call, const Node& maybe) { return both(call, maybe, maybe, true); }
+Node is_none(const ArrayCall& call, const Node& maybe) { return both(call, maybe, maybe, true); }
 
-Node pad_none(const Call& call, const Node& lists, Index target, bool clip) {
+Node pad_none(const ArrayCall& call, const Node& lists, Index target, bool clip) {
   if (target < 0) call.refuse("the size must not be negative");
   if (target > (INT64_MAX - lists.content().size) / greater(lists.size, 1)) throw std::bad_alloc();
   const Node offsets = wide_offsets(call, lists);
@@ -51,16 +51,16 @@ Node pad_none(const Call& call, const Node& lists, Index target, bool clip) {
   return list_node(padded, gather_or_missing(call, lists.content(), positions));
 }
 
-Node fill_none(const Call& call, const Node& array, const Node& value, int depth) {
+Node fill_none(const ArrayCall& call, const Node& array, const Node& value, int depth) {
   if (depth > 0) return array.around(fill_none(call, array.content(), value, depth - 1));
   return gather(call, array.content(), value, positions_or(call, array, array.size));
 }
 
-Node cleared(const Call& call, const Node& maybe) {
+Node cleared(const ArrayCall& call, const Node& maybe) {
   return gather(call, maybe.content(), positions_or(call, maybe, -1));
 }
 
-Node drop_none(const Call& call, const Node& array) {
+Node drop_none(const ArrayCall& call, const Node& array) {
   if (array.kind == Kind::maybe) return drop_none(call, open_layer(call, array));
   if (array.kind != Kind::list) return array;
   const Node& content = array.content();
@@ -69,12 +69,12 @@ Node drop_none(const Call& call, const Node& array) {
   return list_node(kept.offsets, drop_none(call, gather(call, content.content(), kept.positions)));
 }
 
-Node open_layer(const Call& call, const Node& array) {
+Node open_layer(const ArrayCall& call, const Node& array) {
   if (array.kind == Kind::list) return array.content();
   return select(call, array.content(), array.own_leaf());
 }
 
-Node close_layer(const Call& call, const Node& array, const Node& opened, const Node& result) {
+Node close_layer(const ArrayCall& call, const Node& array, const Node& opened, const Node& result) {
   if (result.size != opened.size) {
     call.refuse("the operation was given " + std::to_string(opened.size) + " items and returned " +
                 std::to_string(result.size));

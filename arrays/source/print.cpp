@@ -16,7 +16,7 @@ constexpr Index most_shown_bytes = 200;
 
 class Printer {
  public:
-  Printer(const Call& call, std::ostream& out) : call_(call), out_(out) {}
+  Printer(const ArrayCall& call, std::ostream& out) : call_(call), out_(out) {}
 
   void list(const Node& items, const Type& type, Index begin, Index end) {
     out_ << '[';
@@ -81,13 +81,13 @@ class Printer {
     out_ << std::quoted(shown) << (end - begin > most_shown_bytes ? "..." : "");
   }
 
-  const Call& call_;
+  const ArrayCall& call_;
   std::ostream& out_;
 };
 
 }  // namespace
 
-void print(const Call& call, std::ostream& out, const Node& array, const Type& type) {
+void print(const ArrayCall& call, std::ostream& out, const Node& array, const Type& type) {
   Printer(call, out).list(array, type, 0, array.size);
 }
 

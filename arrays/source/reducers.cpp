@@ -27,7 +27,7 @@ Kind result_kind(Kind item, Reduction reduction) {
 }
 
 template <class Item, class Engine>
-void run_reducer(Engine& engine, const Call& call, Reduction reduction, const Node& out,
+void run_reducer(Engine& engine, const ArrayCall& call, Reduction reduction, const Node& out,
                  In<Item> items, In<Index> offsets) {
   using Limits = std::numeric_limits<Item>;
   using Wide = std::conditional_t<std::is_signed_v<Item>, Index, std::uint64_t>;
@@ -61,7 +61,8 @@ void run_reducer(Engine& engine, const Call& call, Reduction reduction, const No
 
 /// Reduces lists of numbers, some of which may be missing. `labels` has what `argmin` and `argmax`
 /// give for each item, if that is not its local index.
-Node reduce_lists(const Call& call, const Node& lists, Reduction reduction, const Node* labels) {
+Node reduce_lists(const ArrayCall& call, const Node& lists, Reduction reduction,
+                  const Node* labels) {
   const Node& items = lists.content();
   if (items.kind == Kind::maybe) {
     const Kept kept = keep(call, items.own_leaf(), &lists);
@@ -95,7 +96,7 @@ Node reduce_lists(const Call& call, const Node& lists, Reduction reduction, cons
 }
 
 /// A list for each local index, of the positions of the items that have it.
-Node transposed_positions(const Call& call, const Node& lists) {
+Node transposed_positions(const ArrayCall& call, const Node& lists) {
   const Node offsets = wide_offsets(call, lists);
   const Node one = indices(call, 1);
   const Node copy = indices(call, offsets.size);
@@ -115,7 +116,7 @@ Node transposed_positions(const Call& call, const Node& lists) {
 
 }  // namespace
 
-Node reduce_inner(const Call& call, const Node& array, Reduction reduction) {
+Node reduce_inner(const ArrayCall& call, const Node& array, Reduction reduction) {
   const Node& content = array.content();
   if (array.kind == Kind::maybe) {
     return mask(call, reduce_inner(call, content, reduction), array.own_leaf());
@@ -125,7 +126,7 @@ Node reduce_inner(const Call& call, const Node& array, Reduction reduction) {
   return array.around(reduce_inner(call, content, reduction));
 }
 
-Node reduce_outer(const Call& call, const Node& lists, Reduction reduction) {
+Node reduce_outer(const ArrayCall& call, const Node& lists, Reduction reduction) {
   const Node transposed = transposed_positions(call, lists);
   const Node& positions = transposed.content();
   const Node rows = gives_index(reduction) ? gather(call, parents(call, lists), positions) : Node{};
@@ -133,7 +134,7 @@ Node reduce_outer(const Call& call, const Node& lists, Reduction reduction) {
                       &rows);
 }
 
-Node reduce_all(const Call& call, const Node& numbers, Reduction reduction) {
+Node reduce_all(const ArrayCall& call, const Node& numbers, Reduction reduction) {
   return reduce_inner(call, list_node(regular_offsets(call, 1, numbers.size), numbers), reduction);
 }
 

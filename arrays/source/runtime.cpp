@@ -116,23 +116,23 @@ std::size_t Pool::peak() {
   return most_held_;
 }
 
-void Call::check(const Status& status) const {
+void ArrayCall::check(const Status& status) const {
   if (status.error == Error::out_of_memory) throw std::bad_alloc();
   if (!status.ok()) refuse(cause_of(status.error), status.identity, status.attempt);
 }
 
-void Call::require_same_size(const Node& a, const Node& b) const {
+void ArrayCall::require_same_size(const Node& a, const Node& b) const {
   if (a.size == b.size) return;
   refuse("one array has " + std::to_string(a.size) + " items and another " +
          std::to_string(b.size));
 }
 
-Node Call::allocate(Kind kind, Index size) const {
+Node ArrayCall::allocate(Kind kind, Index size) const {
   if (size < 0 || size > most_items) throw std::bad_alloc();
   return {kind, size, runtime_.pool->take(size * item_bytes(kind))};
 }
 
-Node Call::allocate(const Type& type, Index size) const {
+Node ArrayCall::allocate(const Type& type, Index size) const {
   if (is_leaf(type.kind)) return allocate(type.kind, size);
   Node node{type.kind, size};
   if (type.kind == Kind::maybe) node.data = allocate(Kind::boolean, size).data;
@@ -140,13 +140,13 @@ Node Call::allocate(const Type& type, Index size) const {
   return node;
 }
 
-Node Call::upload(Kind kind, const void* items, Index size) const {
+Node ArrayCall::upload(Kind kind, const void* items, Index size) const {
   Node leaf = allocate(kind, size);
   if (size > 0) engine().copy_from_host(leaf.as<void>(), items, size * item_bytes(kind));
   return leaf;
 }
 
-Index Call::read(const Node& integers, Index i) const {
+Index ArrayCall::read(const Node& integers, Index i) const {
   const auto one = [&](auto value) {
     engine().copy_to_host(&value, integers.as<decltype(value)>() + i, sizeof value);
     return Index{value};

@@ -12,7 +12,7 @@
 namespace serrate::detail::arrays {
 namespace {
 
-Node gather_leaves(const Call& call, const Node& a, const Node* b, const Node& positions) {
+Node gather_leaves(const ArrayCall& call, const Node& a, const Node* b, const Node& positions) {
   Node result = call.allocate(a.kind, positions.size);
   with_bits(a.kind, [&]<class Bits>(Bits) {
     if (b == nullptr) {
@@ -26,7 +26,7 @@ Node gather_leaves(const Call& call, const Node& a, const Node* b, const Node& p
   return result;
 }
 
-Node gather_lists(const Call& call, const Node& lists, const Node& positions) {
+Node gather_lists(const ArrayCall& call, const Node& lists, const Node& positions) {
   const Node offsets = indices(call, positions.size + 1);
   on_integers(call, lists, [&](auto& engine, auto old_offsets) {
     carries::offsets_of_picks(engine, call.span(offsets), old_offsets, call.span(positions),
@@ -41,7 +41,7 @@ Node gather_lists(const Call& call, const Node& lists, const Node& positions) {
 }
 
 /// From `a` alone if there is no `b`.
-Node gather_either(const Call& call, const Node& a, const Node* b, const Node& positions) {
+Node gather_either(const ArrayCall& call, const Node& a, const Node* b, const Node& positions) {
   if (is_leaf(a.kind)) return gather_leaves(call, a, b, positions);
   if (a.kind == Kind::list) {
     return gather_lists(call, b != nullptr ? append(call, {a, *b}) : a, positions);
@@ -58,7 +58,7 @@ Node gather_either(const Call& call, const Node& a, const Node* b, const Node& p
   return result;
 }
 
-Node append_leaves(const Call& call, const std::vector<Node>& leaves, Index size) {
+Node append_leaves(const ArrayCall& call, const std::vector<Node>& leaves, Index size) {
   Node result = call.allocate(leaves[0].kind, size);
   Index slot = 0;
   for (const Node& leaf : leaves) {
@@ -71,7 +71,7 @@ Node append_leaves(const Call& call, const std::vector<Node>& leaves, Index size
   return result;
 }
 
-Node append_offsets(const Call& call, const std::vector<Node>& arrays, Index size) {
+Node append_offsets(const ArrayCall& call, const std::vector<Node>& arrays, Index size) {
   Node result = indices(call, size + 1);
   Index slot = 0;
   Index items = 0;
@@ -87,15 +87,15 @@ Node append_offsets(const Call& call, const std::vector<Node>& arrays, Index siz
 
 }  // namespace
 
-Node gather(const Call& call, const Node& array, const Node& positions) {
+Node gather(const ArrayCall& call, const Node& array, const Node& positions) {
   return gather_either(call, array, nullptr, positions);
 }
 
-Node gather(const Call& call, const Node& a, const Node& b, const Node& positions) {
+Node gather(const ArrayCall& call, const Node& a, const Node& b, const Node& positions) {
   return gather_either(call, a, &b, positions);
 }
 
-Node gather_or_missing(const Call& call, const Node& array, const Node& positions) {
+Node gather_or_missing(const ArrayCall& call, const Node& array, const Node& positions) {
   Node items = gather(call, array, positions);
   if (array.kind == Kind::maybe) return items;
   const Node present = call.allocate(Kind::boolean, positions.size);
@@ -104,7 +104,7 @@ Node gather_or_missing(const Call& call, const Node& array, const Node& position
   return maybe_node(present, items);
 }
 
-Node append(const Call& call, const std::vector<Node>& arrays) {
+Node append(const ArrayCall& call, const std::vector<Node>& arrays) {
   if (arrays.size() == 1) return arrays[0];
   Node result{arrays[0].kind};
   for (const Node& array : arrays) result.size += array.size;
@@ -123,7 +123,7 @@ Node append(const Call& call, const std::vector<Node>& arrays) {
   return result;
 }
 
-Kept keep(const Call& call, const Node& flags, const Node* lists) {
+Kept keep(const ArrayCall& call, const Node& flags, const Node* lists) {
   const Node offsets = lists != nullptr ? lists->own_leaf() : Node{};
   Kept kept{indices(call, flags.size), indices(call, greater(offsets.size, 1))};
   on_integers(call, offsets, [&](auto& engine, auto edges) {
@@ -135,7 +135,7 @@ Kept keep(const Call& call, const Node& flags, const Node* lists) {
   return kept;
 }
 
-Node at(const Call& call, const Node& lists, Index index) {
+Node at(const ArrayCall& call, const Node& lists, Index index) {
   const StartsAndStops bounds(call, lists);
   const Node positions = indices(call, lists.size);
   SERRATE_RUN(call, list_array::getitem_next_at, call.span(positions), call.span(bounds.starts),
@@ -143,7 +143,7 @@ Node at(const Call& call, const Node& lists, Index index) {
   return gather(call, lists.content(), positions);
 }
 
-Node at_each(const Call& call, const Node& lists, const Node& index) {
+Node at_each(const ArrayCall& call, const Node& lists, const Node& index) {
   call.require_same_size(lists, index);
   const Node positions = indices(call, lists.size);
   on_integers(call, lists, [&](auto& engine, auto offsets) {
@@ -153,7 +153,7 @@ Node at_each(const Call& call, const Node& lists, const Node& index) {
   return gather_or_missing(call, lists.content(), positions);
 }
 
-Node slice(const Call& call, const Node& lists, Index start, Index stop, Index step) {
+Node slice(const ArrayCall& call, const Node& lists, Index start, Index stop, Index step) {
   if (step == 0) call.refuse("the step must not be 0");
   const StartsAndStops bounds(call, lists);
   const Node total = indices(call, 1);
@@ -166,7 +166,7 @@ Node slice(const Call& call, const Node& lists, Index start, Index stop, Index s
   return list_node(offsets, gather(call, lists.content(), positions));
 }
 
-Node select(const Call& call, const Node& array, const Node& mask) {
+Node select(const ArrayCall& call, const Node& array, const Node& mask) {
   call.require_same_size(array, mask);
   if (is_leaf(mask.kind)) return gather(call, array, keep(call, mask, nullptr).positions);
   require_same_lists(call, array, mask);
@@ -174,7 +174,7 @@ Node select(const Call& call, const Node& array, const Node& mask) {
   return list_node(kept.offsets, gather(call, array.content(), kept.positions));
 }
 
-Node take(const Call& call, const Node& array, const Node& index) {
+Node take(const ArrayCall& call, const Node& array, const Node& index) {
   if (is_leaf(index.kind)) {
     const Node positions = indices(call, index.size);
     SERRATE_RUN(call, regular_array::getitem_next_array_regularize, call.span(positions),

@@ -11,7 +11,7 @@ bool is_strings(const Node& array) {
   return array.kind == Kind::list && array.content().kind == Kind::character;
 }
 
-Node sort_numbers(const Call& call, const Node& lists, bool ascending, bool give_indices) {
+Node sort_numbers(const ArrayCall& call, const Node& lists, bool ascending, bool give_indices) {
   const Node& items = lists.content();
   const Node offsets = wide_offsets(call, lists);
   const Node out = call.allocate(give_indices ? Kind::int64 : items.kind, items.size);
@@ -27,7 +27,7 @@ Node sort_numbers(const Call& call, const Node& lists, bool ascending, bool give
   return lists.around(out);
 }
 
-Node argsort_strings(const Call& call, const Node& lists, bool ascending) {
+Node argsort_strings(const ArrayCall& call, const Node& lists, bool ascending) {
   const Node& strings = lists.content();
   const Node owners = parents(call, lists);
   const StartsAndStops bounds(call, strings);
@@ -38,7 +38,7 @@ Node argsort_strings(const Call& call, const Node& lists, bool ascending) {
   return lists.around(order);
 }
 
-Node argsort(const Call& call, const Node& lists, bool ascending) {
+Node argsort(const ArrayCall& call, const Node& lists, bool ascending) {
   const Node& items = lists.content();
   if (is_leaf(items.kind)) return sort_numbers(call, lists, ascending, true);
   if (is_strings(items)) return argsort_strings(call, lists, ascending);
@@ -50,7 +50,7 @@ Node argsort(const Call& call, const Node& lists, bool ascending) {
 
 }  // namespace
 
-Node sort(const Call& call, const Node& array, bool ascending, bool indices) {
+Node sort(const ArrayCall& call, const Node& array, bool ascending, bool indices) {
   const Node& content = array.content();
   const Node& items = content.kind == Kind::maybe ? content.content() : content;
   if (array.kind == Kind::maybe || !(is_leaf(items.kind) || is_strings(items))) {

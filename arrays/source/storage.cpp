@@ -35,7 +35,7 @@ std::size_t bytes_of(const Node& array) {
   return bytes;
 }
 
-Node copy_to_host(const Call& call, const Node& array) {
+Node copy_to_host(const ArrayCall& call, const Node& array) {
   if (!call.engine().is_kokkos()) return array;
   return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
     std::shared_ptr<void> copy(::operator new(bytes), [](void* own) { ::operator delete(own); });
@@ -47,15 +47,15 @@ Node copy_to_host(const Call& call, const Node& array) {
 Node transfer(Runtime& from, const Node& array, Runtime& to) {
   if (from.device == to.device && from.engine->is_kokkos() == to.engine->is_kokkos()) return array;
   if (!to.engine->is_kokkos()) {
-    const Call call(from, "to");
+    const ArrayCall call(from, "to");
     return copy_buffers(array, [&](const void* buffer, std::size_t bytes) {
       std::shared_ptr<const void> copy = to.pool->take(bytes);
       if (bytes > 0) call.engine().copy_to_host(const_cast<void*>(copy.get()), buffer, bytes);
       return copy;
     });
   }
-  const Node on_host = copy_to_host(Call(from, "to"), array);
-  const Call call(to, "to");
+  const Node on_host = copy_to_host(ArrayCall(from, "to"), array);
+  const ArrayCall call(to, "to");
   return copy_buffers(on_host, [&](const void* buffer, std::size_t bytes) {
     return call.upload(Kind::uint8, buffer, static_cast<Index>(bytes)).data;
   });
@@ -66,7 +66,7 @@ Builder::Builder(const Type& type)
   if (kind == Kind::list) bytes.assign(sizeof(Index), '\0');
 }
 
-Node Builder::upload(const Call& call) const {
+Node Builder::upload(const ArrayCall& call) const {
   Node node{kind, size, call.upload(Kind::uint8, bytes.data(), std::ssize(bytes)).data};
   for (const Builder& child : children) node.children.push_back(child.upload(call));
   return node;

@@ -9,7 +9,7 @@ namespace serrate::detail::arrays {
 namespace {
 
 /// For offsets that are not negative.
-Node shifted(const Call& call, const Node& offsets, Index shift) {
+Node shifted(const ArrayCall& call, const Node& offsets, Index shift) {
   Node result = indices(call, offsets.size);
   on_integers(call, offsets, [&](auto& engine, auto span) {
     indexed_array::fill(engine, call.span(result), 0, span, offsets.size, shift);
@@ -18,18 +18,18 @@ Node shifted(const Call& call, const Node& offsets, Index shift) {
 }
 
 /// Offsets that are known to be in order.
-Spanned from_zero(const Call& call, const Node& offsets) {
+Spanned from_zero(const ArrayCall& call, const Node& offsets) {
   const Index begin = call.read(offsets, 0);
   return {begin == 0 ? offsets : shifted(call, offsets, -begin), begin, total_of(call, offsets)};
 }
 
-Node around_span(const Call& call, const Spanned& lists, const Node& content) {
+Node around_span(const ArrayCall& call, const Spanned& lists, const Node& content) {
   return list_node(lists.offsets, part(call, content, lists.begin, lists.end));
 }
 
 }  // namespace
 
-Spanned check_offsets(const Call& call, const Node& offsets, Index content_size) {
+Spanned check_offsets(const ArrayCall& call, const Node& offsets, Index content_size) {
   if (offsets.size == 0) call.refuse("there must be one more offset than lists, but there is none");
   if (offsets.size == 1) return {regular_offsets(call, 0, 0), 0, 0};
   on_integers(call, offsets, [&](auto& engine, auto span) {
@@ -38,11 +38,11 @@ Spanned check_offsets(const Call& call, const Node& offsets, Index content_size)
   return from_zero(call, offsets);
 }
 
-Node from_offsets(const Call& call, const Node& offsets, const Node& content) {
+Node from_offsets(const ArrayCall& call, const Node& offsets, const Node& content) {
   return around_span(call, check_offsets(call, offsets, content.size), content);
 }
 
-Node from_counts(const Call& call, const Node& counts, const Node& content) {
+Node from_counts(const ArrayCall& call, const Node& counts, const Node& content) {
   const Node offsets = indices(call, counts.size + 1);
   const Node sum = indices(call, 1);
   on_integers(call, counts, [&](auto& engine, auto span) {
@@ -56,17 +56,17 @@ Node from_counts(const Call& call, const Node& counts, const Node& content) {
   return list_node(offsets, content);
 }
 
-Node regular_offsets(const Call& call, Index lists, Index size) {
+Node regular_offsets(const ArrayCall& call, Index lists, Index size) {
   Node offsets = indices(call, lists + 1);
   SERRATE_RUN(call, list_offsets::progression, call.span(offsets), offsets.size, 0, size);
   return offsets;
 }
 
-Node wide_offsets(const Call& call, const Node& lists) {
+Node wide_offsets(const ArrayCall& call, const Node& lists) {
   return lists.narrow ? shifted(call, lists.own_leaf(), 0) : lists.own_leaf();
 }
 
-void require_same_lists(const Call& call, const Node& a, const Node& b) {
+void require_same_lists(const ArrayCall& call, const Node& a, const Node& b) {
   call.require_same_size(a, b);
   if (a.data == b.data && a.narrow == b.narrow) return;
   on_integers(call, a, b, [&](auto& engine, auto left, auto right) {
@@ -74,7 +74,7 @@ void require_same_lists(const Call& call, const Node& a, const Node& b) {
   });
 }
 
-Node zip(const Call& call, const std::vector<Node>& columns, int depth) {
+Node zip(const ArrayCall& call, const std::vector<Node>& columns, int depth) {
   for (const Node& column : columns) call.require_same_size(columns[0], column);
   if (depth == 0) return {Kind::record, columns[0].size, nullptr, columns};
   std::vector<Node> contents;
@@ -85,13 +85,13 @@ Node zip(const Call& call, const std::vector<Node>& columns, int depth) {
   return columns[0].around(zip(call, contents, depth - 1));
 }
 
-Node field(const Call& call, const Node& array, std::size_t number) {
+Node field(const ArrayCall& call, const Node& array, std::size_t number) {
   if (array.kind == Kind::record) return array.children[number];
   const Node inner = field(call, array.content(), number);
   return array.kind == Kind::list ? array.around(inner) : mask(call, inner, array.own_leaf());
 }
 
-Node part(const Call& call, const Node& array, Index begin, Index end) {
+Node part(const ArrayCall& call, const Node& array, Index begin, Index end) {
   if (begin < 0 || begin > end || end > array.size) {
     call.refuse("an array of " + std::to_string(array.size) + " items has no part from " +
                 std::to_string(begin) + " to " + std::to_string(end));
@@ -110,21 +110,21 @@ Node part(const Call& call, const Node& array, Index begin, Index end) {
   return result;
 }
 
-Node num(const Call& call, const Node& lists) {
+Node num(const ArrayCall& call, const Node& lists) {
   const Node offsets = wide_offsets(call, lists);
   Node counts = indices(call, lists.size);
   SERRATE_RUN(call, reducers::count, call.span(counts), call.span(offsets), lists.size);
   return counts;
 }
 
-Node local_index(const Call& call, const Node& lists) {
+Node local_index(const ArrayCall& call, const Node& lists) {
   const Node offsets = wide_offsets(call, lists);
   const Node ranks = indices(call, lists.content().size);
   SERRATE_RUN(call, list_array::localindex, call.span(ranks), call.span(offsets), lists.size);
   return lists.around(ranks);
 }
 
-Node parents(const Call& call, const Node& lists) {
+Node parents(const ArrayCall& call, const Node& lists) {
   const Node offsets = wide_offsets(call, lists);
   Node owners = indices(call, lists.content().size);
   SERRATE_RUN(call, list_offsets::repeat, call.span(owners), In<Index>(), call.span(offsets),
@@ -132,7 +132,7 @@ Node parents(const Call& call, const Node& lists) {
   return owners;
 }
 
-Node flatten_inside(const Call& call, const Node& lists) {
+Node flatten_inside(const ArrayCall& call, const Node& lists) {
   const Node& inner = lists.content();
   return list_node(gather(call, inner.own_leaf(), wide_offsets(call, lists)), inner.content());
 }

@@ -18,10 +18,10 @@
 //   struct Total {  // Items [1, 2, 3] with offsets [0, 2, 3] give totals = [3, 3].
 //     using State = Index;
 //     Out<Index> totals;
-//     SERRATE_FUNCTION State start(Index /*list*/) const { return 0; }
-//     SERRATE_FUNCTION State add(State sum, Index item, Index /*rank*/) const { return sum + item;
-//     } SERRATE_FUNCTION State combine(State a, State b) const { return a + b; } SERRATE_FUNCTION
-//     void finish(State sum, Index list, Range) const { totals.store(list, sum); }
+//     SERRATE_FUNCTION State start(Index) const { return 0; }
+//     SERRATE_FUNCTION State add(State sum, Index item, Index) const { return sum + item; }
+//     SERRATE_FUNCTION State combine(State a, State b) const { return a + b; }
+//     SERRATE_FUNCTION void finish(State sum, Index list, Range) const { totals.store(list, sum); }
 //   };
 //   segmented_reduce(engine, Lists(offsets, 2), items, Total{totals});
 //

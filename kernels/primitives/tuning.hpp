@@ -138,9 +138,9 @@ inline constexpr Index host_short_mean = 12;
 inline constexpr Index host_fold_width = 8;
 inline constexpr Index host_fold_width_state = 16;
 
-/// Items at the start of a list that are tried first if they may decide its result. Random bools
-/// leave one list in 256 open after eight. On a GPU such a list costs a warp, so it tries more.
-inline constexpr Index host_opening_items = 8;
+/// Items at the start of a long list that a GPU's thread tries first if they may decide its result.
+/// The host tries `host_fold_width`, after which random bools leave one list in 256 open. On a GPU
+/// such a list costs a warp.
 inline constexpr int gpu_opening_items = 16;
 
 /// Lists that the host folds side by side at once: enough for the longer ones among them to fill

@@ -23,7 +23,7 @@ class CudaSpace final : public Space {
   }
 
   // Every call waits for the GPU, so each releases the GIL.
-  Status run(const Call& call) override {
+  Status run(const CheckedCall& call) override {
     const auto current = nb::cast<nb::tuple>(current_stream_());
     const auto stream = nb::cast<std::uintptr_t>(current[0]);
     const nb::object owner = current[1];
@@ -45,7 +45,7 @@ class CudaSpace final : public Space {
   IdleEngines& idle() { return idle_; }
 
  private:
-  static Status run_without_gil(const Call& call, EngineBase& engine) {
+  static Status run_without_gil(const CheckedCall& call, EngineBase& engine) {
     const WithoutGil released;
     return call.run_on(engine);
   }

@@ -25,7 +25,7 @@ class HostSpace final : public Space {
     return numpy_array(object);
   }
 
-  Status run(const Call& call) override {
+  Status run(const CheckedCall& call) override {
     if (use_reference_) return call.specialisation.run_reference(call.arguments);
     Lease lease = idle_.take(0);
     if (!lease.engine) lease.engine = std::make_unique<HostEngine>(&Pool::instance());

@@ -27,7 +27,7 @@ void spin_until(const Condition& condition) {
 
 /// Hands out the numbers of a job as tickets. The caller takes tickets too, so it never waits for
 /// a worker to wake.
-class Pool::Crew {
+class Pool::Team {
  public:
   /// Does nothing, and returns false, if another caller has the workers.
   bool try_run(int count, Job job) {
@@ -108,9 +108,9 @@ class Pool::Crew {
   std::exception_ptr error_;
 };
 
-Pool::Pool() : crew_(new Crew) {
-  // A child has none of the workers, and may find their locks held, so it abandons the crew.
-  pthread_atfork(nullptr, nullptr, [] { instance().crew_ = new Crew; });
+Pool::Pool() : team_(new Team) {
+  // A child has none of the workers, and may find their locks held, so it abandons the team.
+  pthread_atfork(nullptr, nullptr, [] { instance().team_ = new Team; });
 }
 
 Pool& Pool::instance() {
@@ -119,7 +119,7 @@ Pool& Pool::instance() {
 }
 
 void Pool::run(const std::string& /*label*/, int workers, Job job) {
-  if (crew_->try_run(workers, job)) return;
+  if (team_->try_run(workers, job)) return;
   for (int number = 0; number < workers; ++number) job(number);
 }
 

@@ -24,12 +24,12 @@ class Pool final : public Threads {
   void run(const std::string& label, int workers, Job job) override;
 
  private:
-  class Crew;
+  class Team;
 
   Pool();
 
   std::atomic<int> count_ = 1;
-  Crew* crew_;
+  Team* team_;
 };
 
 }  // namespace serrate::detail::python

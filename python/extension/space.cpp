@@ -116,7 +116,7 @@ nb::dict tabulate_use(const Shared& shared, Figure figure) {
 
 }  // namespace
 
-Status Call::run_on(EngineBase& engine) const {
+Status CheckedCall::run_on(EngineBase& engine) const {
   engine.tuning() = tuning;
   if (!counts) return specialisation.run(engine, arguments);
   // A GPU cannot store to the host's memory, so the count goes through scratch, in the same call.

@@ -13,7 +13,7 @@
 namespace serrate::detail::python {
 
 /// A call whose arguments have been checked.
-struct Call {
+struct CheckedCall {
   const catalog::Specialisation& specialisation;
   std::span<catalog::Argument> arguments;
   Index items;  ///< In all its buffers.
@@ -34,7 +34,7 @@ class Space {
   /// Nothing if `object` is not an array of that library.
   [[nodiscard]] virtual std::optional<Array> array_of(nb::handle object) const = 0;
 
-  virtual Status run(const Call& call) = 0;
+  virtual Status run(const CheckedCall& call) = 0;
 };
 
 /// Releases the GIL for its lifetime.

@@ -10,19 +10,35 @@
 
 namespace serrate::detail {
 
+/// For a reducer to which order does not matter: adds the first `count` of `host_fold_width` items,
+/// in vectors.
+template <class Reducer, class State, class Item>
+State add_opening(const Reducer& reducer, State start, const Item* items, Index count) {
+  static_assert(host_fold_width == sizeof(std::uint64_t));
+  if constexpr (AddsBytes<Reducer, Item>) {
+    return add_word(reducer, start, items, count);
+  } else {
+    State state = start;
+    SERRATE_UNROLL_BY(1)
+    for (int k = 0; k < host_fold_width; ++k) {
+      const State own = reducer.add(start, load(items + k), k);
+      state = reducer.combine(state, blend(k < static_cast<int>(count), own, start));
+    }
+    return state;
+  }
+}
+
 /// Folds a list that is short or, if its first few items decide the result, of any length. False
 /// for any other.
 template <class Item, class Reducer>
 bool fold_if_short(const Reducer& reducer, Window<const Item> items, Index list, Range range) {
   auto state = reducer.start(list);
   int rank = 0;
-  if (StopsEarly<Reducer> && items.size() >= host_opening_items) {
-    if constexpr (AddsBytes<Reducer, Item>) {
-      state = add_word(reducer, state, items.data(), host_opening_items);
-    } else {
-      for (int k = 0; k < host_opening_items; ++k) state = add_item(reducer, state, items[k], k);
+  if constexpr (StopsEarly<Reducer>) {
+    if (items.size() >= host_fold_width) {
+      state = add_opening(reducer, state, items.data(), host_fold_width);
+      rank = host_fold_width;
     }
-    rank = host_opening_items;
   }
   if (!is_final(reducer, state)) {
     if (items.size() > short_list_limit) return false;
@@ -86,9 +102,8 @@ void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const
     prefetch(lists, list, 1);
     const Item* const first = items.data() + own.start;
     read_ahead(first, 1);
-    if constexpr (AddsBytes<Reducer, Item>) {
-      static_assert(host_fold_width == 8);
-      reducer.finish(add_word(reducer, reducer.start(list), first, own.size), list, own.range());
+    if constexpr (AddsBytes<Reducer, Item> || StopsEarly<Reducer>) {
+      reducer.finish(add_opening(reducer, reducer.start(list), first, own.size), list, own.range());
     } else {
       std::array<typename Reducer::State, host_fold_width + 1> states;
       states[0] = reducer.start(list);

@@ -18,7 +18,6 @@ Index line_of(const void* out, Index done) {
   return done - static_cast<Index>(address % cache_line_bytes);
 }
 
-/// Past the cache on x86. On Arm, Highway's streaming store is an ordinary one.
 SERRATE_VECTOR_CODE void store_line(std::byte* to, const std::byte* from) {
   const hn::ScalableTag<std::uint8_t> bytes;
   for (Index at = 0; at < cache_line_bytes; at += register_bytes) {

@@ -24,6 +24,13 @@ void close_lines(void* out, Index done, const void* stage);
 /// It asks for the lines that later copies will need, among the `room` bytes at `to`.
 void copy_forwards(void* to, const void* from, Index bytes, Index room);
 
+// Elsewhere Highway's streaming store is an ordinary one, which would not repay the stage.
+#ifdef __x86_64__
+inline constexpr bool has_streaming_stores = true;
+#else
+inline constexpr bool has_streaming_stores = false;
+#endif
+
 enum class Stores : std::uint8_t { direct, staged, past_the_cache };
 
 /// How to write `count` slots. `usual` is `direct` only if no tile has surplus or failing slots.
@@ -31,7 +38,8 @@ template <class... Items>
 Stores stores_for(HostEngine& engine, const Outputs<Items...>& outputs, Index count, Stores usual) {
   const Index bytes = lesser(count, outputs.room()) * (Index{sizeof(Items)} + ... + 0);
   const bool is_large = bytes / host_bypass_bytes_per_grain >= engine.tuning().host_grain;
-  if (is_large && !outputs.in_place && engine.use_vectors()) return Stores::past_the_cache;
+  const bool can_stream = has_streaming_stores && engine.use_vectors();
+  if (is_large && can_stream && !outputs.in_place) return Stores::past_the_cache;
   return count > outputs.room() ? Stores::staged : usual;
 }
 
