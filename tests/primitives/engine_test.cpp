@@ -1,4 +1,6 @@
-// What holds for every primitive: which failure is reported and when, labels, and scratch.
+// What holds for every primitive: which failure is reported and when, labels, fences and scratch.
+#include <initializer_list>
+
 #include <serrate/kernels/primitives/segmented_sort.hpp>
 
 #include "rig.hpp"
@@ -6,54 +8,72 @@
 namespace serrate::detail::probes {
 namespace {
 
-constexpr Error negative = Error::index_negative;
-
 /// Buffers for one call of each primitive, large enough for all their phases.
 class Tour {
  public:
   Tour(Rig& rig, const Indices& offsets)
       : rig_(rig),
         lists_(std::ssize(offsets) - 1),
+        items_(offsets.back()),
         offsets_(rig.buffer(offsets)),
         values_(rig.buffer(random_values(offsets.back(), 0, 999))),
         flags_(rig.filled<std::int8_t>(offsets.back(), 1)),
         out_(rig.filled(offsets.back() + 1)),
         other_(rig.filled(offsets.back() + 1)),
-        digests_(rig.filled(lists_)) {}
+        slots_(rig.filled(offsets.back())),
+        digests_(rig.filled(lists_)),
+        counts_(rig.filled<std::uint32_t>(2)),
+        ranks_(rig.filled<std::uint32_t>(offsets.back())) {}
 
   void run() {
-    for (const Status& status : {
-             rig_.run(PROBE(checked_copy), out_, values_),
-             rig_.run(PROBE(map_grid), out_, Index{3}),
-             rig_.run(PROBE(reduce_values), out_, other_, values_),
-             rig_.run(PROBE(scan_flags), out_, flags_),
-             rig_.run(PROBE(checked_sums), out_, values_),
-             rig_.run(PROBE(compact_flags), out_, other_, flags_),
-             rig_.run(PROBE(expand_places), out_, other_, offsets_),
-             rig_.run(PROBE(expand_in_any_order), out_, offsets_),
-             rig_.run(PROBE(digest_lists), digests_, values_, offsets_),
-             rig_.run(PROBE(segmented_argsort), out_, values_, offsets_, lists_, true),
-         }) {
-      EXPECT_TRUE(succeeded(status));
-    }
+    run_without_blocking();
+    expect_success({rig_.run(PROBE(emit_flags), out_, other_, flags_),
+                    rig_.run(PROBE(segmented_argsort), offsets_, lists_, values_, true, out_)});
+  }
+
+  void run_without_blocking() {
+    expect_success({
+        rig_.run(PROBE(checked_copy), out_, values_),
+        rig_.run(PROBE(map_grid), out_, values_, Index{1}),
+        rig_.run(PROBE(mark_pieces), out_, items_, Index{16}),
+        rig_.run(PROBE(summarize), out_, other_, values_),
+        rig_.run(PROBE(scan_flags), out_, flags_),
+        rig_.run(PROBE(checked_sums), out_, values_),
+        rig_.run(PROBE(checked_odd), out_, other_, slots_, values_, false),
+        rig_.run(PROBE(ranks_of_flags), out_, other_, flags_, offsets_, items_),
+        rig_.run(PROBE(keep_changes), out_, other_, offsets_, false),
+        rig_.run(PROBE(visit_places), out_, other_, offsets_),
+        rig_.run(PROBE(fill_positions), out_, offsets_),
+        rig_.run(PROBE(digest_lists), digests_, values_, offsets_),
+        rig_.run(PROBE(partition_keys), counts_, ranks_, flags_),
+    });
   }
 
  private:
+  static void expect_success(std::initializer_list<Status> statuses) {
+    for (const Status& status : statuses) EXPECT_TRUE(succeeded(status));
+  }
+
   Rig& rig_;
   Index lists_;
+  Index items_;
   Buffer<Index> offsets_;
   Buffer<Index> values_;
   Buffer<std::int8_t> flags_;
   Buffer<Index> out_;
   Buffer<Index> other_;
+  Buffer<Index> slots_;
   Buffer<Index> digests_;
+  Buffer<std::uint32_t> counts_;
+  Buffer<std::uint32_t> ranks_;
 };
 
 Indices tour_offsets() { return offsets_of({3, 0, 40, 500, 3000, 70'000, 1}); }
 
 TEST_P(Primitives, TheLowestFailureWinsAmongMillions) {
-  const Index size = large(4'000'000);
+  const Index size = huge(4'000'000);
   const auto out = filled(size + 1);
+  const auto positions = filled(size);
   for (const Index first : {Index{0}, size / 3}) {
     Indices values(size, 1);
     for (Index i = first; i < size; ++i) values[i] = -1 - i;
@@ -64,7 +84,8 @@ TEST_P(Primitives, TheLowestFailureWinsAmongMillions) {
     EXPECT_TRUE(failed(run(PROBE(checked_total), out, in), negative, first, -1 - first));
     EXPECT_TRUE(failed(run(PROBE(check_grid), in, Index{7}), negative, first,
                        packed(first / 7, first % 7)));
-    EXPECT_TRUE(failed(run(PROBE(checked_odd), out, in), negative, first, -1 - first));
+    EXPECT_TRUE(failed(run(PROBE(checked_odd), out, positions, out, in, false), negative, first,
+                       -1 - first));
   }
 }
 
@@ -141,13 +162,29 @@ TEST_P(Primitives, EveryLaunchIsLabelled) {
   start_recording();
   tour.run();
   const Activity activity = stop_recording();
-  const Workers workers = GetParam().workers;
-  const bool launches =
-      workers == Workers::device || (workers == Workers::kokkos && kokkos_threads()->count() > 1);
+  const bool has_threads =
+      GetParam().workers == Workers::kokkos_threads && kokkos_threads()->count() > 1;
+  const bool launches = engine().is_kokkos() || has_threads;
   EXPECT_EQ(!activity.launches.empty(), launches);
   for (const std::string& label : activity.launches) {
     ASSERT_TRUE(label.starts_with("serrate::")) << label;
   }
+}
+
+TEST_P(Primitives, DeferredCallsDoNotWaitForADevice) {
+  Tour tour(*this, tour_offsets());
+  tour.run();
+  engine().set_deferred(true);
+  start_recording();
+  tour.run_without_blocking();
+  std::vector<std::string> fences = stop_recording().fences;
+  EXPECT_TRUE(succeeded(engine().wait()));
+  // Kokkos has fences of its own, and the host waits for its threads after a launch or a call.
+  std::erase_if(fences, [&](const std::string& label) {
+    const bool joins_threads = label == "serrate::wait" || label.find('/') != std::string::npos;
+    return !label.starts_with("serrate::") || (joins_threads && !on_device());
+  });
+  EXPECT_EQ(fences, std::vector<std::string>());
 }
 
 }  // namespace

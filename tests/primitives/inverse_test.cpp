@@ -27,8 +27,8 @@ TEST_P(Primitives, InvertsATransposedTable) {
     SCOPED_TRACE(size);
     Indices expected(size);
     for (Index i = 0; i < size; ++i) expected[index[i] - origin] = i;
-    const auto inverse = filled(size, -9);
-    const auto verdict = filled(1, -9);
+    const auto inverse = filled(size, untouched);
+    const auto verdict = filled(1, untouched);
     ASSERT_TRUE(succeeded(run(PROBE(invert_index), inverse, verdict, buffer(index))));
     ASSERT_TRUE(holds(verdict, {1}));
     ASSERT_TRUE(holds(inverse, expected));
@@ -44,7 +44,7 @@ TEST_P(Primitives, RefusesToInvertWildPositions) {
         SCOPED_TRACE(testing::Message() << position << " at " << at << " of " << size);
         Indices spoiled = index;
         spoiled[at] = position;
-        const auto verdict = filled(1, -9);
+        const auto verdict = filled(1, untouched);
         ASSERT_TRUE(succeeded(run(PROBE(invert_index), filled(size), verdict, buffer(spoiled))));
         ASSERT_TRUE(holds(verdict, {0}));
       }

@@ -26,24 +26,30 @@ class FiveThreads final : public Threads {
 }  // namespace
 
 std::vector<Variant> all_variants() {
-  return {{"host_tuned", Workers::kokkos, false, false},
-          {"host_portable", Workers::kokkos, true, false},
-          {"host_tuned_forced", Workers::five_threads, false, true},
-          {"host_portable_forced", Workers::kokkos, true, true},
-          {"host_alone", Workers::caller, false, false},
-          {"device_tuned", Workers::device, false, false},
-          {"device_portable", Workers::device, true, false},
-          {"device_tuned_forced", Workers::device, false, true},
-          {"device_portable_forced", Workers::device, true, true}};
+  std::vector<Variant> all = {{"host_tuned", Workers::kokkos_threads, false, false},
+                              {"host_tuned_forced", Workers::five_threads, false, true},
+                              {"host_no_vectors", Workers::kokkos_threads, true, false},
+                              {"host_no_vectors_forced", Workers::kokkos_threads, true, true},
+                              {"host_serial", Workers::serial, false, false},
+                              {"portable", Workers::on_host, true, false},
+                              {"portable_forced", Workers::on_host, true, true},
+                              {"device_portable", Workers::device, true, false},
+                              {"device_portable_forced", Workers::device, true, true}};
+  if (has_cuda_forms()) {
+    all.push_back({"device_tuned", Workers::device, false, false});
+    all.push_back({"device_tuned_forced", Workers::device, false, true});
+  }
+  return all;
 }
 
-Memory::Memory(EngineBase& engine, const void* contents, std::size_t bytes, std::size_t shift)
+Memory::Memory(EngineBase& engine, bool on_device, const void* contents, std::size_t bytes,
+               std::size_t shift)
     : engine_(&engine),
-      before_(shift + (engine.on_device() ? device_margin : 0)),
+      before_(shift + (on_device ? device_margin : 0)),
       bytes_(bytes),
-      after_(engine.on_device() ? device_margin : 0) {
+      after_(on_device ? device_margin : 0) {
   const std::size_t size = std::max<std::size_t>(before_ + bytes_ + after_, 1);
-  block_ = engine.on_device() ? device_memory(size) : std::shared_ptr<void>(malloc(size), free);
+  block_ = on_device ? device_memory(size) : std::shared_ptr<void>(malloc(size), free);
   std::vector<char> image(size, margin_byte);
   std::copy_n(static_cast<const char*>(contents), bytes, image.data() + before_);
   engine.copy_from_host(block_.get(), image.data(), size);
@@ -63,13 +69,33 @@ void Memory::read(void* contents) const {
   if (bytes_ > 0) engine_->copy_to_host(contents, data(), bytes_);
 }
 
-Rig::Rig(const Variant& variant) {
-  if (variant.workers == Workers::kokkos) threads_ = kokkos_threads();
+Rig::Rig(const Variant& variant) : on_device_(variant.workers == Workers::device) {
+  if (variant.workers == Workers::kokkos_threads) threads_ = kokkos_threads();
   if (variant.workers == Workers::five_threads) threads_ = std::make_unique<FiveThreads>();
-  engine_ = variant.workers == Workers::device ? device_engine()
-                                               : std::make_unique<HostEngine>(threads_.get());
+  if (on_device_) {
+    engine_ = device_engine();
+  } else if (variant.workers == Workers::on_host) {
+    engine_ = portable_engine();
+  } else {
+    engine_ = std::make_unique<HostEngine>(threads_.get());
+  }
   if (variant.forced) engine_->tuning() = Tuning::forced();
   engine_->tuning().portable = variant.portable;
+}
+
+Indices with_spare(Indices items) {
+  items.push_back(untouched);
+  return items;
+}
+
+void on_both_routes(Rig& rig, const std::function<void(int)>& test) {
+  if (rig.engine().is_kokkos() || rig.engine().tuning().portable) return test(1);
+  ASSERT_NO_FATAL_FAILURE(test(0));
+  rig.engine().tuning().host_grain = 1;
+  for (const int shift : {1, 6}) {
+    SCOPED_TRACE("past the cache, shifted by " + std::to_string(shift));
+    ASSERT_NO_FATAL_FAILURE(test(shift));
+  }
 }
 
 testing::AssertionResult succeeded(const Status& status) { return failed(status, Error::none); }

@@ -3,12 +3,13 @@
 
 #include <gtest/gtest.h>
 
-#include <bit>
+#include <algorithm>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <serrate/kernels/primitives/common/sort_keys.hpp>
+#include <serrate/kernels/primitives/common/bytes.hpp>
 
 #include "probes.hpp"
 #include "runtime.hpp"
@@ -19,13 +20,14 @@
 
 namespace serrate::detail::probes {
 
-enum class Workers : std::uint8_t { caller, kokkos, five_threads, device };
+/// The first three serve a `HostEngine`. The others are a `KokkosEngine` on the host or the device.
+enum class Workers : std::uint8_t { serial, kokkos_threads, five_threads, on_host, device };
 
 struct Variant {
   std::string name;
   Workers workers;
-  bool portable;
-  bool forced;
+  bool portable;  ///< As in `Tuning`.
+  bool forced;    ///< With `Tuning::forced()`.
 
   friend std::ostream& operator<<(std::ostream& out, const Variant& variant) {
     return out << variant.name;
@@ -38,7 +40,8 @@ std::vector<Variant> all_variants();
 /// that must be intact at the end.
 class Memory {
  public:
-  Memory(EngineBase& engine, const void* contents, std::size_t bytes, std::size_t shift);
+  Memory(EngineBase& engine, bool on_device, const void* contents, std::size_t bytes,
+         std::size_t shift);
   ~Memory();
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
@@ -58,8 +61,8 @@ template <class T>
 class Buffer {
  public:
   /// The buffer begins `shift` items after an aligned address.
-  Buffer(EngineBase& engine, const std::vector<T>& items, int shift)
-      : memory_(engine, items.data(), items.size() * sizeof(T), shift * sizeof(T)),
+  Buffer(EngineBase& engine, bool on_device, const std::vector<T>& items, int shift)
+      : memory_(engine, on_device, items.data(), items.size() * sizeof(T), shift * sizeof(T)),
         size_(std::ssize(items)) {}
 
   [[nodiscard]] Out<T> span(Fault fault) const {
@@ -82,10 +85,11 @@ class Rig {
   explicit Rig(const Variant& variant);
 
   EngineBase& engine() { return *engine_; }
+  [[nodiscard]] bool on_device() const { return on_device_; }
 
   template <class T = Index>
   Buffer<T> buffer(const std::vector<T>& items, int shift = 0) {
-    return {*engine_, items, shift};
+    return {*engine_, on_device_, items, shift};
   }
 
   template <class T = Index>
@@ -97,7 +101,7 @@ class Rig {
   template <class Probe, class... Arguments>
   Status run(const char* name, const Probe& probe, const Arguments&... arguments) {
     return engine_->call(name, [&] {
-      if (engine_->on_device()) return probe(as_kokkos(*engine_), adapt(arguments)...);
+      if (engine_->is_kokkos()) return probe(as_kokkos(*engine_), adapt(arguments)...);
       probe(static_cast<HostEngine&>(*engine_), adapt(arguments)...);
     });
   }
@@ -113,6 +117,7 @@ class Rig {
     return number;
   }
 
+  bool on_device_;
   std::unique_ptr<Threads> threads_;
   std::unique_ptr<EngineBase> engine_;
 };
@@ -124,7 +129,29 @@ class Primitives : public testing::TestWithParam<Variant>, public Rig {
 
   /// `size`, or far less where tiles are forced to be tiny.
   static Index large(Index size) { return GetParam().forced ? size / 64 : size; }
+
+  /// As `large`, for millions of items. On the host only the tuned form with threads gets them all.
+  static Index huge(Index size) {
+    const Variant& variant = GetParam();
+    const bool is_quick = variant.workers == Workers::device
+                              ? has_cuda_forms()
+                              : variant.workers == Workers::kokkos_threads && !variant.portable;
+    return is_quick || variant.forced ? large(size) : size / 16;
+  }
 };
+
+/// The error of every checking probe.
+inline constexpr Error negative = Error::index_negative;
+
+/// What an output holds where nothing may be stored.
+inline constexpr Index untouched = -9;
+
+/// The items, and one more that is `untouched`.
+Indices with_spare(Indices items);
+
+/// Runs `test(shift)` with outputs that go through the cache. On a host engine that has vectors, it
+/// runs again with outputs that go past the cache and begin at several places in a line.
+void on_both_routes(Rig& rig, const std::function<void(int)>& test);
 
 testing::AssertionResult succeeded(const Status& status);
 testing::AssertionResult faulted(const Status& status);
@@ -136,12 +163,13 @@ template <class T>
 testing::AssertionResult holds(const Buffer<T>& buffer, const std::vector<T>& expected) {
   const std::vector<T> actual = buffer.items();
   if (actual.size() != expected.size()) return testing::AssertionFailure() << "sizes differ";
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    if (std::bit_cast<BitsOf<T>>(actual[i]) == std::bit_cast<BitsOf<T>>(expected[i])) continue;
-    return testing::AssertionFailure() << "item " << i << " of " << actual.size() << " is "
-                                       << +actual[i] << ", not " << +expected[i];
-  }
-  return testing::AssertionSuccess();
+  const auto* const bytes = reinterpret_cast<const char*>(actual.data());
+  const auto* const end = bytes + actual.size() * sizeof(T);
+  const auto* const wanted = reinterpret_cast<const char*>(expected.data());
+  if (std::equal(bytes, end, wanted)) return testing::AssertionSuccess();
+  const std::size_t i = (std::mismatch(bytes, end, wanted).first - bytes) / sizeof(T);
+  return testing::AssertionFailure() << "item " << i << " of " << actual.size() << " is "
+                                     << +actual[i] << ", not " << +expected[i];
 }
 
 }  // namespace serrate::detail::probes

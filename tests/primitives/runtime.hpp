@@ -12,13 +12,18 @@ namespace serrate::detail::probes {
 void initialize_kokkos(int& argc, char** argv);
 void finalize_kokkos();
 
+/// Whether the device has a tuned form beside the portable one.
+bool has_cuda_forms();
+
 std::unique_ptr<Threads> kokkos_threads();
+std::unique_ptr<EngineBase> portable_engine();
 std::unique_ptr<EngineBase> device_engine();
 std::shared_ptr<void> device_memory(std::size_t bytes);
 
 /// What Kokkos Tools saw.
 struct Activity {
   std::vector<std::string> launches;
+  std::vector<std::string> fences;
   Index allocations = 0;
 };
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <thread>
 
 #include "rig.hpp"
@@ -6,31 +5,14 @@
 namespace serrate::detail::probes {
 namespace {
 
-Indices sizes_up_to(Index largest) {
-  Indices sizes = edge_sizes();
-  sizes.push_back(largest);
-  return sizes;
-}
-
-TEST_P(Primitives, ReduceTakesEachValueOnceAndFinishesOnce) {
-  for (const Index size : sizes_up_to(large(3'000'001))) {
-    const Indices values = random_values(size, INT64_MIN, INT64_MAX, size);
-    Indices expected = {0, INT64_MAX, INT64_MIN};
-    for (const Index value : values) {
-      expected[0] = wrapping_add(expected[0], value);
-      expected[1] = std::min(expected[1], value);
-      expected[2] = std::max(expected[2], value);
-    }
-    const auto results = filled(3);
-    const auto visits = filled(size);
-    ASSERT_TRUE(succeeded(run(PROBE(reduce_values), results, visits, buffer(values))));
-    ASSERT_TRUE(holds(results, expected)) << size << " values";
-    ASSERT_TRUE(holds(visits, Indices(size, 1)));
-  }
+TEST_P(Primitives, ScanGivesItsExample) {
+  const auto offsets = filled(3, untouched);
+  EXPECT_TRUE(succeeded(run(PROBE(compact_offsets), offsets, buffer({0, 5}), buffer({2, 9}))));
+  EXPECT_TRUE(holds(offsets, {0, 2, 6}));
 }
 
 TEST_P(Primitives, ScanKeepsTheOrderOfItsOperands) {
-  for (const Index size : sizes_up_to(large(3'000'001))) {
+  for (const Index size : sizes_up_to(huge(3'000'001))) {
     const Indices values = random_values(size, 0, 1'000'000, size);
     std::vector<std::uint64_t> expected_scales = {1};
     std::vector<std::uint64_t> expected_shifts = {0};
@@ -49,7 +31,7 @@ TEST_P(Primitives, ScanKeepsTheOrderOfItsOperands) {
 }
 
 TEST_P(Primitives, ScanWorksInPlace) {
-  for (const Index size : sizes_up_to(large(1'000'001))) {
+  for (const Index size : sizes_up_to(huge(1'000'001))) {
     Indices values = random_values(size, 0, 99, size);
     const Indices expected = offsets_of(values);
     values.push_back(-1);
@@ -91,16 +73,15 @@ TEST_P(Primitives, ScansOfEightHostThreadsShareNoScratch) {
   for (std::thread& thread : threads) thread.join();
 }
 
-TEST_P(Primitives, CheckedScanAndReduceSumAllThatPass) {
-  for (const Index size : edge_sizes()) {
-    const Indices values = random_values(size, 0, Index{1} << 40, size);
-    const auto sums = filled(size + 1, -1);
-    ASSERT_TRUE(succeeded(run(PROBE(checked_sums), sums, buffer(values))));
-    ASSERT_TRUE(holds(sums, offsets_of(values)));
-    const auto total = filled(1, -1);
-    ASSERT_TRUE(succeeded(run(PROBE(checked_total), total, buffer(values))));
-    ASSERT_TRUE(holds(total, {offsets_of(values).back()}));
-  }
+TEST_P(Primitives, CheckedScanSumsAllThatPass) {
+  on_both_routes(*this, [&](int shift) {
+    for (const Index size : edge_sizes()) {
+      const Indices values = random_values(size, 0, Index{1} << 40, size);
+      const auto sums = filled(size + 2, untouched, shift);
+      ASSERT_TRUE(succeeded(run(PROBE(checked_sums), sums, buffer(values))));
+      ASSERT_TRUE(holds(sums, with_spare(offsets_of(values))));
+    }
+  });
 }
 
 TEST_P(Primitives, CheckedScanFindsOneFailureAnywhereAndStillEmits) {
@@ -109,10 +90,20 @@ TEST_P(Primitives, CheckedScanFindsOneFailureAnywhereAndStillEmits) {
     Indices values(size, 1);
     values[at] = -7;
     const auto sums = filled(size + 1);
-    ASSERT_TRUE(
-        failed(run(PROBE(checked_sums), sums, buffer(values)), Error::index_negative, at, -7));
+    ASSERT_TRUE(failed(run(PROBE(checked_sums), sums, buffer(values)), negative, at, -7));
     ASSERT_TRUE(holds(sums, offsets_of(values)));
   }
+}
+
+TEST_P(Primitives, ScanIntoAWildlyShortOutputFaults) {
+  on_both_routes(*this, [&](int shift) {
+    for (const Index size : {0, 1, 128, 40'000}) {
+      const auto ones = filled(size, 1);
+      for (const Index room : {size / 3, size}) {
+        ASSERT_TRUE(faulted(run(PROBE(checked_sums), filled(room, 0, shift), ones))) << room;
+      }
+    }
+  });
 }
 
 }  // namespace

@@ -7,30 +7,29 @@
 namespace serrate::detail::probes {
 namespace {
 
+/// A list for which the blocks of a GPU must grow.
+constexpr Index beyond_gpu_blocks = gpu_fold_block * gpu_fold_blocks + 4097;
+
 /// Checks the digests of any offsets. A list that leaves the items is a fault and counts as empty.
 template <class Item>
 void test_digests(Rig& rig, const Indices& offsets, Index extent, int shift = 0) {
   const auto items = converted<Item>(random_values(extent, -100, 100));
   Indices expected;
-  bool leaves = false;
   for (Index list = 0; list + 1 < std::ssize(offsets); ++list) {
     const Index start = offsets[list];
     const Index stop = offsets[list + 1];
     const bool outside = start < stop && (start < 0 || stop > extent);
-    Index digest = wrapping_add(1, distance(start, stop));
+    Index digest = wrapping_add(1, digest_of(list, start, stop));
     for (Index at = start; at < stop && !outside; ++at) {
-      digest = wrapping_add(digest, digest_of(list, at, items[at]));
+      digest = wrapping_add(digest, digest_of(list, at - start, items[at]));
     }
     expected.push_back(digest);
-    leaves = leaves || outside;
   }
   const auto digests = rig.filled(std::ssize(expected), 1);
   const Status status =
       rig.run(PROBE(digest_lists), digests, rig.buffer(items, shift), rig.buffer(offsets));
-  ASSERT_TRUE(leaves ? faulted(status) : succeeded(status));
-  if (!leaves) {
-    ASSERT_TRUE(holds(digests, expected));
-  }
+  ASSERT_TRUE(leaves(offsets, extent) ? faulted(status) : succeeded(status));
+  ASSERT_TRUE(holds(digests, expected));
 }
 
 /// Values of many magnitudes, so that another order of additions gives other bits.
@@ -74,11 +73,10 @@ void test_float_sums(Rig& rig, const Shape& shape) {
   }
 }
 
-/// Each list's sum among others must have the bits that it has alone, on a plain variant.
+/// Each list's sum among others must have the bits that it has alone, in any form of its space.
 template <class T>
 void test_float_bits(Rig& rig, Index longest) {
-  const bool on_device = rig.engine().on_device();
-  Rig plain({"", on_device ? Workers::device : Workers::caller, true, false});
+  Rig plain({"", rig.on_device() ? Workers::device : Workers::serial, true, false});
   const Indices sizes = {65, 3, 100, 0, 1000, 2049, longest, 16'385, 40, 70'001, 129};
   const Indices offsets = offsets_of(sizes, 3);
   const std::vector<T> items = rough_values<T>(offsets.back());
@@ -87,6 +85,10 @@ void test_float_bits(Rig& rig, Index longest) {
     const std::vector<T> own(items.begin() + offsets[list], items.begin() + offsets[list + 1]);
     EXPECT_EQ(sums[list], sums_of(plain, own, {0, sizes[list]})[0]) << sizes[list] << " items";
   }
+}
+
+TEST_P(Primitives, SegmentedReduceGivesItsExample) {
+  EXPECT_EQ(sums_of<Index>(*this, {1, 2, 3}, {0, 2, 3}), (Indices{3, 3}));
 }
 
 TEST_P(Primitives, SegmentedReduceFoldsEachItemOnceAndFinishesEachListOnce) {
@@ -114,7 +116,8 @@ TEST_P(Primitives, SegmentedReduceTakesMisalignedBytes) {
 }
 
 TEST_P(Primitives, SegmentedReduceDividesOneHugeList) {
-  const Indices offsets = offsets_of({2, (1 << 23) + 4097, 0, 3}, 1);
+  const Index size = on_device() ? beyond_gpu_blocks : huge(beyond_gpu_blocks);
+  const Indices offsets = offsets_of({2, size, 0, 3}, 1);
   test_digests<std::int8_t>(*this, offsets, offsets.back());
 }
 
@@ -130,8 +133,7 @@ TEST_P(Primitives, SegmentedReduceTakesListsThatOverlapOrAreReversed) {
 TEST_P(Primitives, SegmentedReduceOfWildOffsetsFaultsIfAListLeaves) {
   engine().tuning().separate_scratch = true;
   for (const Indices& offsets : wild_offsets(9000)) {
-    ASSERT_NO_FATAL_FAILURE(test_digests<Index>(*this, offsets, 9000))
-        << offsets.size() << " offsets from " << offsets.front() << " to " << offsets.back();
+    ASSERT_NO_FATAL_FAILURE(test_digests<Index>(*this, offsets, 9000)) << name_of(offsets);
   }
 }
 
@@ -139,9 +141,13 @@ TEST_P(Primitives, SegmentedReduceTakesRegularLists) {
   for (const Index size : edge_sizes()) {
     const Index lists = 2 + 20'000 / (size + 1);
     const Indices items = random_values(lists * size, -100, 100);
-    Indices expected(lists, 1 + size);
-    for (Index at = 0; at < lists * size; ++at) {
-      expected[at / size] = wrapping_add(expected[at / size], digest_of(at / size, at, items[at]));
+    Indices expected;
+    for (Index list = 0; list < lists; ++list) {
+      Index digest = wrapping_add(1, digest_of(list, list * size, (list + 1) * size));
+      for (Index rank = 0; rank < size; ++rank) {
+        digest = wrapping_add(digest, digest_of(list, rank, items[list * size + rank]));
+      }
+      expected.push_back(digest);
     }
     const auto digests = filled(lists, 1);
     ASSERT_TRUE(succeeded(run(PROBE(digest_regular), digests, buffer(items), size)));
@@ -162,9 +168,44 @@ TEST_P(Primitives, SegmentedReduceFoldsShortListsLeftToRightWithTheirOwnReducer)
       }
     }
     const auto folds = filled(shape.lists(), -1);
-    ASSERT_TRUE(succeeded(run(PROBE(fold_by_length), folds, buffer(items), buffer(shape.offsets))));
+    ASSERT_TRUE(
+        succeeded(run(PROBE(fold_short_apart), folds, buffer(items), buffer(shape.offsets))));
     ASSERT_TRUE(holds(folds, expected)) << shape.name;
   }
+}
+
+TEST_P(Primitives, SegmentedReduceGoesOnUntilAStateIsFinal) {
+  for (const Shape& shape : shapes(large(50'000))) {
+    // Each list gets no bit, one or both, at ranks near its start or anywhere.
+    std::vector<std::int8_t> items(shape.offsets.back());
+    const Indices draws = random_values(2 * shape.lists(), 0, INT32_MAX, shape.items());
+    Indices expected(shape.lists());
+    for (Index k = 0; k < std::ssize(draws); ++k) {
+      const Index list = k / 2;
+      const Index size = shape.offsets[list + 1] - shape.offsets[list];
+      if (size == 0 || draws[k] % 5 == 0) continue;
+      const Index rank = draws[k] / 5 % (draws[k] % 5 < 3 ? lesser(size, 20) : size);
+      items[shape.offsets[list] + rank] |= 1 + k % 2;
+      expected[list] |= 1 + k % 2;
+    }
+    const auto ors = filled(shape.lists(), untouched);
+    ASSERT_TRUE(
+        succeeded(run(PROBE(or_lists), ors, filled(0), buffer(items), buffer(shape.offsets))));
+    ASSERT_TRUE(holds(ors, expected)) << shape.name;
+  }
+}
+
+TEST_P(Primitives, SegmentedReduceSkipsTheRestOfALongListThatItsOpeningDecides) {
+  const Indices offsets = offsets_of({65, 1000, 100'000, 1000}, 1);
+  std::vector<std::int8_t> items(offsets.back(), 1);
+  for (const Index list : {0, 1, 2}) items[offsets[list] + host_fold_width - 1] = 2;
+  const auto ors = filled(4, untouched);
+  const auto visits = filled(4);
+  ASSERT_TRUE(succeeded(run(PROBE(or_lists), ors, visits, buffer(items), buffer(offsets))));
+  EXPECT_TRUE(holds(ors, {3, 3, 3, 1}));
+  const Indices added = visits.items();
+  for (const Index list : {0, 1, 2}) EXPECT_LE(added[list], gpu_opening_items) << "list " << list;
+  EXPECT_GE(added[3], 1000);
 }
 
 TEST_P(Primitives, FloatSumsAreSequentialIfShortAndAccurateIfLong) {
@@ -175,7 +216,7 @@ TEST_P(Primitives, FloatSumsAreSequentialIfShortAndAccurateIfLong) {
 }
 
 TEST_P(Primitives, FloatSumsDependOnTheirListAlone) {
-  test_float_bits<float>(*this, large((1 << 23) + 4097));
+  test_float_bits<float>(*this, on_device() ? large(beyond_gpu_blocks) : huge(beyond_gpu_blocks));
   test_float_bits<double>(*this, 300'001);
 }
 

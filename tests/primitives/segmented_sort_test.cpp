@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -57,10 +58,10 @@ void test_sort(Rig& rig, const Shape& shape, const std::vector<T>& items, bool a
   const auto sorted = rig.filled<T>(size, 77, 3);
   const auto ranks = rig.filled(size, -1);
   const Index lists = shape.lists();
-  ASSERT_TRUE(succeeded(rig.run(PROBE(segmented_sort), sorted, input, offsets, lists, ascending)));
+  ASSERT_TRUE(succeeded(rig.run(PROBE(segmented_sort), offsets, lists, input, ascending, sorted)));
   ASSERT_TRUE(holds(sorted, expected_items));
   ASSERT_TRUE(
-      succeeded(rig.run(PROBE(segmented_argsort), ranks, input, offsets, lists, ascending)));
+      succeeded(rig.run(PROBE(segmented_argsort), offsets, lists, input, ascending, ranks)));
   ASSERT_TRUE(holds(ranks, expected_ranks));
 }
 
@@ -71,6 +72,26 @@ void test_both_directions(Rig& rig) {
   const auto items = items_with_ties<T>(shape.offsets.back() + 1);
   test_sort(rig, shape, items, true);
   test_sort(rig, shape, items, false);
+}
+
+TEST_P(Primitives, SortGivesItsExample) {
+  const auto items = buffer({3, 1, 2, 9, 8});
+  const auto ranks = filled(5, untouched);
+  EXPECT_TRUE(
+      succeeded(run(PROBE(segmented_argsort), buffer({0, 3, 5}), Index{2}, items, true, ranks)));
+  EXPECT_TRUE(holds(ranks, {1, 2, 0, 1, 0}));
+}
+
+TEST_P(Primitives, SortByKeyIsStableAndReturnsTheKeys) {
+  const auto values = buffer({13, 21, 3, 42, 19, 28});
+  const auto offsets = buffer({0, 4, 6});
+  const auto ranks = filled(6, untouched);
+  const auto digits = filled(6, untouched);
+  EXPECT_TRUE(succeeded(run(PROBE(argsort_by_digit), ranks, digits, values, offsets, true)));
+  EXPECT_TRUE(holds(ranks, {1, 3, 0, 2, 1, 0}));
+  EXPECT_TRUE(holds(digits, {3, 1, 3, 2, 9, 8}));
+  EXPECT_TRUE(succeeded(run(PROBE(argsort_by_digit), ranks, digits, values, offsets, false)));
+  EXPECT_TRUE(holds(ranks, {0, 2, 3, 1, 0, 1}));
 }
 
 TEST_P(Primitives, SortIsStableOnEveryShape) {
@@ -109,19 +130,17 @@ TEST_P(Primitives, SortCopesWithKeysOfEveryMagnitudeAmongEqualOnes) {
 }
 
 TEST_P(Primitives, SortOrdersListsOfEveryLengthUpToSeveralBlocks) {
-  Indices sizes(300);
-  std::iota(sizes.begin(), sizes.end(), 0);
-  const Shape shape = {"every length", offsets_of(sizes)};
+  const Shape shape = {"every length", offsets_of(positions_below(300))};
   test_sort(*this, shape, items_with_ties<double>(shape.offsets.back()), true);
 }
 
 // A stable order is checked in one pass, where sorting for comparison would take seconds.
 TEST_P(Primitives, SortDividesOneHugeList) {
-  const Index size = large((1 << 23) + 4097);
+  const Index size = huge((1 << 23) + 4097);
   const auto items = converted<std::int16_t>(random_values(size, INT16_MIN, INT16_MAX));
   const auto out = filled(size, -1);
   ASSERT_TRUE(succeeded(
-      run(PROBE(segmented_argsort), out, buffer(items), buffer({0, size}), Index{1}, true)));
+      run(PROBE(segmented_argsort), buffer({0, size}), Index{1}, buffer(items), true, out)));
   const Indices ranks = out.items();
   ASSERT_TRUE(std::all_of(ranks.begin(), ranks.end(), [=](Index i) { return is_below(i, size); }));
   const auto out_of_order = [&](Index a, Index b) {
@@ -135,16 +154,14 @@ TEST_P(Primitives, SortOfWildOffsetsCapsThemOrFaults) {
   const auto items = items_with_ties<float>(extent);
   engine().tuning().separate_scratch = true;
   for (const Indices& offsets : wild_offsets(extent)) {
-    const Shape shape = {std::to_string(offsets.size()) + " offsets from " +
-                             std::to_string(offsets[0]) + " to " + std::to_string(offsets.back()),
-                         offsets};
+    const Shape shape = {name_of(offsets), offsets};
     Indices capped = offsets;
     for (Index& offset : capped) offset = std::min(offset, extent);
     if (capped[0] >= 0 && std::is_sorted(capped.begin(), capped.end())) {
       ASSERT_NO_FATAL_FAILURE(test_sort(*this, shape, items, true));
     } else {
-      ASSERT_TRUE(faulted(run(PROBE(segmented_sort), filled<float>(extent), buffer(items),
-                              buffer(offsets), shape.lists(), true)))
+      ASSERT_TRUE(faulted(run(PROBE(segmented_sort), buffer(offsets), shape.lists(), buffer(items),
+                              true, filled<float>(extent))))
           << shape.name;
     }
   }
@@ -155,8 +172,8 @@ TEST_P(Primitives, SortIntoAWildlyShortOutputFaults) {
     const auto items = buffer(items_with_ties<float>(size));
     const auto offsets = buffer({0, size});
     EXPECT_TRUE(faulted(
-        run(PROBE(segmented_sort), filled<float>(size - 1), items, offsets, Index{1}, true)));
-    EXPECT_TRUE(faulted(run(PROBE(segmented_argsort), filled(1), items, offsets, Index{1}, true)));
+        run(PROBE(segmented_sort), offsets, Index{1}, items, true, filled<float>(size - 1))));
+    EXPECT_TRUE(faulted(run(PROBE(segmented_argsort), offsets, Index{1}, items, true, filled(1))));
   }
 }
 

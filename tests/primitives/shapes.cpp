@@ -46,6 +46,18 @@ Indices with_empty_runs(Index run) {
 
 Indices edge_sizes() { return harness::edge_lengths(); }
 
+Indices sizes_up_to(Index largest) {
+  Indices sizes = edge_sizes();
+  sizes.push_back(largest);
+  return sizes;
+}
+
+Indices positions_below(Index count) {
+  Indices positions(count);
+  std::iota(positions.begin(), positions.end(), 0);
+  return positions;
+}
+
 Indices random_values(Index count, Index least, Index greatest, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   std::uniform_int_distribution<Index> draw(least, greatest);
@@ -62,8 +74,6 @@ Indices offsets_of(const Indices& sizes, Index first) {
 }
 
 std::vector<Shape> shapes(Index items) {
-  Indices ascending(300);
-  std::iota(ascending.begin(), ascending.end(), 0);
   std::vector<Shape> all = {
       {"short", offsets_of(poisson_sizes(items, 3))},
       {"short from 5", offsets_of(poisson_sizes(items / 3, 3), 5)},
@@ -75,7 +85,7 @@ std::vector<Shape> shapes(Index items) {
       {"no lists", {7}},
       {"only empty lists", Indices(items / 4 + 2, 3)},
       {"runs of empty lists", offsets_of(with_empty_runs(items / 8), 9)},
-      {"lists of every length below 300", offsets_of(ascending)},
+      {"lists of every length below 300", offsets_of(positions_below(300))},
       {"lists of every edge size", offsets_of(edge_sizes(), 1)},
   };
   for (const Index size : edge_sizes()) {
@@ -105,6 +115,18 @@ std::vector<Indices> wild_offsets(Index extent) {
     all.back()[0] = -1;
   }
   return all;
+}
+
+bool leaves(const Indices& offsets, Index extent) {
+  const auto outside = [=](Index start, Index stop) {
+    return start < stop && (start < 0 || stop > extent);
+  };
+  return std::adjacent_find(offsets.begin(), offsets.end(), outside) != offsets.end();
+}
+
+std::string name_of(const Indices& offsets) {
+  return std::to_string(offsets.size()) + " offsets from " + std::to_string(offsets.front()) +
+         " to " + std::to_string(offsets.back());
 }
 
 }  // namespace serrate::detail::probes

@@ -11,8 +11,14 @@ namespace serrate::detail::probes {
 
 using Indices = std::vector<Index>;
 
-/// Zero, and the sizes on either side of every warp, word, tile and share.
+/// Zero, and the sizes on either side of every warp, word, tile and chunk.
 Indices edge_sizes();
+
+/// The edge sizes, and `largest`.
+Indices sizes_up_to(Index largest);
+
+/// 0, 1, 2 and so on.
+Indices positions_below(Index count);
 
 /// `count` values from `least` to `greatest`.
 Indices random_values(Index count, Index least, Index greatest, std::uint64_t seed = 1);
@@ -40,5 +46,11 @@ std::vector<Shape> shapes(Index items);
 /// Offsets into `extent` items, each with an offset or more that is negative, out of order or far
 /// outside.
 std::vector<Indices> wild_offsets(Index extent);
+
+/// Whether a list that is not empty leaves `[0, extent)`.
+bool leaves(const Indices& offsets, Index extent);
+
+/// Tells offsets apart in a failure's message.
+std::string name_of(const Indices& offsets);
 
 }  // namespace serrate::detail::probes
