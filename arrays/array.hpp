@@ -37,7 +37,7 @@ struct MemberOf<number, Tuple<Ts...>> {
 };
 
 template <std::size_t number>
-struct Selection {
+struct NumberedMember {
   template <class T>
   using Rule = MemberOf<number, T>;
 };
@@ -107,7 +107,8 @@ class Array {
   /// One member of the tuples in it, without a copy.
   template <std::size_t number>
   [[nodiscard]] auto member() const {
-    return field_as<detail::arrays::Rewritten<detail::arrays::Selection<number>::template Rule, T>>(
+    return field_as<
+        detail::arrays::Rewritten<detail::arrays::NumberedMember<number>::template Rule, T>>(
         number);
   }
 

@@ -16,3 +16,11 @@
 #define SERRATE_UNROLL
 #define SERRATE_NO_UNROLL
 #endif
+
+/// Before a template that is a SERRATE_FUNCTION: it may be given functors for the host alone or for
+/// the device alone, and is then called only there.
+#ifdef __NVCC__
+#define SERRATE_CALLS_ANYTHING _Pragma("nv_exec_check_disable")
+#else
+#define SERRATE_CALLS_ANYTHING
+#endif

@@ -10,6 +10,7 @@ namespace serrate::detail {
 
 /// Returns `visit(T{})`. Kinds 0 to 3 are int8 to int64, 4 to 7 are uint8 to uint64, 8 is float and
 /// 9 is double. Any other is uint8.
+SERRATE_CALLS_ANYTHING
 template <class Visit>
 SERRATE_FUNCTION auto with_number_kind(Index kind, const Visit& visit) {
   // NOLINTBEGIN(bugprone-branch-clone): their types differ

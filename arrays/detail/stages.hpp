@@ -14,9 +14,7 @@ template <class Function>
 struct HostFunction {
   Function function;
 
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
+  SERRATE_CALLS_ANYTHING
   template <class... Arguments>
   SERRATE_FUNCTION std::invoke_result_t<const Function&, const Arguments&...> operator()(
       const Arguments&... arguments) const {

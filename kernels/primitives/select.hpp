@@ -87,7 +87,8 @@ Index read_total(Engine& engine, const Selection& kept) {
 
 /// Within lists: stores the rank in its list of each byte for which `keep(byte)` is true, and the
 /// offsets of those ranks. There must be an offset. It fails at the first list whose offsets
-/// decrease, or else unless `expected` bytes are kept. Lists that leave the bytes are a fault.
+/// decrease, or else unless `expected` bytes are kept. Lists that leave the bytes are a fault,
+/// for which either of those failures may stand.
 /// Bytes [1, 0, 1, 1] with offsets [0, 2, 4] give ranks [0, 0, 1] and offsets [0, 1, 3].
 template <class Engine, class Keep>
 void select_ranks(Engine& engine, Window<const Index> offsets, In<std::int8_t> bytes,

@@ -82,7 +82,7 @@ struct MarkRegular {
     atomic_add(places, item.slot, packed(item.list, item.rank) + 1);
   }
 
-  SERRATE_FUNCTION void visit_list(Index list, Range slots, Range owned) const {
+  [[maybe_unused]] SERRATE_FUNCTION void visit_list(Index list, Range slots, Range owned) const {
     const Index end = lesser(slots.end, owned.end);
     for (Index slot = greater(slots.begin, owned.begin); slot < end; ++slot) {
       (*this)(Place{list, slot - slots.begin, slot, slot});

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include <serrate/kernels/tuples/counting.hpp>
+#include <serrate/kernels/tuples/unranking.hpp>
 #include <serrate/reference/combinations.hpp>
 
 namespace serrate::detail {
@@ -14,7 +14,7 @@ namespace {
 
 TupleCount expected_count(Index depths, Index width) {
   const std::optional<Index> count = reference::tuples::count(depths, width);
-  return count ? static_cast<TupleCount>(*count) : too_many_tuples;
+  return count ? static_cast<TupleCount>(*count) : too_many;
 }
 
 /// All numbers up to 80, those around each power of two, and some of every magnitude.

@@ -21,9 +21,7 @@ struct LongFolds {
   bool is_combining = false;
 
   /// Takes every `workers`th task from `worker` on. `order` folds in the order of the space.
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
+  SERRATE_CALLS_ANYTHING
   template <class Order>
   SERRATE_FUNCTION void run(const Order& order, Index worker) const {
     const Index blocks = is_combining ? 0 : queues.partials();
@@ -83,9 +81,7 @@ struct GpuOrder {
     return (static_cast<int>(cut.count) + warp_size - 1) / warp_size;
   }
 
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
+  SERRATE_CALLS_ANYTHING
   template <class Folds, class State = typename Folds::State>
   SERRATE_FUNCTION void fold(const Folds& folds, Index list, Range range, Index block,
                              std::type_identity_t<State>* partial) const {
@@ -117,9 +113,7 @@ struct GpuOrder {
     });
   }
 
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
+  SERRATE_CALLS_ANYTHING
   template <class Folds, class State>
   SERRATE_FUNCTION void combine(const Folds& folds, Index list, Range range,
                                 const State* partials) const {
