@@ -80,7 +80,7 @@ SERRATE_FUNCTION constexpr bool has_rank(Index rank, Index size) {
 SERRATE_FUNCTION constexpr bool is_missing(Index item) { return item < 0; }
 
 SERRATE_FUNCTION constexpr Index from_end_if_negative(Index index, Index size) {
-  return index < 0 ? wrapping_add(index, size) : index;
+  return wrapping_add(index, size & (index >> 63));  // No branch, so that loops use vectors.
 }
 
 }  // namespace serrate::detail

@@ -3,6 +3,20 @@
 #include <serrate/kernels/common/missing.hpp>
 
 namespace serrate::detail::bit_masked_array {
+namespace {
+
+/// The run of eight positions from `first`, with -1 for those whose bit is clear.
+struct ValidPositions {
+  Index first;
+  std::uint64_t valid;
+  std::uint64_t reversal;
+
+  SERRATE_FUNCTION Index operator()(Index rank) const {
+    return or_missing((valid >> (rank ^ reversal) & 1U) != 0, first + rank);
+  }
+};
+
+}  // namespace
 
 template <class Engine>
 void to_byte_masked_array(Engine& engine, Out<std::int8_t> mask, In<std::uint8_t> bits, Index bytes,
@@ -27,14 +41,11 @@ SERRATE_COMPILE(to_byte_masked_array, SERRATE_NO_TYPES)
 template <class Engine>
 void to_indexed_option_array(Engine& engine, Out<Index> index, In<std::uint8_t> bits, Index bytes,
                              bool valid_when, bool lsb_order) {
-  const Index flip = valid_when ? 0 : -1;
-  const Index reversal = lsb_order ? 0 : 7;
-  const auto position = SERRATE_LAMBDA(Index i, Index k, Index eight) {
-    return (8 * i + k) |
-           (static_cast<Index>(static_cast<std::uint64_t>(eight ^ flip) >> (k ^ reversal) & 1U) -
-            1);
+  const Window<const std::uint8_t> all = first_items(bits, bytes);
+  const auto positions = SERRATE_LAMBDA(Index i) {
+    return ValidPositions{8 * i, all[i] ^ (valid_when ? 0U : 0xffU), lsb_order ? 0U : 7U};
   };
-  map(engine, Grid(over(first_items(bits, bytes)), 8), position, index);
+  for_each_item(engine, items_of(RegularOffsets{8, all.size()}), positions, index);
 }
 SERRATE_COMPILE(to_indexed_option_array, SERRATE_NO_TYPES)
 

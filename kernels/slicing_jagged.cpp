@@ -15,20 +15,18 @@ struct AddUpToNone {
   }
 };
 
-/// The positions that the indices from `first` on pick in list `i`.
+/// The positions that some indices pick in list `i`.
 struct Picks {
-  Window<const Index> index;
-  Index first;
+  Window<const Index> index;  ///< From the first of them on.
   Index i;
   ListBounds list;
 
   SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
-    const Index place = wrapping_add(first, k);
-    const Index at = is_below(place, index.size()) ? index[place] : 0;
+    const Index at = k < index.size() ? index[k] : 0;
     const Index rank = from_end_if_negative(at, list.wide_size());
-    return checked(wrapping_add(list.start, rank), has_rank(rank, list.wide_size())
-                                                       ? pass
-                                                       : fail(Error::index_out_of_range, i, at));
+    const bool is_inside = is_below(rank, greater(list.wide_size(), 0));
+    return checked(wrapping_add(list.start, rank),
+                   is_inside ? pass : fail(Error::index_out_of_range, i, at));
   }
 };
 
@@ -60,7 +58,8 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
   const Lists slices(slice_starts, slice_stops, lists);
   const Lists all(starts, stops, lists);
   const auto picks = SERRATE_LAMBDA(Index i) {
-    return Picks{{index.data(), index.size()}, slices[i].start, i, all[i]};
+    const Index first = clamp(slices[i].start, 0, index.size());
+    return Picks{{index.data() + first, index.size() - first}, i, all[i]};
   };
 
   // A bad list counts as endless. So the items fit, or else the call fails, and each list can

@@ -11,6 +11,21 @@ SERRATE_FUNCTION Range list_of(const Table<In<Index>>& content_offsets, Index ta
   return {offsets[item], offsets[wrapping_add(item, 1)]};
 }
 
+template <class Tag>
+struct HasTag {
+  Tag wanted;
+
+  SERRATE_FUNCTION bool operator()(Index /*i*/, Tag tag) const { return tag == wanted; }
+};
+
+/// Selects the elements that have a tag, compared in their own width so that they fill vectors.
+template <class Engine, class Tag, class Emit, class... Spans>
+Selection select_tag(Engine& engine, Window<const Tag> tags, Index wanted, const Emit& emit,
+                     const Spans&... spans) {
+  const HasTag<Tag> has_tag{static_cast<Tag>(wanted)};
+  return select(engine, over(has_tag.wanted == wanted ? none : 0, tags), has_tag, emit, spans...);
+}
+
 /// The run of a list's positions, each with the tag of the list.
 struct TaggedPositions {
   Index start;
@@ -51,13 +66,8 @@ SERRATE_COMPILE(validity, SERRATE_OFFSET_TYPES)
 template <class Engine, OffsetType Offset>
 void project(Engine& engine, Out<Index> count, Out<Index> carry, In<ByteTag> tags, In<Offset> index,
              Index length, Index wanted) {
-  // Compared as bytes, tags fill vector registers.
-  const auto wanted_tag = static_cast<ByteTag>(wanted);
-  const auto is_wanted = SERRATE_LAMBDA(Index /*i*/, ByteTag tag) { return tag == wanted_tag; };
   const auto item = SERRATE_LAMBDA(Index i, Index /*slot*/) { return index[i]; };
-  const Selection chosen =
-      select(engine, over(wanted_tag == wanted ? none : 0, tags.subspan(0, length)), is_wanted,
-             item, carry);
+  const Selection chosen = select_tag(engine, tags.subspan(0, length), wanted, item, carry);
   map(engine, over(1), TotalKept{chosen}, count);
 }
 SERRATE_COMPILE(project, SERRATE_OFFSET_TYPES)
@@ -68,13 +78,11 @@ void simplify_one(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, I
                   In<Offset> index, Index new_tag, Index wanted, Index length, Index base) {
   if (!fits_in<ByteTag>(new_tag)) return engine.fail(Error::tag_overflow);
   length = within(length, tags, index);
-  const auto wanted_tag = static_cast<Tag>(wanted);
-  const auto is_wanted = SERRATE_LAMBDA(Index /*i*/, Tag tag) { return tag == wanted_tag; };
   const auto move = SERRATE_LAMBDA(Index i, Index /*slot*/) {
     new_index.store(i, wrapping_add(index[i], base));
     new_tags.store(i, new_tag);
   };
-  select(engine, over(wanted_tag == wanted ? length : 0, tags), is_wanted, move);
+  select_tag(engine, tags.subspan(0, length), wanted, move);
 }
 SERRATE_COMPILE(simplify_one, SERRATE_TAG_AND_INDEX)
 
@@ -85,15 +93,13 @@ void simplify(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, In<Ta
               Index inner_wanted, Index outer_wanted, Index length, Index base) {
   if (!fits_in<ByteTag>(new_tag)) return engine.fail(Error::tag_overflow);
   length = within(length, outer_tags, outer_index);
-  const auto is_wanted = SERRATE_LAMBDA(Index /*i*/, Index tag, Index item)->bool {
-    const bool is_nested = tag == outer_wanted;
-    return is_nested & (load_or_any(is_nested, inner_tags, item) == inner_wanted);
-  };
+  const Window<const Outer> items = outer_index.subspan(0, length);
   const auto move = SERRATE_LAMBDA(Index i, Index /*slot*/) {
-    new_index.store(i, wrapping_add(inner_index[outer_index[i]], base));
+    if (inner_tags[items[i]] != inner_wanted) return;
+    new_index.store(i, wrapping_add(inner_index[items[i]], base));
     new_tags.store(i, new_tag);
   };
-  select(engine, over(length, outer_tags, outer_index), is_wanted, move);
+  select_tag(engine, outer_tags.subspan(0, length), outer_wanted, move);
 }
 SERRATE_COMPILE(simplify, SERRATE_TAG_AND_TWO_INDICES)
 

@@ -40,6 +40,31 @@ Claims claim_slots(Engine& engine, Out<Index> numbers, Window<const Index> start
   return engine.read(found, 0);
 }
 
+/// Gives each slot of a list the tag and its running number.
+template <class Tag, class Bits>
+struct NumberSlots {
+  Out<Tag> tags;
+  Out<Bits> index;
+  Window<const Index> starts;
+  Tag tag;
+
+  SERRATE_FUNCTION void operator()(Place item) const {
+    index.store(starts[item.list] + item.rank, item.position);
+    tags.store(starts[item.list] + item.rank, tag);
+  }
+
+  void visit_list(Index list, Range numbers, Range owned) const {
+    const Index first = greater(numbers.begin, owned.begin);
+    const Index slot = wrapping_add(starts[list], first - numbers.begin);
+    const Window<Bits> own = index.subspan(slot, lesser(numbers.end, owned.end) - first);
+    const Window<Tag> own_tags = tags.subspan(slot, own.size());
+    for (Index k = 0; k < own_tags.size(); ++k) {
+      own.store(k, static_cast<Bits>(first + k));
+      own_tags.store(k, tag);
+    }
+  }
+};
+
 /// Returns how many slots it has numbered.
 template <class Engine, class Tag, class Bits>
 Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, InOut<Index> cursors, Tag tag,
@@ -50,10 +75,7 @@ Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, InOut<Index> c
   const Claims claims = claim_slots(engine, numbers, starts, counts.subspan(0, lists),
                                     lesser(tags.size(), index.size()));
 
-  const auto store = SERRATE_LAMBDA(Place item) {
-    index.store(starts[item.list] + item.rank, item.position);
-    tags.store(starts[item.list] + item.rank, tag);
-  };
+  const NumberSlots<Tag, Bits> store{tags, index, starts, tag};
   if (claims.overlaps == 0) for_each_item(engine, items_of(numbers, lists, claims.slots), store);
   for (const Round round : {Round::clear, Round::bid, Round::award}) {
     const auto contest = SERRATE_LAMBDA(Place item) {

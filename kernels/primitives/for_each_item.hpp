@@ -55,6 +55,10 @@ ItemsOf<Window<const Offset>> items_of(const In<Offset>& offsets, Index lists,
   return {offsets.subspan(0, lists > 0 ? lists + 1 : 0), capacity};
 }
 
+inline ItemsOf<RegularOffsets> items_of(RegularOffsets offsets) {
+  return {offsets, offsets[offsets.lists]};
+}
+
 /// For the second form, with offsets that may decrease. It stores at each item's position and not
 /// at its slot, and of the lists that cover a position the last wins. Offsets that do decrease take
 /// a slow path.

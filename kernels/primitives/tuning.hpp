@@ -87,7 +87,7 @@ inline constexpr Index host_scattered_bytes = 16;
 
 /// A tile of a grid with at most so many columns is computed a column at a time, since a vector
 /// loop over one row would never get going.
-inline constexpr Index host_narrow_columns = 12;
+inline constexpr Index host_narrow_columns = 7;
 
 // ---- select and partition
 
@@ -261,6 +261,12 @@ inline constexpr Index host_small_group_mean = 64;
 /// The pivot of a large run is the longest of so many of its strings.
 inline constexpr Index host_pivot_samples = 64;
 
+/// All threads together compare a string that is longer than this with its neighbour.
+inline constexpr Index granule_bytes = 4096;
+
+/// Slots of padded text that are filled at once, from code points that the cache holds.
+inline constexpr int code_point_tile = 4096;
+
 /// The ragged transpose cuts columns into ranges. Wider ones waste more on rows that end early, and
 /// narrower ones take more launches.
 inline constexpr Index first_range_columns = 16;
@@ -268,6 +274,25 @@ inline constexpr Index column_range_growth = 8;
 
 /// Columns of a table that a host thread takes at once: enough for most rows of a few items.
 inline constexpr Index host_strip_columns = 16;
+
+/// A GPU gathers at the positions of a transposed table in chunks, which it sorts into buckets by
+/// where they lie. Fewer positions than the least fit the cache in any order.
+inline constexpr Index least_nearby_positions = Index{1} << 22;
+inline constexpr Index nearby_chunk = 4 * Index{warp_size};
+inline constexpr Index nearby_buckets = 4096;
+
+/// In a range of so many columns and few rows, a thread finds its group's tail once for several.
+inline constexpr Index wide_range_columns = 1024;
+inline constexpr Index wide_range_turns = 8;
+
+/// A GPU inverts a permutation in buckets, each of which fills 32 kB of a block's storage.
+inline constexpr int most_bucket_bits = 13;
+
+/// There, a tile is stray if its ascending runs are shorter than this on average.
+inline constexpr int least_mean_run = 16;
+
+/// One tile in so many may be stray and yet be dealt, which is cheaper than clearing the scratch.
+inline constexpr Index tiles_per_dealt_stray = 32;
 
 /// The columns of a regular table's groups are lists of their own if they have so many items on
 /// average. Items of shorter ones find their column by a division.

@@ -7,9 +7,6 @@
 
 namespace serrate::detail {
 
-/// A longer string is huge.
-inline constexpr Index granule_bytes = 4096;
-
 struct Neighbours {
   Window<const Byte> bytes;
   Window<const Index> offsets;

@@ -79,9 +79,6 @@ struct Characters {
   }
 };
 
-/// The slots of the table that are filled at once, from code points that the cache holds.
-inline constexpr int code_point_tile = 4096;
-
 /// A slot of the table, and the cell of the first character in it or after it.
 struct TableCut {
   Index row;

@@ -213,10 +213,6 @@ void visit_bitmaps(KokkosEngine& engine, const ColumnRange& range, Visit visit) 
   map(engine, Grid(over(range.owners.size()), range.columns), BitmapWorker<Visit>{range, visit});
 }
 
-/// In a range of so many columns and few rows, a thread finds its group's tail once for several.
-inline constexpr Index wide_range_columns = 1024;
-inline constexpr Index wide_range_turns = 8;
-
 template <class Open, class Visit>
 struct TailWorker {
   ColumnRange range;

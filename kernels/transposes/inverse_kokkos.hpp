@@ -15,15 +15,6 @@
 
 namespace serrate::detail {
 
-/// A bucket of this many places fills 32 kB of a block's storage.
-inline constexpr int most_bucket_bits = 13;
-
-/// A tile whose runs are shorter than this on average counts its items for each bucket instead.
-inline constexpr int least_mean_run = 16;
-
-/// One tile in so many may be stray and yet be dealt. That is cheaper than clearing the scratch.
-inline constexpr Index tiles_per_dealt_stray = 32;
-
 struct Inversion {
   Word refused;  ///< Set by dealing if the items are no permutation.
   Word lacking;  ///< The same, by settling.

@@ -7,11 +7,6 @@
 
 namespace serrate::detail {
 
-/// Fewer positions than this fit the cache in any order.
-inline constexpr Index least_nearby_positions = Index{1} << 22;
-inline constexpr Index nearby_chunk = 4 * Index{warp_size};
-inline constexpr Index nearby_buckets = 4096;
-
 template <class Visit>
 struct VisitChunks {
   Window<const Index> positions;

@@ -3,6 +3,10 @@
 
 #include <serrate/kernels/transposes/column_ranges.hpp>
 
+#ifndef SERRATE_FOR_KOKKOS
+#include <serrate/kernels/transposes/long_rows.hpp>
+#endif
+
 namespace serrate::detail {
 
 /// The items before each group, and then their total.
@@ -24,6 +28,9 @@ Window<const Index> items_before_groups(Engine& engine, const ColumnRanges& rang
 template <class Engine>
 bool transpose_table(Engine& engine, Transposed out, In<Index> offsets, In<Index> group_offsets,
                      Index groups, Index columns) {
+#ifndef SERRATE_FOR_KOKKOS
+  if (transpose_long_rows(engine, out, offsets, Lists(group_offsets, groups), columns)) return true;
+#endif
   const ColumnRanges ranges(engine, offsets, group_offsets, groups, columns, out.positions.size());
   if (groups * columns > 0 && !ranges.is_whole()) return false;
 

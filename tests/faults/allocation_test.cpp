@@ -2,6 +2,7 @@
 #include <new>
 
 #include <serrate/harness/comparison.hpp>
+#include <serrate/harness/kokkos/backend.hpp>
 #include <serrate/harness/testing/each_kernel.hpp>
 #include <serrate/harness/trials.hpp>
 
@@ -13,9 +14,10 @@ namespace {
 using namespace harness;
 
 /// Kokkos does not survive every failure of the small allocations with which it tracks a block.
-/// Nor, on a GPU, those inside a launch: it aborts, or keeps a slot for which later launches wait.
+/// Nor, in a build for a GPU, those inside a launch, where nvcc's lambdas allocate as they are
+/// copied: it aborts, or keeps a slot for which later launches wait.
 Allocations those_that_may_fail(Space& space, bool warm) {
-  const bool fragile = warm ? space.on_gpu() : space.engine().is_kokkos();
+  const bool fragile = space.engine().is_kokkos() && (!warm || backend::has_gpu());
   return fragile ? Allocations::blocks : Allocations::all;
 }
 

@@ -79,12 +79,12 @@ def test_running_out_of_gpu_memory_is_an_error_that_passes(cuda, run_python):
         import awkward as ak, cupy, serrate
 
         serrate.install()
-        small, size = cupy.zeros(1, "?"), 1 << 46
-        memory = cupy.cuda.UnownedMemory(small.data.ptr, size, small, small.device.id)
+        small, size = cupy.zeros(2, "i8"), 1 << 46  # The output, and then the mask's start.
+        memory = cupy.cuda.UnownedMemory(small[1:].data.ptr, size, small, small.device.id)
         mask = cupy.ndarray(size, "?", cupy.cuda.MemoryPointer(memory, 0))
         find = serrate._extension.cuda().attempt("awkward_ByteMaskedArray_getitem_nextcarry", 0)
         try:
-            find(cupy.zeros(1, "i8"), mask, size, True)
+            find(small[:1], mask, size, True)
         except MemoryError as error:
             print(error)
         lists = ak.to_backend([[3, 1, 2], [], [5, 4]], "cuda")

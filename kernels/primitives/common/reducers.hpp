@@ -4,7 +4,7 @@
 //
 //   bool is_final(State)
 //       True if no further item can change the state, so that the rest need not be read. Such a
-//       reducer's state is a number, and it must not depend on the order of the items.
+//       reducer's state is a number, and depends on neither order nor rank.
 //   State add_bytes(State, std::uint64_t word, std::uint64_t wanted)
 //       For items of a byte whose order does not matter: adds those bytes of `word` whose top bit
 //       is set in `wanted`.

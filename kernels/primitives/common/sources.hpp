@@ -212,9 +212,10 @@ struct Applied {
 
   SERRATE_FUNCTION auto operator()(Index i) const { return domain.apply(function, i); }
 
+  /// It refers to the function: on a host, a copy of one of nvcc's lambdas would allocate.
   [[nodiscard]] SERRATE_FUNCTION auto with_bytes_at(Index first) const {
-    return Applied<decltype(domain.with_bytes_at(0)), Function>{domain.with_bytes_at(first),
-                                                                function};
+    return Applied<decltype(domain.with_bytes_at(0)), const Function&>{domain.with_bytes_at(first),
+                                                                       function};
   }
 };
 

@@ -34,18 +34,34 @@ struct PartsOf<Complex<Real>> {
   }
 };
 
-/// Adds the first `count` of eight bytes.
-template <class Reducer, class State>
-State add_word(const Reducer& reducer, State state, const void* bytes, Index count = 8) {
-  return reducer.add_bytes(state, load_as<std::uint64_t>(bytes),
-                           first_bytes(all_bytes_wanted, count));
+template <class Reducer, class Item>
+concept IgnoresOrder = AddsBytes<Reducer, Item> || StopsEarly<Reducer>;
+
+/// Folds the first `count` of eight items, as one word or in vectors.
+template <class Item, IgnoresOrder<Item> Reducer, class State>
+State fold_eight(const Reducer& reducer, State start, const Item* items, Index count = 8) {
+  static_assert(host_fold_width == 8);
+  if constexpr (AddsBytes<Reducer, Item>) {
+    return reducer.add_bytes(start, load_as<std::uint64_t>(items),
+                             first_bytes(all_bytes_wanted, count));
+  } else {
+    State state = start;
+    SERRATE_UNROLL_BY(1)
+    for (int k = 0; k < 8; ++k) {
+      const State own = reducer.add(start, load(items + k), k);
+      state = reducer.combine(state, blend(k < static_cast<int>(count), own, start));
+    }
+    return state;
+  }
 }
 
-/// Adds eight or more bytes, a word at a time.
+/// Folds eight or more items, eight at a time.
 template <class Reducer, class State, class Item>
-State add_words(const Reducer& reducer, State state, const Item* items, Index size) {
-  state = add_word(reducer, state, items, size % 8);
-  for (Index at = size % 8; at < size; at += 8) state = add_word(reducer, state, items + at);
+State fold_eights(const Reducer& reducer, State start, const Item* items, Index size) {
+  State state = fold_eight(reducer, start, items, size % 8);
+  for (Index at = size % 8; at < size; at += 8) {
+    state = reducer.combine(state, fold_eight(reducer, start, items + at));
+  }
   return state;
 }
 
@@ -91,12 +107,14 @@ State fold_screened(const Reducer& reducer, State state, Window<const Item> item
 
 /// For a reducer that knows better than lanes of its state how to use vectors.
 template <class Item, class Reducer, class State>
-State fold_in_batches(const Reducer& reducer, State state, Window<const Item> items, Range ranks) {
+State fold_in_batches(const Reducer& reducer, State start, Window<const Item> items, Range ranks) {
+  State state = start;
   Index at = ranks.begin;
   for (; at + host_batch_items <= ranks.end; at += host_batch_items) {
     read_ahead(items.data() + at, host_batch_items);
     if constexpr (AddsBytes<Reducer, Item>) {
-      state = add_words(reducer, state, items.data() + at, host_batch_items);
+      state =
+          reducer.combine(state, fold_eights(reducer, start, items.data() + at, host_batch_items));
     } else {
       state = reducer.add_batch(state, items.data() + at);
     }

@@ -10,26 +10,35 @@
 namespace serrate::detail {
 
 /// Gives `take(list, rank, count)` each list of a part, with its `count` items there from `rank`
-/// on. False if the offsets decrease.
-template <class Offsets, class Take>
-bool walk_lists(const MergePath<Offsets>& path, const ListPart& part, const Take& take) {
+/// on. False if the offsets decrease. Before a list, `skip(Range lists)` may itself take some whole
+/// ones, in order and with a tile and a block of items at most, and returns the list after them.
+template <class Offsets, class Take, class Skip>
+bool walk_lists(const MergePath<Offsets>& path, const ListPart& part, const Take& take,
+                const Skip& skip) {
   const Offsets& offsets = path.offsets();
   const Range lists = path.lists_of(part);
   const Index origin = offsets[0];
   const Index end = origin + part.slots.end;
   Index position = origin + part.slots.begin;
-  Index start = offsets[lists.begin];
-  if (start < origin || start > position) return false;
-  Index rank = position - start;
-  for (Index list = lists.begin; list < lists.end; ++list, rank = 0) {
+  if (offsets[lists.begin] < origin || offsets[lists.begin] > position) return false;
+  for (Index list = lists.begin; list < lists.end; ++list) {
+    if (offsets[list] == position && end - position >= host_tile + fill_width) {
+      list = skip(Range{list, lists.end - 1});
+      position = offsets[list];
+    }
+    const Index start = offsets[list];
     const Index stop = offsets[list + 1];
     if (stop < greater(start, position)) return false;
     const Index count = lesser(stop, end) - position;
-    take(list, rank, count);
+    take(list, position - start, count);
     position += count;
-    start = stop;
   }
   return position == end;
+}
+
+template <class Offsets, class Take>
+bool walk_lists(const MergePath<Offsets>& path, const ListPart& part, const Take& take) {
+  return walk_lists(path, part, take, [](Range lists) { return lists.begin; });
 }
 
 /// Collects the items of short lists, each marked with its list, and visits many at once. A list
@@ -99,23 +108,24 @@ void run_fill(HostEngine& engine, const MergePath<Offsets>& path,
 
   const Stores stores = stores_for(engine, fill.outputs, items, Stores::staged);
   const HostEngine::Reporter report = engine.reporter();
-  for_chunks(engine, "fill", fits ? parts.size() : 0,
-             [=, disorder = Fault(&disordered)](Index chunk) {
-               const ListPart part = parts[chunk];
-               typename Appender<Items...>::Target stream(fill.outputs,
-                                                          first_slot + part.slots.begin, stores);
-               Appender appender(stream);
-               const auto append = [&](Index list, Index rank, Index count) {
-                 appender.append(fill.run_of(list), rank, count);
-               };
-               if (!walk_lists(path, part, append)) disorder.raise();
-               if (!appender.has_failed()) return;
-               Index slot = part.slots.begin;
-               walk_lists(path, part, [&](Index list, Index rank, Index count) {
-                 for (Index k = 0; k < count; ++k)
-                   report(slot++, check_of(fill.run_of(list)(rank + k)));
-               });
-             });
+  const auto fill_chunk = [=, disorder = Fault(&disordered)](Index chunk) {
+    const ListPart part = parts[chunk];
+    typename Appender<Items...>::Target stream(fill.outputs, first_slot + part.slots.begin, stores);
+    Appender appender(stream);
+    const auto append = [&](Index list, Index rank, Index count) {
+      appender.append(fill.run_of(list), rank, count);
+    };
+    const auto append_short = [&](Range lists) {
+      return appender.append_short(path.offsets(), lists, fill.run_of);
+    };
+    if (!walk_lists(path, part, append, append_short)) disorder.raise();
+    if (!appender.has_failed()) return;
+    Index slot = part.slots.begin;
+    walk_lists(path, part, [&](Index list, Index rank, Index count) {
+      for (Index k = 0; k < count; ++k) report(slot++, check_of(fill.run_of(list)(rank + k)));
+    });
+  };
+  for_chunks(engine, "fill", fits ? parts.size() : 0, fill_chunk);
 
   if (disordered == 0) return;
   if constexpr (in_order) {

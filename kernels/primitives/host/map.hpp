@@ -46,8 +46,13 @@ Index evaluate_tile(const Applied<Grid<Rows>, Function>& values, Index first, In
   if (is_narrow) size = lesser(size, columns - column);
   for (Index at = 0; at < size; ++row, column = 0) {
     const Index run = lesser(columns - column, size - at);
-    SERRATE_INDEPENDENT
-    for (Index k = 0; k < run; ++k) sink(at + k, rows.call(values.function, row, row, column + k));
+    const auto take_row = [&](const auto&... items) {
+      SERRATE_INDEPENDENT
+      for (Index k = 0; k < run; ++k) {
+        sink(at + k, result_of(values.function, row, column + k, items...));
+      }
+    };
+    rows.call(take_row, row);
     at += run;
   }
   return size;
@@ -124,6 +129,16 @@ void run_map(HostEngine& engine, Index count, const Values& values, Outputs<> ou
       begin += size;
     }
     run_in_order(report, values, begin, end, outputs);
+  });
+}
+
+/// The C library stores one byte many times without reading the lines first.
+template <class T>
+requires(sizeof(T) == 1) void run_map(HostEngine& engine, Index count,
+                                      const Applied<Over<Copies<T>>, Itself>& values,
+                                      const Outputs<T>& outputs) {
+  for_ranges(engine, "map", count, 1, [=](Index begin, Index end) {
+    std::fill(outputs.first.data() + begin, outputs.first.data() + end, values(0));
   });
 }
 

@@ -10,47 +10,29 @@
 
 namespace serrate::detail {
 
-/// For a reducer to which order does not matter: adds the first `count` of `host_fold_width` items,
-/// in vectors.
-template <class Reducer, class State, class Item>
-State add_opening(const Reducer& reducer, State start, const Item* items, Index count) {
-  static_assert(host_fold_width == sizeof(std::uint64_t));
-  if constexpr (AddsBytes<Reducer, Item>) {
-    return add_word(reducer, start, items, count);
-  } else {
-    State state = start;
-    SERRATE_UNROLL_BY(1)
-    for (int k = 0; k < host_fold_width; ++k) {
-      const State own = reducer.add(start, load(items + k), k);
-      state = reducer.combine(state, blend(k < static_cast<int>(count), own, start));
-    }
-    return state;
-  }
-}
-
 /// Folds a list that is short or, if its first few items decide the result, of any length. False
 /// for any other.
 template <class Item, class Reducer>
 bool fold_if_short(const Reducer& reducer, Window<const Item> items, Index list, Range range) {
   auto state = reducer.start(list);
-  int rank = 0;
+  const bool has_eight = items.size() >= host_fold_width;
   if constexpr (StopsEarly<Reducer>) {
-    if (items.size() >= host_fold_width) {
-      state = add_opening(reducer, state, items.data(), host_fold_width);
-      rank = host_fold_width;
+    const auto opening = has_eight ? fold_eight(reducer, state, items.data()) : state;
+    if (reducer.is_final(opening)) {
+      reducer.finish(opening, list, range);
+      return true;
     }
   }
-  if (!is_final(reducer, state)) {
-    if (items.size() > short_list_limit) return false;
-    read_ahead(items.data(), items.size());
-    if constexpr (AddsBytes<Reducer, Item>) {
-      if (items.size() - rank >= 8) {
-        state = add_words(reducer, state, items.data() + rank, items.size() - rank);
-        rank = short_list_limit;
-      }
+  if (items.size() > short_list_limit) return false;
+  read_ahead(items.data(), items.size());
+  int rank = 0;
+  if constexpr (IgnoresOrder<Reducer, Item>) {
+    if (has_eight) {
+      state = fold_eights(reducer, state, items.data(), items.size());
+      rank = short_list_limit;
     }
-    for (; rank < items.size(); ++rank) state = add_item(reducer, state, items[rank], rank);
   }
+  for (; rank < items.size(); ++rank) state = add_item(reducer, state, items[rank], rank);
   reducer.finish(state, list, range);
   return true;
 }
@@ -102,8 +84,8 @@ void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const
     prefetch(lists, list, 1);
     const Item* const first = items.data() + own.start;
     read_ahead(first, 1);
-    if constexpr (AddsBytes<Reducer, Item> || StopsEarly<Reducer>) {
-      reducer.finish(add_opening(reducer, reducer.start(list), first, own.size), list, own.range());
+    if constexpr (IgnoresOrder<Reducer, Item>) {
+      reducer.finish(fold_eight(reducer, reducer.start(list), first, own.size), list, own.range());
     } else {
       std::array<typename Reducer::State, host_fold_width + 1> states;
       states[0] = reducer.start(list);

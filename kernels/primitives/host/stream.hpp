@@ -61,6 +61,9 @@ struct TileSlot<T> {
 template <class... Items>
 struct Tiles {
   void store(Index /*k*/, Together<> /*values*/) const {}
+
+  template <class Values>
+  void store_block(Index /*at*/, const Values& /*values*/) const {}
 };
 
 template <class Item, class... Others>
@@ -72,6 +75,15 @@ struct Tiles<Item, Others...> {
   void store(Index k, const Values& values) const {
     first[k] = TileSlot<Item>::from(values.first);
     others.store(k, values.others);
+  }
+
+  /// Stores `values(k)` for `fill_width` slots. Each output has a loop, since their widths differ.
+  template <class Values>
+  void store_block(Index at, const Values& values) const {
+    SERRATE_INDEPENDENT
+    SERRATE_UNROLL_BY(1)
+    for (Index k = 0; k < fill_width; ++k) first[at + k] = TileSlot<Item>::from(values(k).first);
+    others.store_block(at, [&](Index k) { return values(k).others; });
   }
 };
 
@@ -167,20 +179,45 @@ class Appender {
   /// The same for at most `fill_width` values.
   template <class Run>
   void append_block(const Run& run, Index rank, Index count) {
-    SERRATE_INDEPENDENT
-    SERRATE_UNROLL_BY(1)
-    for (Index k = 0; k < fill_width; ++k) {
-      const auto result = run(rank + k);
-      tiles_.store(staged_ + k, values_of(result));
-      failures_ |= Index{check_of(result).failed()} & Index{k < count};
+    stage(run, rank, count);
+    flush_if_full();
+  }
+
+  /// Appends the whole runs of some first lists, all of them short, and returns the list after
+  /// them. That is a tile and a block at most. Its loop makes no call, and so stays in registers.
+  template <class Offsets, class RunOf>
+  Index append_short(const Offsets& offsets, Range lists, const RunOf& run_of) {
+    Index list = lists.begin;
+    for (Index start = offsets[list]; list < lists.end && staged_ < host_tile; ++list) {
+      const Index stop = offsets[list + 1];
+      const Index count = wrapping_subtract(stop, start);
+      if (stop < start || !is_below(count, fill_width + 1)) break;
+      stage(run_of(list), 0, count);
+      start = stop;
     }
+    flush_if_full();
+    return list;
+  }
+
+ private:
+  template <class Run>
+  void stage(const Run& run, Index rank, Index count) {
+    Index failures = 0;
+    tiles_.store_block(staged_, [&](Index k) {
+      const auto result = run(rank + k);
+      failures |= Index{check_of(result).failed()} & Index{k < count};
+      return values_of(result);
+    });
+    failures_ |= failures;
     staged_ += count;
+  }
+
+  void flush_if_full() {
     if (staged_ < host_tile) return;
     stream_.put(staged_);
     flushed_ += std::exchange(staged_, 0);
   }
 
- private:
   Target& stream_;
   Tiles<Items...> tiles_;
   Index flushed_ = 0;
