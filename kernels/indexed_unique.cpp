@@ -20,6 +20,7 @@ template <OffsetType Offset>
 struct ItemsFrom {
   const Offset* first;
 
+  [[nodiscard]] const Offset* items_read() const { return first; }
   SERRATE_FUNCTION Index operator()(Index rank) const { return load(first + rank); }
 };
 

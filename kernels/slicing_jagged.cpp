@@ -21,6 +21,8 @@ struct Picks {
   Index i;
   ListBounds list;
 
+  [[nodiscard]] const Index* items_read() const { return index.data(); }
+
   SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
     const Index at = k < index.size() ? index[k] : 0;
     const Index rank = from_end_if_negative(at, list.wide_size());

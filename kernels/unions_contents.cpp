@@ -26,6 +26,23 @@ Selection select_tag(Engine& engine, Window<const Tag> tags, Index wanted, const
   return select(engine, over(has_tag.wanted == wanted ? none : 0, tags), has_tag, emit, spans...);
 }
 
+/// Gives an element another tag, and an index from another base.
+template <class Offset>
+struct MoveElement {
+  Out<ByteTag> new_tags;
+  Out<Index> new_index;
+  Window<const Offset> index;
+  Index new_tag;
+  Index base;
+
+  [[nodiscard]] const Offset* items_read() const { return index.data(); }
+
+  SERRATE_FUNCTION void operator()(Index i, Index /*slot*/) const {
+    new_index.store(i, wrapping_add(index[i], base));
+    new_tags.store(i, new_tag);
+  }
+};
+
 /// The run of a list's positions, each with the tag of the list.
 struct TaggedPositions {
   Index start;
@@ -78,10 +95,7 @@ void simplify_one(Engine& engine, Out<ByteTag> new_tags, Out<Index> new_index, I
                   In<Offset> index, Index new_tag, Index wanted, Index length, Index base) {
   if (!fits_in<ByteTag>(new_tag)) return engine.fail(Error::tag_overflow);
   length = within(length, tags, index);
-  const auto move = SERRATE_LAMBDA(Index i, Index /*slot*/) {
-    new_index.store(i, wrapping_add(index[i], base));
-    new_tags.store(i, new_tag);
-  };
+  const MoveElement<Offset> move{new_tags, new_index, index.subspan(0, length), new_tag, base};
   select_tag(engine, tags.subspan(0, length), wanted, move);
 }
 SERRATE_COMPILE(simplify_one, SERRATE_TAG_AND_INDEX)

@@ -53,6 +53,7 @@ template <OffsetType Offset>
 struct KeptItem {
   Window<const Offset> items;
 
+  [[nodiscard]] const Offset* items_read() const { return items.data(); }
   SERRATE_FUNCTION Index operator()(Index i, Index /*slot*/) const { return items[i]; }
 };
 

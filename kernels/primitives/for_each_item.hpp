@@ -7,7 +7,8 @@
 //
 // The second stores `run_of(list)(rank)` at each item's slot, as a map does, and is several times
 // faster on the host. A run, such as `Progression`, may be asked for up to `fill_width` ranks
-// beyond the end of its list; those results are dropped. It may be checked.
+// beyond the end of its list; those results are dropped. It may be checked. One that reads
+// consecutive items is faster if its `items_read()` gives the address of the first.
 //
 //   // Offsets [0, 2, 5] and starts [10, 20] give carry = [10, 11, 20, 21, 22].
 //   const auto positions = SERRATE_LAMBDA(Index list) { return Progression{starts[list], 1}; };

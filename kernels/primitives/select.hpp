@@ -4,7 +4,8 @@
 // Finds the `i` for which `keep(i, items...)` is true. It runs once for each, and may be checked.
 // The kept items have slots from 0 on, in order. `emit(i, slot)` runs for each, and what it returns
 // is stored at `slot`, as in a map. The `Selection` says for any position how many were kept before
-// it, and lasts as scratch does.
+// it, and lasts as scratch does. An `emit` that reads item `i` of a buffer is faster if its
+// `items_read()` gives the address of that buffer.
 //
 //   // Index [4, -1, 7] gives carry = [4, 7], and next = [0, -1, 1].
 //   const auto is_present = SERRATE_LAMBDA(Index /*i*/, Index item) { return item >= 0; };

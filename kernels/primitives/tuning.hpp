@@ -143,6 +143,9 @@ inline constexpr Index host_fold_width_state = 16;
 /// such a list costs a warp.
 inline constexpr int gpu_opening_items = 16;
 
+/// While first items decide their lists, the host asks for that of the list so many ahead.
+inline constexpr Index host_decided_lookahead = 128;
+
 /// Lists that the host folds side by side at once: enough for the longer ones among them to fill
 /// vectors. They are read out of order, so the items so far ahead are asked for.
 inline constexpr Index host_lane_lists = 256;

@@ -85,7 +85,7 @@ void store_code_points(HostEngine& engine, CodePointTable<Offset> table) {
       outputs_of(Out<Word>(table.slots.data(), table.slots.size(), engine.fault()));
   const Stores stores = stores_for(engine, outputs, table.slots.size(), Stores::direct);
   for_ranges(engine, "rows", table.slots.size(), 1, [=](Index begin, Index end) {
-    Stream<code_point_tile, Word> stream(outputs, begin, stores);
+    Stream<code_point_tile, Word> stream(outputs, {begin, end}, stores);
     TableCut from = table.cut_at(begin);
     for (Index slot = begin; slot < end; slot += code_point_tile) {
       const Index size = lesser(end - slot, code_point_tile);

@@ -106,11 +106,12 @@ void run_fill(HostEngine& engine, const MergePath<Offsets>& path,
   const bool fits = parts.size() > 0 && (items == 0 || is_below(first_slot, room - items + 1));
   int disordered = fits ? 0 : 1;
 
-  const Stores stores = stores_for(engine, fill.outputs, items, Stores::staged);
+  const Stores stores = stores_for(engine, fill.outputs, items, Stores::direct);
   const HostEngine::Reporter report = engine.reporter();
   const auto fill_chunk = [=, disorder = Fault(&disordered)](Index chunk) {
     const ListPart part = parts[chunk];
-    typename Appender<Items...>::Target stream(fill.outputs, first_slot + part.slots.begin, stores);
+    const Range slots{first_slot + part.slots.begin, first_slot + part.slots.end};
+    typename Appender<Items...>::Target stream(fill.outputs, slots, stores);
     Appender appender(stream);
     const auto append = [&](Index list, Index rank, Index count) {
       appender.append(fill.run_of(list), rank, count);

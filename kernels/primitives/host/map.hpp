@@ -95,7 +95,7 @@ void run_map(HostEngine& engine, Index count, const Values& values,
       stores_for(engine, outputs, count, has_checks ? Stores::staged : Stores::direct);
   for_ranges(engine, "map", count, 1, [=](Index begin, Index end) {
     {
-      Stream<tile, Items...> stream(outputs, begin, stores);
+      Stream<tile, Items...> stream(outputs, {begin, end}, stores);
       while (begin < end) {
         const Tiles<Items...> tiles = stream.tiles();
         std::conditional_t<tile == host_tile, Index, Byte> failures = 0;

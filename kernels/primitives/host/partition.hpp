@@ -35,7 +35,7 @@ void run_partition(HostEngine& engine, Index count, const Keys& keys, Out<Rank> 
 
   starts[0] = {};
   for_chunks(engine, "keys", chunks - 1, [=](Index chunk) {
-    Stream<host_tile> nowhere({}, 0, Stores::direct);
+    Stream<host_tile> nowhere({}, {}, Stores::direct);
     starts[chunk + 1] = count_chunk(chunk, {}, nowhere, [](Rank /*rank*/) { return together(); });
   });
   for (Index chunk = 2; chunk < chunks; ++chunk) {
@@ -45,7 +45,7 @@ void run_partition(HostEngine& engine, Index count, const Keys& keys, Out<Rank> 
   const Outputs<Rank> outputs = outputs_of(ranks);
   const Stores stores = stores_for(engine, outputs, count, Stores::direct);
   for_chunks(engine, "ranks", chunks, [=](Index chunk) {
-    Stream<host_tile, Rank> stream(outputs, chunk_of(count, chunks, chunk).begin, stores);
+    Stream<host_tile, Rank> stream(outputs, chunk_of(count, chunks, chunk), stores);
     const Counts seen =
         count_chunk(chunk, starts[chunk], stream, [](Rank rank) { return together(rank); });
     for (Index key = 0; chunk == chunks - 1 && key < totals.size(); ++key) {

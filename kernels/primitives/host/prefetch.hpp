@@ -55,13 +55,13 @@ template <class Offset>
 }
 
 /// Asks for the targets of the next tile: each if a sample of them is scattered, and else the
-/// memory that follows them.
+/// memory that follows them, in one stretch or in several, as after a concatenation.
 template <class T, class Position>
 [[gnu::always_inline]] inline void prefetch(const PositionsIn<T, Position>& source, Index first,
                                             Index size) {
   constexpr Index samples = 8;
   const Index begin = first + size;
-  if (size < samples || begin + size > source.size()) return;
+  if (size < 2 * samples || begin + size > source.size()) return;
   read_ahead(source.positions.data() + first, size);
   const auto pick = [&](Index k) {
     const Index at = source[begin + k];
@@ -69,14 +69,22 @@ template <class T, class Position>
   };
   Index highest = 0;
   std::uint64_t below_lowest = UINT64_MAX;  // Missing picks count as 0, and so are left out.
+  Index consecutive = 0;
   for (Index k = 0; k < samples; ++k) {
     const Index sample = pick(k * (size / samples));
+    consecutive += Index{pick(k * (size / samples) + 1) == sample + 1};
     highest = greater(highest, sample);
     below_lowest = lesser(below_lowest, static_cast<std::uint64_t>(sample - 1));
   }
   const Index spread = highest - static_cast<Index>(below_lowest);
   if (spread * Index{sizeof(T)} < size * host_scattered_bytes) {
     return read_ahead(source.target.data() + highest, spread + spread / 4);
+  }
+  if (2 * consecutive > samples) {
+    for (Index k = 0; k < size; k += size / samples) {
+      read_ahead(source.target.data() + pick(k), size / samples);
+    }
+    return;
   }
   if (shuns_bursts() && spread * Index{sizeof(T)} < size * cache_line_bytes) return;
   for (Index k = 0; k < size; ++k) ask_for(source.target.data() + pick(k));

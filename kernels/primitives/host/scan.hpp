@@ -52,7 +52,7 @@ void run_scan(HostEngine& engine, Index count, const Values& values, const Emit&
       before = Operator::combine(before, totals[earlier]);
     }
     const Range own = chunk_of(count, chunks, chunk);
-    Stream<host_tile, Items...> stream(outputs, own.begin, stores);
+    Stream<host_tile, Items...> stream(outputs, own, stores);
     for (Index first = own.begin; first < own.end; first += host_tile) {
       std::array<State, host_tile> tile;
       const auto note = [&](Index k, const auto& value) { tile[k] = value; };

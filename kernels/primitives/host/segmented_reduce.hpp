@@ -97,6 +97,27 @@ void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const
   }
 }
 
+/// Finishes the lists of a chunk for as long as their first items decide them, and returns the
+/// list after those.
+template <class Segments, class Item, class Reducer>
+Index fold_decided(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer) {
+  // The processor cannot foresee first items that lie lines apart.
+  const bool are_apart = items.size() / lists.size() * Index{sizeof(Item)} >= cache_line_bytes;
+  for (Index list = chunk.begin; list < chunk.end; ++list) {
+    const Range own = lists[list].range();
+    if (!items.has(own.begin) || own.end > items.size()) return list;
+    if (are_apart) {
+      const Index later = lists[lesser(list + host_decided_lookahead, chunk.end - 1)].start;
+      ask_for(items.data() + (items.has(later) ? later : 0));
+    }
+    const auto start = reducer.start(list);
+    const auto first = reducer.add(start, load(items.data() + own.begin), 0);
+    if (!reducer.is_final(first) && own.end > own.begin + 1) return list;
+    reducer.finish(blend(own.end > own.begin, first, start), list, own);
+  }
+  return chunk.end;
+}
+
 /// Runs `fold(list)` for the lists of a chunk; for short ones in order of length.
 template <class Segments, class Fold>
 void fold_by_length(const Segments& lists, Range chunk, const Fold& fold) {
@@ -120,21 +141,26 @@ void run_folds(HostEngine& engine, Segments lists, In<Item> items, OnShort on_sh
     if (!chunks.defer(list, own.size())) fold_host_list(on_long, own, list, bounds.range());
   };
   const auto fold_chunk = [=](Index chunk) {
-    if constexpr (sizeof(State) <= host_fold_width_state && !IsCostly<OnShort>) {
+    if constexpr (StopsEarly<OnShort>) {
+      for (Range rest = chunks.lists(chunk); rest.begin < rest.end;) {
+        const Index open = fold_decided(lists, items, rest, on_short);
+        rest.begin = lesser(open + host_batch_lists, rest.end);
+        fold_fixed_widths(lists, items, {open, rest.begin}, on_short, fold);
+      }
+    } else if constexpr (sizeof(State) <= host_fold_width_state && !IsCostly<OnShort>) {
       fold_fixed_widths(lists, items, chunks.lists(chunk), on_short, fold);
     } else {
       fold_by_length(lists, chunks.lists(chunk), fold);
     }
   };
-  if constexpr (FoldsInLanes<OnShort, Item> && !IsCostly<OnShort>) {
+  if constexpr (FoldsInLanes<OnShort, Item> && !IsCostly<OnShort> && !StopsEarly<OnShort>) {
     // A vector holds only four wide states, which on very short lists does not repay the gathering,
     // unless an item takes as much work as in the reducers that have `add_if`.
     constexpr bool is_wide = std::is_arithmetic_v<Item> && std::is_arithmetic_v<State> &&
                              sizeof(State) == sizeof(Index) && !AddsIf<OnShort>;
     const bool very_short = items.size() / host_short_mean < lists.size();
     for_chunks(engine, "fold", chunks.count(), fold_chunk, [=](Index chunk) {
-      // Lanes read every item of a list.
-      if (very_short ? is_wide : StopsEarly<OnShort>) return fold_chunk(chunk);
+      if (very_short && is_wide) return fold_chunk(chunk);
       fold_lanes(lists, items, chunks.lists(chunk), on_short, fold);
     });
   } else {

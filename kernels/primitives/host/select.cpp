@@ -65,7 +65,7 @@ void run_slots(HostEngine& engine, const Selection& kept, Out<T> slots, Lists<In
   const Outputs<T> outputs = outputs_of(slots);
   const Stores stores = stores_for(engine, outputs, count, Stores::direct);
   for_ranges(engine, "slots", count, 1, [=](Index begin, Index end) {
-    Stream<word_bits, T> stream(outputs, origin + begin, stores);
+    Stream<word_bits, T> stream(outputs, {origin + begin, origin + end}, stores);
     for (Index at = origin + begin; at < origin + end;) {
       const Index size = lesser(word_bits - at % word_bits, origin + end - at);
       const Tiles<T> tiles = stream.tiles();

@@ -39,7 +39,7 @@ template <class FlagsOf, class Emit, class... Items>
 void emit_kept(Range words, Index slot, const FlagsOf& flags_of, const Emit& emit,
                const Outputs<Items...>& outputs, Stores stores) {
   constexpr Index room = host_select_words * Selection::word_bits;
-  Stream<room, Items...> stream(outputs, slot, stores);
+  Stream<room, Items...> stream(outputs, {slot, none}, stores);
   alignas(page_bytes) std::array<std::int32_t, room> places;
   for (Index first = words.begin; first < words.end; first += host_select_words) {
     Index size = 0;
@@ -47,6 +47,10 @@ void emit_kept(Range words, Index slot, const FlagsOf& flags_of, const Emit& emi
       const std::uint64_t bits = flags_of(first + word, slot + size);
       list_set_bits(bits, static_cast<std::int32_t>(word * Selection::word_bits), &places[size]);
       size += count_bits(bits);
+    }
+    if constexpr (requires { emit.items_read(); }) {
+      const bool is_dense = size * cache_line_bytes >= room * Index{sizeof(*emit.items_read())};
+      if (is_dense) read_ahead(emit.items_read() + first * Selection::word_bits, room);
     }
     const Tiles<Items...> tiles = stream.tiles();
     SERRATE_INDEPENDENT

@@ -42,12 +42,12 @@ void run_select_ranks(HostEngine& engine, Window<const Index> offsets, In<std::i
   const Window<const ListPart> parts = cut_into_chunks(engine, MergePath(offsets, covered.size()));
   int disordered = parts.size() == 0 ? 1 : 0;
   const auto outputs = outputs_of(Out<Index>(ranks.data(), ranks.size(), engine.fault()));
-  const Stores stores = stores_for(engine, outputs, ranks.size(), Stores::staged);
+  const Stores stores = stores_for(engine, outputs, ranks.size(), Stores::direct);
   for_chunks(engine, "select", parts.size(), [=, disorder = Fault(&disordered)](Index chunk) {
     const ListPart part = parts[chunk];
     const Index origin = offsets[0];
     const Index first_slot = kept.before(part.slots.begin);
-    Appender<Index>::Target stream(outputs, first_slot, stores);
+    Appender<Index>::Target stream(outputs, {first_slot, kept.before(part.slots.end)}, stores);
     Appender own(stream);
     Index at = part.slots.begin;
     Index start = wrapping_subtract(offsets[greater(part.heads.begin - 1, 0)], origin);

@@ -1,5 +1,7 @@
 #include <serrate/kernels/primitives/host/stream.hpp>
 
+#include <sys/mman.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -27,6 +29,17 @@ SERRATE_VECTOR_CODE void store_line(std::byte* to, const std::byte* from) {
 }
 
 }  // namespace
+
+bool streaming_pays([[maybe_unused]] const void* address) {
+#if defined(__x86_64__) && defined(__linux__)
+  const auto* const byte = static_cast<const char*>(address);
+  const char* const page = byte - reinterpret_cast<std::uintptr_t>(byte) % page_bytes;
+  unsigned char is_resident = 0;
+  return mincore(const_cast<char*>(page), 1, &is_resident) == 0 && (is_resident & 1U) != 0;
+#else
+  return false;  // On Arm, Highway's streaming store is an ordinary one.
+#endif
+}
 
 SERRATE_VECTOR_CODE void stream_lines(void* out, Index done, void* stage, Index bytes) {
   auto* const to = static_cast<std::byte*>(out);

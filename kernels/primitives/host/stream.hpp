@@ -24,23 +24,26 @@ void close_lines(void* out, Index done, const void* stage);
 /// It asks for the lines that later copies will need, among the `room` bytes at `to`.
 void copy_forwards(void* to, const void* from, Index bytes, Index room);
 
-// Elsewhere Highway's streaming store is an ordinary one, which would not repay the stage.
-#ifdef __x86_64__
-inline constexpr bool has_streaming_stores = true;
-#else
-inline constexpr bool has_streaming_stores = false;
-#endif
+/// Whether `stream_lines` is the faster way to write a large output that has this address. It is
+/// not for fresh memory, as NumPy gives it: the system clears each page into the cache.
+bool streaming_pays(const void* address);
 
 enum class Stores : std::uint8_t { direct, staged, past_the_cache };
 
-/// How to write `count` slots. `usual` is `direct` only if no tile has surplus or failing slots.
+/// How to write `count` slots. `usual` is `direct` only if no slot that a tile fills may have to
+/// stay as it was.
 template <class... Items>
 Stores stores_for(HostEngine& engine, const Outputs<Items...>& outputs, Index count, Stores usual) {
-  const Index bytes = lesser(count, outputs.room()) * (Index{sizeof(Items)} + ... + 0);
+  const Index slots = lesser(count, outputs.room());
+  const Index bytes = slots * (Index{sizeof(Items)} + ... + 0);
   const bool is_large = bytes / host_bypass_bytes_per_grain >= engine.tuning().host_grain;
-  const bool can_stream = has_streaming_stores && engine.use_vectors();
-  if (is_large && can_stream && !outputs.in_place) return Stores::past_the_cache;
-  return count > outputs.room() ? Stores::staged : usual;
+  if constexpr (sizeof...(Items) > 0) {
+    if (is_large && !outputs.in_place && engine.use_vectors() &&
+        streaming_pays(outputs.first.data() + slots / 2)) {
+      return Stores::past_the_cache;
+    }
+  }
+  return usual;
 }
 
 /// What a tile of `T` holds. An integer gets a type of its own, so that the compiler knows a store
@@ -91,7 +94,7 @@ struct Tiles<Item, Others...> {
 template <Index room, class... Items>
 class Stream {
  public:
-  Stream(const Outputs<>& /*outputs*/, Index /*first*/, Stores /*stores*/) {}
+  Stream(const Outputs<>& /*outputs*/, Range /*slots*/, Stores /*stores*/) {}
 
   Tiles<> tiles() { return {}; }
   void put(Index /*count*/) {}
@@ -100,12 +103,12 @@ class Stream {
 template <Index room, class Item, class... Others>
 class Stream<room, Item, Others...> {
  public:
-  /// Writes from slot `first` on, and drops what an output has no room for.
-  Stream(const Outputs<Item, Others...>& outputs, Index first, Stores stores)
-      : out_(outputs.first.from(first).data()),
-        size_(outputs.first.from(first).size()),
+  /// Drops what lies beyond `slots`, or beyond the end of an output.
+  Stream(const Outputs<Item, Others...>& outputs, Range slots, Stores stores)
+      : out_(outputs.first.from(slots.begin).data()),
+        size_(lesser(outputs.first.from(slots.begin).size(), distance(slots.begin, slots.end))),
         stores_(stores),
-        others_(outputs.others, first, stores) {}
+        others_(outputs.others, slots, stores) {}
 
   ~Stream() {
     if (stores_ == Stores::past_the_cache) close_lines(out_, done_ * bytes, stage());
@@ -115,8 +118,7 @@ class Stream<room, Item, Others...> {
   Stream& operator=(const Stream&) = delete;
 
   Tiles<Item, Others...> tiles() {
-    return {stores_ == Stores::direct ? reinterpret_cast<Slot*>(out_ + done_) : stage(),
-            others_.tiles()};
+    return {is_direct() ? reinterpret_cast<Slot*>(out_ + done_) : stage(), others_.tiles()};
   }
 
   /// Appends the first `count` slots of the tiles.
@@ -126,7 +128,7 @@ class Stream<room, Item, Others...> {
     if (count == 0) return;
     if (stores_ == Stores::past_the_cache) {
       stream_lines(out_, done_ * bytes, stage(), count * bytes);
-    } else if (stores_ == Stores::staged) {
+    } else if (!is_direct()) {
       copy_forwards(out_ + done_, stage(), count * bytes, (size_ - done_) * bytes);
     } else if (size_ * bytes > host_cached_bytes) {
       read_tile_ahead(out_ + done_, count);
@@ -139,6 +141,9 @@ class Stream<room, Item, Others...> {
   static constexpr Index bytes = sizeof(Item);
   static constexpr Index margin = divide_up(cache_line_bytes, bytes);
 
+  [[nodiscard]] bool is_direct() const {
+    return stores_ == Stores::direct && size_ - done_ >= room;
+  }
   Slot* stage() { return stage_.data() + margin; }
 
   alignas(page_bytes) std::array<Slot, margin + room> stage_;
@@ -157,7 +162,7 @@ class Appender {
  public:
   using Target = Stream<host_tile + fill_width, Items...>;
 
-  /// The stream must not store directly.
+  /// If the stream stores directly, all of its slots must be appended.
   explicit Appender(Target& stream) : stream_(stream), tiles_(stream.tiles()) {}
   ~Appender() { stream_.put(staged_); }
   Appender(const Appender&) = delete;
@@ -202,6 +207,7 @@ class Appender {
  private:
   template <class Run>
   void stage(const Run& run, Index rank, Index count) {
+    if constexpr (requires { run.items_read(); }) read_ahead(run.items_read() + rank, 1);
     Index failures = 0;
     tiles_.store_block(staged_, [&](Index k) {
       const auto result = run(rank + k);
@@ -215,6 +221,7 @@ class Appender {
   void flush_if_full() {
     if (staged_ < host_tile) return;
     stream_.put(staged_);
+    tiles_ = stream_.tiles();
     flushed_ += std::exchange(staged_, 0);
   }
 
