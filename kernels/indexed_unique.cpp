@@ -1,5 +1,6 @@
 #include <serrate/kernels/indexed_unique.hpp>
 
+#include <serrate/kernels/common/adjoining.hpp>
 #include <serrate/kernels/common/missing.hpp>
 
 namespace serrate::detail::indexed_array {
@@ -44,9 +45,14 @@ template <class Engine, OffsetType Offset>
 void ranges_carry_next(Engine& engine, In<Offset> index, In<Index> starts, In<Index> stops,
                        Index lists, Out<Index> carry) {
   const Lists ranges(starts, stops, lists);
+  const KeptItem<Offset> item{first_items(index, index.size())};
+  if (are_known_to_adjoin(engine, ranges, index.size())) {
+    const KeepCovered<IsPresent> is_wanted{ranges.joined(), {}};
+    select(engine, over(index), is_wanted, item, carry);
+    return;
+  }
   const Out<Offset> packed = engine.template scratch<Offset>(index.size() + fill_width);
-  const Selection present = select(engine, over(index), IsPresent{},
-                                   KeptItem<Offset>{first_items(index, index.size())}, packed);
+  const Selection present = select(engine, over(index), IsPresent{}, item, packed);
   const In<Index> offsets =
       running_offsets(engine, over(ranges), KeptInRange{present, engine.fault()});
   const auto items = SERRATE_LAMBDA(Index i) {

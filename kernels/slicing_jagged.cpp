@@ -21,7 +21,7 @@ struct Picks {
   Index i;
   ListBounds list;
 
-  [[nodiscard]] const Index* items_read() const { return index.data(); }
+  [[nodiscard, maybe_unused]] const Index* items_read() const { return index.data(); }
 
   SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
     const Index at = k < index.size() ? index[k] : 0;

@@ -22,7 +22,7 @@ class OpenMpSpace final : public Space {
     return numpy_array(object);
   }
 
-  Status run(const Call& call) override { return call.run_on(engine_); }
+  Status run(const CheckedCall& call) override { return call.run_on(engine_); }
 
  private:
   KokkosThreads<Kokkos::OpenMP> threads_{Kokkos::OpenMP()};
@@ -42,7 +42,7 @@ nb::list generate(const char* name, std::size_t signature, std::uint64_t seed, I
   recipe.faults = kernel.errors.empty() ? 0 : faults;
   if (!variants.empty()) recipe.variant = variants[random.below(harness::count_of(variants))];
 
-  const harness::Call call =
+  const harness::CheckedCall call =
       harness::generate(kernel, kernel.specialisations.at(signature), recipe);
   nb::list values;
   for (const harness::Value& value : call.values) {
