@@ -66,7 +66,12 @@ void getitem_jagged_apply(Engine& engine, Out<Index> offsets, Out<Index> carry,
 
   // A bad list counts as endless. So the items fit, or else the call fails, and each list can
   // afford to search its own indices: an earlier bad one would beat the bad list.
+  const Index usual_stop = lesser(index_size, index.size());
   const auto size = SERRATE_LAMBDA(Index i, ListBounds slice, ListBounds list) {
+    // Empty lists come at random, so only an unusual list is asked whether it is one.
+    const bool is_usual = (slice.start >= 0) & !slice.is_reversed() & (slice.stop <= usual_stop) &
+                          !list.is_reversed() & (list.stop <= content_size);
+    if (is_usual) return slice.size;
     const bool leaves_index = slice.overruns(index.size()) || (slice.start < 0 && slice.size != 0);
     return check_slice(i, slice, index_size, list, content_size).failed() || leaves_index
                ? none

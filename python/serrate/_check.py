@@ -90,11 +90,14 @@ def compare(
 
 
 def same(ours: Any, theirs: Any) -> bool:
-    """Whether two layouts, indices, arrays or scalars have the same classes and the same bits."""
+    """Whether two arrays, layouts, indices or scalars have the same classes and the same bits."""
     if ours is theirs:
         return True
     if type(ours) is not type(theirs):
         return False
+    if isinstance(ours, ak.Array):
+        has_same_context = ours.behavior == theirs.behavior and ours.attrs == theirs.attrs
+        return has_same_context and same(ours.layout, theirs.layout)
     if isinstance(ours, ak.contents.Content | ak.index.Index):
         left, right = _fields(ours), _fields(theirs)
         return left.keys() == right.keys() and all(same(left[name], right[name]) for name in left)

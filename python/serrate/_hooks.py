@@ -167,6 +167,7 @@ _FOR_CPU_TOO = (
         "30e598d260b4",
         ("contents:ListOffsetArray._getitem", _MASKING, "contents:ListArray._getitem_next_jagged"),
     ),
+    Hook("operations:ak_concatenate._impl", _trying(_shortcuts.concatenate), "3a0e2b4daacc"),
     Hook("_nplikes.numpy:Numpy.array_equal", _trying(_shortcuts.array_equal), "c98761259786"),
     Hook("_nplikes.numpy:Numpy.nonzero", _trying(_shortcuts.nonzero), "3538726dd4c5"),
     Hook("_nplikes.numpy:Numpy.repeat", _trying(_shortcuts.repeat), "a0f79fa2b403"),

@@ -40,6 +40,7 @@ class Operations:
             }
 
         self._gather, self._choose = by_type("gather"), by_type("choose")
+        self._gather_joined = by_type("gather_joined")
         self._equal = by_type("check_equal", 1)
         self._bits_by_size = {dtype.itemsize: dtype for dtype in self._gather}
         # The first specialisation of each has int64 throughout.
@@ -49,6 +50,8 @@ class Operations:
         self._count_missing = module.counter("awkward_ByteMaskedArray_numnull", 0)
         self._find_present = module.attempt("awkward_ByteMaskedArray_getitem_nextcarry", 0)
         self._mask_lists = module.attempt("mask_lists", 0)
+        self._check_offsets = module.attempt("check_offsets", 0)
+        self._join_lists = module.attempt("join_lists", 0)
         self._offsets_of_counts = module.counter("offsets_of_counts", 0)
         self._repeat = module.attempt("repeat", 0)
 
@@ -121,6 +124,31 @@ class Operations:
         new_offsets, positions = self.library.empty(size, _INT64), self.library.empty(count, _INT64)
         done = self._mask_lists(positions, new_offsets, mask, mask.size, self._wide(offsets), size)
         return (new_offsets, positions) if done else None
+
+    def join_lists(
+        self, left_offsets: Array, left: Array, right_offsets: Array, right: Array
+    ) -> tuple[Array, Array] | None:
+        """The offsets and items of each left list followed by the right one, if all are valid."""
+        if not (self._is_long(left) and self._is_flat(right)) or left.dtype != right.dtype:
+            return None
+        bits, lists = self._bits_by_size.get(left.itemsize), left_offsets.size - 1
+        if bits is None or right_offsets.size != lists + 1:
+            return None
+        sides = [(self._wide(left_offsets), left), (self._wide(right_offsets), right)]
+        if not all(self._check_offsets(offsets, lists, items.size) for offsets, items in sides):
+            return None
+        (first, left), (second, right) = (
+            (offsets - offsets[0], items[offsets[0] : offsets[-1]].view(bits))
+            for offsets, items in sides
+        )
+        size = left.size + right.size
+        offsets, carry = self.library.empty(lists + 1, _INT64), self.library.empty(size, _INT64)
+        out = self.library.empty(size, bits)
+        done = self._join_lists(offsets, carry, first, second, lists, left.size)
+        gather = self._gather_joined[bits]
+        if not (done and gather(out, left, left.size, right, right.size, carry, size)):
+            return None
+        return offsets, out.view(sides[0][1].dtype)
 
     def repeat(self, values: Array, counts: Array) -> Array | None:
         if not self._is_long(counts) or not self._is_flat(values) or values.size != counts.size:

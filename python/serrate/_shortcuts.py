@@ -11,7 +11,7 @@ import awkward as ak
 import numpy as np
 
 from serrate import _kernels
-from serrate._operations import BY_TYPE, Array, Operations
+from serrate._operations import BY_TYPE, Array, Operations, host
 
 _MASK_KERNEL = "awkward_ListOffsetArray_getitem_boolmask", np.int64, np.int64, np.int8, np.int64
 
@@ -113,6 +113,32 @@ def places_by_kernel(mask: Any, backend: Any) -> Any:
     return lists(ak.index.Index64(new_offsets), ak.contents.NumpyArray(places)).to_backend(backend)
 
 
+def concatenate(arrays: Any, axis: object, *options: Any, **keywords: Any) -> Any:
+    """Awkward joins lists of numbers by way of a union, whose tags and index it writes twice."""
+    if type(arrays) not in (list, tuple) or len(arrays) != 2 or type(axis) is not int:
+        return None
+    if axis not in (1, -1) or not all(isinstance(array, ak.Array) for array in arrays):
+        return None
+    left, right = (array.layout for array in arrays)
+    if not (_has_plain_lists(left) and _has_plain_lists(right)):
+        return None
+    joined = host.join_lists(
+        left.offsets.data, left.content.data, right.offsets.data, right.content.data
+    )
+    if joined is None:
+        return None
+    lists = ak.contents.ListOffsetArray(
+        ak.index.Index64(joined[0]), ak.contents.NumpyArray(joined[1])
+    )
+    # Awkward itself merges the behaviours, attributes and names of axes, from arrays too short
+    # for this shortcut.
+    empty = [ak.to_packed(array[:0]) for array in arrays]
+    like = ak.operations.ak_concatenate._impl(empty, axis, *options, **keywords)
+    if not isinstance(like, ak.Array):
+        return lists
+    return ak.Array(lists, behavior=like.behavior, attrs=like.attrs)
+
+
 def array_equal(self: Any, x1: Array, x2: Array, *, equal_nan: bool = False) -> Any:
     operations = _operations_of(self, x1)
     if operations is None or equal_nan or (equal := operations.equal(x1, x2)) is None:
@@ -146,6 +172,16 @@ def _read_on_device(array: Any) -> Any:
     """Reads a virtual array of CuPy's, whose own gather would wrap an index out of range."""
     is_virtual = hasattr(array, "is_materialized")
     return array.materialize() if is_virtual and not array.nplike.is_eager else array
+
+
+def _has_plain_lists(layout: Any) -> bool:
+    """Lists of numbers in the CPU's memory, without parameters."""
+    if type(layout) is not ak.contents.ListOffsetArray or not layout.content.is_numpy:
+        return False
+    buffers = layout.offsets.data, layout.content.data
+    if not all(type(buffer) is np.ndarray for buffer in buffers) or not buffers[1].dtype.isnative:
+        return False
+    return layout.length > 0 and not (layout._parameters or layout.content._parameters)
 
 
 def _operations_of(nplike: Any, array: Array) -> Operations | None:

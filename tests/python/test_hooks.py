@@ -436,6 +436,44 @@ def test_jax_keeps_its_arrays_and_its_gradients(run_python):
     assert output == "jax [0.0, 23992.0, 23996.0]\n"
 
 
+def concatenate(left, right, **options):
+    return ak.concatenate([left, right], **{"axis": 1} | options)
+
+
+@pytest.fixture
+def joins(backend):
+    return "join_lists" if backend.name == "cpu" else None
+
+
+@pytest.mark.parametrize("dtype", [dtype for dtype in DTYPES if dtype[0] not in "mM"])
+def test_lists_are_joined(compare, joins, dtype):
+    compare(joins, concatenate, lists(dtype), ak.to_packed(lists(dtype, seed=1)[::-1]))
+
+
+def test_joined_lists_may_be_slices_and_have_narrow_offsets(compare, joins):
+    compare(joins, concatenate, narrow(lists(), "u4")[9:], narrow(lists(seed=1), "i4")[2:-7])
+    compare(joins, lambda x, y: concatenate(x, y, axis=-1), lists(), lists(seed=1))
+
+
+def test_joined_lists_keep_their_context():
+    left = ak.Array(lists(), attrs={"run": 1}, behavior={"a": 2}, named_axis=("events", None))
+    right = ak.Array(lists(seed=1), attrs={"lumi": 3}, named_axis=(None, "jets"))
+    options = [{}, {"highlevel": False}, {"attrs": {"own": 4}, "behavior": {"b": 5}}]
+    expected = [concatenate(left, right, **each) for each in options]
+    serrate.install()
+    before = serrate._extension.host.calls()["join_lists"]
+    assert _check.same([concatenate(left, right, **each) for each in options], expected)
+    assert serrate._extension.host.calls()["join_lists"] == before + len(options)
+    assert concatenate(left, right).named_axis == {"events": 0, "jets": 1}
+
+
+def test_other_lists_are_joined_by_awkward(compare):
+    compare(None, concatenate, lists("f4"), lists("f8"))
+    compare(None, concatenate, ak.with_parameter(lists(), "unit", "GeV"), lists())
+    compare(None, concatenate, lists()[::-1], lists())
+    compare(None, concatenate, lists(), lists()[1:], raises=ValueError)
+
+
 @pytest.mark.parametrize("hook", _hooks.HOOKS, ids=lambda hook: hook.name)
 def test_a_hook_knows_the_code_that_it_replaces(hook):
     if hook.since > _versions.series():

@@ -117,6 +117,10 @@ _METHODS: dict[str, tuple[Function, Callable[[], tuple[Any, ...]]]] = {
         _shortcuts.project,
         lambda: (ak.contents.IndexedArray(_places(), _flat()),),
     ),
+    "operations:ak_concatenate._impl": (
+        _shortcuts.concatenate,
+        lambda: ([ak.Array(_lists(_numbers()))] * 2, 1, True, True, None, None),
+    ),
     "_slicing:_normalise_item_bool_to_int": (
         _shortcuts.places_by_kernel,
         lambda: (_lists(_numbers() > 4)[1:], _cpu()),

@@ -42,7 +42,7 @@ nb::list generate(const char* name, std::size_t signature, std::uint64_t seed, I
   recipe.faults = kernel.errors.empty() ? 0 : faults;
   if (!variants.empty()) recipe.variant = variants[random.below(harness::count_of(variants))];
 
-  const harness::CheckedCall call =
+  const harness::Call call =
       harness::generate(kernel, kernel.specialisations.at(signature), recipe);
   nb::list values;
   for (const harness::Value& value : call.values) {
