@@ -1,25 +1,29 @@
 // for_each_item(engine, items_of(offsets, lists, capacity), visit)
 // for_each_item(engine, items_of(offsets, lists), run_of, outputs...)
 //
-// The first form calls `visit(Place)` once for each item of each list. `capacity` is the most items
-// that there may be, since a GPU's launch is sized before it sees the offsets. More items than
-// that, or offsets that decrease, are a fault, and then only some items are visited.
+// The first calls `visit(Place)` once for each item of each list. A `Place` has the item's `list`,
+// its `rank` in that list, its `position`, which is `offsets[list] + rank`, and its `slot`, which
+// is `position - offsets[0]`. `capacity` is the most items that there may be, since a GPU's work is
+// sized before it sees the offsets. More items than that, or offsets that decrease, are a fault,
+// and then only some items are visited. For a named error, check the lists with a `map` first.
 //
-// The second stores `run_of(list)(rank)` at each item's slot, as a map does, and is several times
-// faster on the host. A run, such as `Progression`, may be asked for up to `fill_width` ranks
-// beyond the end of its list; those results are dropped. It may be checked. One that reads
-// consecutive items is faster if its `items_read()` gives the address of the first.
+// The second stores `run_of(list)(rank)` at each item's slot, and is several times faster on the
+// host. What `run_of` returns is a *run*: a function of the rank, such as `Progression`. It may be
+// asked for up to `fill_width` ranks beyond the end of its list; those results are dropped. It may
+// return `checked` values. A run that reads consecutive items is faster if its `items_read()` gives
+// the address of the first.
 //
 //   // Offsets [0, 2, 5] and starts [10, 20] give carry = [10, 11, 20, 21, 22].
 //   const auto positions = SERRATE_LAMBDA(Index list) { return Progression{starts[list], 1}; };
 //   for_each_item(engine, items_of(offsets, 2), positions, carry);
 //
 // Lists may be virtual, such as the tuples of each list: all that they need is offsets, and
-// `RegularOffsets` need no memory. A visitor that is quicker on a whole list than item by item may
-// offer the host `visit_list(list, Range slots, Range owned)`, which takes those of the list's
-// slots that are owned. common/virtual_lists.hpp has the form for items that may be filtered.
+// `RegularOffsets` need no memory. common/virtual_lists.hpp is for items that may be filtered.
 //
-// Cost: linear in lists plus items, which are divided evenly whatever the lengths of the lists.
+// A visitor that is quicker on a whole list may offer the host `visit_list(list, slots, owned)`.
+// Both are ranges: the list's slots, and this thread's. It must visit the slots that are in both.
+//
+// Cost: linear. Each thread gets an equal number of lists plus items, however long the lists are.
 #pragma once
 
 #include <serrate/kernels/primitives/common/merge_path.hpp>
@@ -60,7 +64,7 @@ inline ItemsOf<RegularOffsets> items_of(RegularOffsets offsets) {
   return {offsets, offsets[offsets.lists]};
 }
 
-/// For the second form, with offsets that may decrease. It stores at each item's position and not
+/// For runs, with offsets that may decrease. It stores at each item's position and not
 /// at its slot, and of the lists that cover a position the last wins. Offsets that do decrease take
 /// a slow path.
 template <OffsetType Offset>

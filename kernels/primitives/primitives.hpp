@@ -4,12 +4,16 @@
 // Such a file is compiled twice: for a `HostEngine` by the host compiler, and with
 // SERRATE_FOR_KOKKOS for a `KokkosEngine`. What holds for all the primitives:
 //
+// - They run over *sources*: a span, a `Window` (a stretch of one, checked once), or `Lists`, whose
+//   elements are `ListBounds`. `Lists(offsets, count)` has `count` lists; see common/lists.hpp.
 // - Functors capture by value, and run in any order or at once.
 // - A functor that returns a `Check`, or `checked(value, check)`, can fail the call. The failure
-//   that a sequential loop would meet first is reported. Later launches still run, within their
-//   spans, and such a functor may run again to find the details.
-// - An output that is too short is a fault.
-// - Nothing waits for a GPU unless its header says that it blocks.
+//   that a sequential loop would meet first is reported, and such a functor may run again to find
+//   the details. The rest of the kernel still runs, so it must be safe on bad input.
+// - An access outside a span is a *fault*, and so is an output that is too short. The access is not
+//   made, and the call fails with `Error::out_of_bounds` unless a check fails too.
+// - `engine.scratch<T>(count)` gives memory that lasts until the kernel returns.
+// - A primitive *blocks* if it waits for a GPU. None does unless its header says so.
 #pragma once
 
 #include <serrate/core/type_lists.hpp>

@@ -25,9 +25,9 @@
 //   };
 //   segmented_reduce(engine, Lists(offsets, 2), items, Total{totals});
 //
-// The third form folds items that a functor computes; common/virtual_lists.hpp has it.
+// The third call folds items that a functor computes; common/virtual_lists.hpp has it.
 //
-// Cost: one pass, divided by lists plus items.
+// Cost: one pass. Threads share the lists, and also the items of a long one.
 #pragma once
 
 #include <serrate/kernels/primitives/common/reducers.hpp>

@@ -3,7 +3,7 @@
 // segmented_argsort(engine, offsets, lists, over(...), key, ascending, ranks)
 //
 // Sorts each list, stably. Within the span of each list it stores the items in order, or the ranks
-// that they had. Other slots are not written. The third form sorts by `key(i, items...)`.
+// that they had. Other slots are not written. The third call sorts by `key(i, items...)`.
 //
 // Offsets are capped at the number of items. Offsets that are negative or decrease are a fault, as
 // is a list that leaves the output. NaNs come first in both directions and tie, as -0 and +0 do.
@@ -33,7 +33,7 @@ void segmented_argsort(Engine& engine, In<Index> offsets, Index lists, In<T> ite
   argsort_bits(engine, ranks, sort_input(items, offsets, lists, ascending));
 }
 
-/// Returns the keys, which last as scratch does.
+/// Returns the keys, which are scratch.
 template <class Engine, class Domain, class KeyOf, class Key = ValueOf<Applied<Domain, KeyOf>>>
 In<Key> segmented_argsort(Engine& engine, In<Index> offsets, Index lists, const Domain& domain,
                           const KeyOf& key_of, bool ascending, Out<Index> ranks) {

@@ -4,7 +4,7 @@
 // Finds the `i` for which `keep(i, items...)` is true. It runs once for each, and may be checked.
 // The kept items have slots from 0 on, in order. `emit(i, slot)` runs for each, and what it returns
 // is stored at `slot`, as in a map. The `Selection` says for any position how many were kept before
-// it, and lasts as scratch does. An `emit` that reads item `i` of a buffer is faster if its
+// it, and is scratch. An `emit` that reads item `i` of a buffer is faster if its
 // `items_read()` gives the address of that buffer.
 //
 //   // Index [4, -1, 7] gives carry = [4, 7], and next = [0, -1, 1].
@@ -65,8 +65,8 @@ void for_each_kept(Engine& engine, const Selection& kept, const Emit& emit, cons
   if (kept.size() > 0) run_kept(engine, kept, emit, outputs_of(spans...));
 }
 
-/// Stores at each position its slot, or -1 if it was not kept. With `only`, the one list that it
-/// has says which positions to write.
+/// Stores at each position its slot, or -1 if it was not kept. If `only` has a list, positions
+/// outside that list are not written.
 template <class Engine, OffsetType T>
 void store_slots(Engine& engine, const Selection& kept, Out<T> slots, Lists<Index> only = {}) {
   run_slots(engine, kept, slots, only);
@@ -88,8 +88,8 @@ Index read_total(Engine& engine, const Selection& kept) {
 
 /// Within lists: stores the rank in its list of each byte for which `keep(byte)` is true, and the
 /// offsets of those ranks. There must be an offset. It fails at the first list whose offsets
-/// decrease, or else unless `expected` bytes are kept. Lists that leave the bytes are a fault,
-/// for which either of those failures may stand.
+/// decrease, or else unless `expected` bytes are kept. Lists that leave the bytes fail it too,
+/// with one of those errors or as a fault.
 /// Bytes [1, 0, 1, 1] with offsets [0, 2, 4] give ranks [0, 0, 1] and offsets [0, 1, 3].
 template <class Engine, class Keep>
 void select_ranks(Engine& engine, Window<const Index> offsets, In<std::int8_t> bytes,
