@@ -60,8 +60,9 @@ Peer::Peer(const std::filesystem::path& description) {
   if (!file) throw refuse("cannot be read");
   version_ = value_of(file, "awkward-cpp");
   const std::string path = value_of(file, "library");
-  if (version_.empty() || path.empty())
+  if (version_.empty() || path.empty()) {
     throw refuse("not a file that python -m benchmarks peer wrote");
+  }
   void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw refuse(dlerror());  // NOLINT(concurrency-mt-unsafe): one thread yet
 

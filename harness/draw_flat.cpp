@@ -66,8 +66,9 @@ Integers draw_carry(Draft& draft, Index count, Index extent) {
                           : extent - 1;
   });
   if (draft.sometimes()) std::reverse(carry.begin(), carry.end());
-  if (count > 0 && draft.sometimes(0.1))
+  if (count > 0 && draft.sometimes(0.1)) {
     carry.assign(count, Index{carry[draft.random().below(count)]});
+  }
   return carry;
 }
 

@@ -68,8 +68,9 @@ void append_lengths(Integers& lengths, Index count, Shape shape, Index least, In
   Index* const added = lengths.data() + (count_of(lengths) - count);
   in_pieces(count, [&](Index begin, Index end) {
     Random local(Random(seed + begin).bits());
-    for (Index i = begin; i < end; ++i)
+    for (Index i = begin; i < end; ++i) {
       added[i] = greater(lesser(distribution(local), most), least);
+    }
   });
 }
 

@@ -145,8 +145,9 @@ void Draft::output(std::string_view name, Index extent, Fit fit) {
 
 void Draft::output_table(std::string_view name, Index rows, Index extent) {
   std::vector<Buffer>& buffers = rows_to_set(name, {Role::table_out});
-  for (Index row = 0; row < rows; ++row)
+  for (Index row = 0; row < rows; ++row) {
     buffers.emplace_back(type(name), extent + slack(Fit::loose));
+  }
 }
 
 void Draft::tolerate(std::string_view name, Index count,
@@ -190,8 +191,9 @@ namespace {
 
 std::vector<std::optional<Shape>> shapes_of(const Generator& generator) {
   std::vector<std::optional<Shape>> shapes(generator.shapes.begin(), generator.shapes.end());
-  if (shapes.empty() && generator.work == Work::items)
+  if (shapes.empty() && generator.work == Work::items) {
     shapes.assign(all_shapes.begin(), all_shapes.end());
+  }
   if (shapes.empty() && generator.work == Work::lists) shapes = {Shape::short_lists, Shape::skewed};
   if (shapes.empty()) shapes.emplace_back();
   return shapes;

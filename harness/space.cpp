@@ -92,8 +92,9 @@ Space::Space(std::string_view name, const SpaceOptions& options)
     throw std::logic_error("the space " + in_quotes(name) + " needs a Runtime");
   }
   is_device_ = name == backend::device_space_name();
-  if (name == backend::threaded_space_name())
+  if (name == backend::threaded_space_name()) {
     threads_ = std::make_unique<ThreadLimit>(options.threads, options.own_instance);
+  }
   if (is_device_) {
     engine_ = backend::make_device_engine(options.own_instance);
   } else if (name != "reference") {

@@ -113,8 +113,9 @@ struct StagedCall::State {
     }
     if (used <= largest_small_call) image.assign(used, std::byte{mode.poison});
     for (const Placement& place : placements) {
-      if (image.empty() && !is_read(place.role))
+      if (image.empty() && !is_read(place.role)) {
         memory.fill(place.address, mode.poison, place.bytes());
+      }
     }
     for (const Placement& place : placements) {
       if (is_read(place.role) && &place != guest) write(place);

@@ -87,8 +87,9 @@ void combinations(Engine& engine, Table<Out<Index>> columns, Out<Index> totals,
   const auto count = static_cast<Index>(lists > 0 ? lesser(kind.count(size), none) : 0);
   if (count > 0 && lists > columns.longest() / count) return engine.fault().raise();
   map(engine, over(width), Progression{lists * count, 0}, totals);
-  if (count > 0)
+  if (count > 0) {
     store_all(engine, columns, kind, RegularLists{{size, lists}}, RegularOffsets{count, lists});
+  }
 }
 SERRATE_COMPILE(combinations, SERRATE_NO_TYPES)
 

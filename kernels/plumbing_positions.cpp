@@ -51,8 +51,9 @@ void rearrange_shifted(Engine& engine, InOut<Index> ranks, In<Index> shifts, Ind
 
   const auto shift = SERRATE_LAMBDA(Place item) {
     Index at = wrapping_add(ranks[item.slot], item.list < all.size() ? all[item.list].start : 0);
-    if (item.slot < length)
+    if (item.slot < length) {
       at = wrapping_subtract(wrapping_add(at, shifts[at]), starts[parents[item.slot]]);
+    }
     ranks.store(item.slot, at);
   };
   for_each_item(engine, items_of(places, all.size() + 1, ranks.size()), shift);

@@ -82,8 +82,9 @@ void reduce_nonlocal_nextshifts(Engine& engine, Out<Index> lacking, Out<Index> s
                                 Index columns, Index items, In<Index> carry) {
   columns = groups <= 0 ? 0 : within(columns, lacking);
   groups = columns == 0 ? 0 : lists_within(groups, group_offsets);
-  if (groups > 0)
+  if (groups > 0) {
     count_lacking(engine, lacking.subspan(0, columns), skipped, offsets, group_offsets, groups);
+  }
   gather_transposed(engine, shifts, skipped, carry.subspan(0, within(items, carry, shifts)));
 }
 SERRATE_COMPILE(reduce_nonlocal_nextshifts, SERRATE_NO_TYPES)

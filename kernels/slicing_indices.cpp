@@ -64,8 +64,9 @@ void getitem_next_array(Engine& engine, Out<Index> carry, Out<Index> new_advance
     // Either there are no indices, or the call fails and what is left to find is its error.
     const auto check = SERRATE_LAMBDA(Index i, ListBounds list) {
       Check outcome = Pick{i, list, 0}.check_list(content_size);
-      for (Index k = 0; k < ats.size() && !outcome.failed(); ++k)
+      for (Index k = 0; k < ats.size() && !outcome.failed(); ++k) {
         outcome = Pick{i, list, ats[k]}.check_item();
+      }
       return outcome;
     };
     return map(engine, over(all), check);

@@ -38,8 +38,9 @@ struct Twins {
 SERRATE_FUNCTION Twins twins_among_few(Lists<Index> ranges) {
   for (Index i = ranges.size() - 2; i >= greater(ranges.size() - few_ranges, 0); --i) {
     for (Index later = i + 1; later < ranges.size(); ++later) {
-      if (ranges[i].size == ranges[later].size)
+      if (ranges[i].size == ranges[later].size) {
         return {1, ranges[i].start, ranges[later].start, ranges[i].size};
+      }
     }
   }
   return {};

@@ -85,8 +85,9 @@ Index fill_nested(Engine& engine, Out<Tag> tags, Out<Bits> index, InOut<Index> c
       if (round == Round::bid) atomic_max(index, slot, number);
       if (round == Round::award && index[slot] == number) tags.store(slot, tag);
     };
-    if (claims.overlaps != 0)
+    if (claims.overlaps != 0) {
       for_each_item(engine, items_of(numbers, lists, claims.slots), contest);
+    }
   }
 
   const auto advance = SERRATE_LAMBDA(Index /*i*/, Index cursor, Index count) {

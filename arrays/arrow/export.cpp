@@ -132,8 +132,9 @@ void export_array(const ArrayCall& call, const Node& array, const Type& type, Ar
 void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowDeviceArray* out) {
   const Device device = call.runtime().device;
-  if (device.type == Device::other)
+  if (device.type == Device::other) {
     call.refuse("of GPUs, only CUDA's can export to a device array");
+  }
   ArrowArray* const inner = out != nullptr ? &out->array : nullptr;
   describe(export_node(call, array, false), type, schema, inner, {call.operation(), ""});
   // Operations wait for their work, so there is no event to wait for.

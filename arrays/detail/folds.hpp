@@ -184,8 +184,9 @@ struct Choosing {
     }
     const Index chosen = -Index{least ? later.key < best : later.key > best};
     state.key = least ? lesser(best, later.key) : greater(best, later.key);
-    for (int k = 0; k < width; ++k)
+    for (int k = 0; k < width; ++k) {
       state.places.of[k] ^= (state.places.of[k] ^ later.places.of[k]) & chosen;
+    }
   }
 
   template <class Steps>

@@ -110,8 +110,9 @@ Events<Host> make_events(Index count, std::mt19937_64& random) {
   };
   const auto leptons = [&](double mean, float mass) {
     std::vector<Lepton> own(some(mean));
-    for (Lepton& one : own)
+    for (Lepton& one : own) {
       one = {3 + falling(15), within(2.4F), within(pi), mass, within(1) < 0 ? -1 : 1};
+    }
     return own;
   };
   std::vector<std::vector<Jet>> jets(count);

@@ -28,8 +28,9 @@ Json describe(const catalog::Kernel& kernel) {
   Json specialisations = Json::array();
   for (const catalog::Specialisation& specialisation : kernel.specialisations) {
     Json& types = specialisations.emplace_back(Json::array());
-    for (const auto& parameter : specialisation.parameters)
+    for (const auto& parameter : specialisation.parameters) {
       types.push_back(name_of(parameter.type));
+    }
   }
   return {{"name", kernel.name},
           {"cpp_name", std::string("serrate::") + first.cpp_name},

@@ -7,8 +7,9 @@ namespace {
 
 void copy_items(Buffer& items, Index to, Index from, Index count) {
   const auto width = static_cast<Index>(catalog::size_of(items.type()));
-  if (count > 0)
+  if (count > 0) {
     std::memmove(items.data() + to * width, items.data() + from * width, count * width);
+  }
 }
 
 /// Without empty lists, for each of which awkward's kernel stores an item, here beyond its buffer.

@@ -41,8 +41,9 @@ inline Index decode_cells(Word* points, const Characters& text, Range cells) {
        first += Selection::word_bits) {
     std::uint64_t bits = text.leads.bits(first / Selection::word_bits);
     if (first < cells.begin) bits &= ~std::uint64_t{0} << (cells.begin - first);
-    if (cells.end - first < Selection::word_bits)
+    if (cells.end - first < Selection::word_bits) {
       bits &= ~(~std::uint64_t{0} << (cells.end - first));
+    }
     if (count + count_bits(bits) > code_point_tile) break;
     for (; bits != 0; bits &= bits - 1) {
       const Index position = text.origin + first + std::countr_zero(bits);
@@ -106,8 +107,9 @@ inline void pad_row(Window<Byte> room, Index width, In<Byte> bytes, Index from, 
       const auto left = static_cast<std::int8_t>(count - at);
       auto part = load_as<std::array<Byte, vector_bytes>>(bytes.data() + from + at);
       SERRATE_UNROLL_BY(1)
-      for (int k = 0; k < vector_bytes; ++k)
+      for (int k = 0; k < vector_bytes; ++k) {
         part[k] &= static_cast<std::int8_t>(k) < left ? 0xff : 0;
+      }
       store_as(room.data() + at, part);
     }
     return;

@@ -19,8 +19,9 @@ class PairedRuns {
   void add(Index first, Index size) {
     if (count_ > capacity - host_paired_items) sort();
     for (Index k = 0; k < host_paired_items; ++k) slots_[count_ + k] = first + k;
-    for (Index k = 0; k < host_paired_items; ++k)
+    for (Index k = 0; k < host_paired_items; ++k) {
       later_[count_ + k] = static_cast<int>(size - 1 - k);
+    }
     count_ += size & -Index{is_below(size - 2, host_paired_items - 1)};
   }
 

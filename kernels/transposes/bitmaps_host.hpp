@@ -93,8 +93,9 @@ template <class Visit>
 void visit_bitmaps(HostEngine& engine, const ColumnRange& range, Visit visit) {
   for_strips(engine, range.owners.size(), range.columns, bitmap_rows,
              [=](Index bitmap, Range strip) {
-               for (Index k = strip.begin; k < strip.end; ++k)
+               for (Index k = strip.begin; k < strip.end; ++k) {
                  visit(range, range.column_of(bitmap, k));
+               }
              });
 }
 

@@ -45,15 +45,14 @@ struct BitmapColumn {
 struct ColumnRange {
   Index first_column = 0;
   Index columns = 0;
-  Window<const Index> starts;   ///< Of the rows that reach the range.
-  Window<const Index> stops;    ///< Of the same rows.
-  Window<const Index> numbers;  ///< Their places in the table; empty if it has no other rows.
-  Window<const Index> groups;   ///< Offsets into the range's rows.
-  Window<const Index> bitmaps;  ///< For each group, the bitmaps before it; then their total.
-  Window<const Index> owners;   ///< Each bitmap's group.
-  Window<const std::uint64_t>
-      words;                   ///< `BitmapColumn::rows` of the bitmaps, by group, column, bitmap.
-  Window<const Index> counts;  ///< The running count of their bits.
+  Window<const Index> starts;         ///< Of the rows that reach the range.
+  Window<const Index> stops;          ///< Of the same rows.
+  Window<const Index> numbers;        ///< Their places in the table; empty if it has no other rows.
+  Window<const Index> groups;         ///< Offsets into the range's rows.
+  Window<const Index> bitmaps;        ///< For each group, the bitmaps before it; then their total.
+  Window<const Index> owners;         ///< Each bitmap's group.
+  Window<const std::uint64_t> words;  ///< Each `BitmapColumn::rows`, by group, column, bitmap.
+  Window<const Index> counts;         ///< The running count of their bits.
 
   [[nodiscard]] SERRATE_FUNCTION Index number(Index row) const {
     return numbers.size() == 0 ? row : numbers[row];

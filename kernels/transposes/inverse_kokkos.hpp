@@ -80,8 +80,9 @@ struct DealTile {
     if (all_runs < far && all_runs > tile_items / least_mean_run) {
       return deal_by_counts(block, storage, first, size);
     }
-    if (all_runs % far > tile_items / 2 && size == tile_items && leave(block, storage, tile))
+    if (all_runs % far > tile_items / 2 && size == tile_items && leave(block, storage, tile)) {
       return;
+    }
     block.step([](int /*thread*/) {});  // Between two scans.
     block.scan(Greatest<Word>{}, latest);
     block.step([&](int thread) { claim(storage, size, thread, openings[thread], latest[thread]); });
@@ -89,8 +90,9 @@ struct DealTile {
       for_thread_items(thread, size, [&](int k) {
         const int head = storage.heads[cell(k)];
         const Word slot = storage.slots[cell(head)];
-        if (slot != nowhere)
+        if (slot != nowhere) {
           buckets.entries.store(Index{slot} + k - head, entry(storage, first, k));
+        }
       });
     });
   }

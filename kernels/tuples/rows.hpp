@@ -46,8 +46,9 @@ void store_tuples(const NarrowTuples<width>& tuples, Range slots, Range owned, I
         const std::int16_t* const depths = &last_tuples<width>[j][host_tuple_table - count + rank];
         Index* const members = tuples.columns[j].data() + slots.begin + rank;
         const Index last = tuples.last_position(stop, j);
-        for (Index k = 0; k < host_tuple_block; ++k)
+        for (Index k = 0; k < host_tuple_block; ++k) {
           members[k] = wrapping_subtract(last, depths[k]);
+        }
       }
       rank += host_tuple_block;
     } while (rank < count);

@@ -106,8 +106,9 @@ TEST(FillNone, RefusesANumberThatDoesNotFit) {
   EXPECT_EQ(text(fill_none(bytes, 255)), "[[1, 255]]");
   EXPECT_EQ(text(fill_none(bytes, 2.0)), "[[1, 2]]");
   const std::string words = "serrate::fill_none: the value does not fit uint8";
-  for (const double value : {0.5, 256.0, std::nan("")})
+  for (const double value : {0.5, 256.0, std::nan("")}) {
     EXPECT_REFUSED(fill_none(bytes, value), words);
+  }
   EXPECT_REFUSED(fill_none(bytes, -1), words);
   const Array<Maybe<float>> floats{std::nullopt};
   EXPECT_EQ(text(fill_none(floats, 0.1)), "[0.1]");

@@ -38,8 +38,9 @@ TEST_P(EightCallers, EachGetTheirOwnResults) {
   constexpr int callers = 8;
   const auto rounds = setting<Index>("SERRATE_ROUNDS", 2);
   std::list<Space> spaces;
-  for (int k = 0; k < callers; ++k)
+  for (int k = 0; k < callers; ++k) {
     spaces.emplace_back(GetParam(), SpaceOptions{.own_instance = true});
+  }
   std::latch start(callers);
   std::vector<std::future<std::string>> problems;
   for (Space& space : spaces) {

@@ -138,8 +138,9 @@ TEST_P(Primitives, MapOfBytesTakesEachMisalignment) {
     const Bytes a = converted<std::int8_t>(random_values(size, 0, 127));
     const Bytes b = converted<std::int8_t>(random_values(size + 1, -128, 127, 2));
     Bytes expected(size + 1, untouched);
-    for (Index i = 0; i < size; ++i)
+    for (Index i = 0; i < size; ++i) {
       expected[i] = static_cast<std::int8_t>(a[i] - b[i] + addend + i);
+    }
     for (int shift = 0; shift < vector_bytes; ++shift) {
       const auto first = buffer(a, shift);
       const auto second = buffer(b, shift * 7 % vector_bytes);

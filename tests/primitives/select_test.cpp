@@ -61,8 +61,9 @@ TEST_P(Primitives, SelectByWordsCountsBeforeEveryPosition) {
   for (const Index size : sizes_up_to(large(300'001))) {
     const Flags flags = converted<std::int8_t>(random_values(size, 0, 1, size));
     std::vector<std::uint64_t> words(size / 64 + 1);
-    for (Index i = 0; i < size; ++i)
+    for (Index i = 0; i < size; ++i) {
       words[i / 64] |= static_cast<std::uint64_t>(flags[i]) << (i % 64);
+    }
     const auto before = filled(size + 3, untouched);
     const auto is_kept = filled(size + 3, untouched);
     ASSERT_TRUE(succeeded(run(PROBE(describe_words), before, is_kept, buffer(words), size)));

@@ -144,8 +144,9 @@ void Large::expect(const std::string& name, const std::string& types,
   std::size_t bytes = 0;
   for (std::size_t k = 0; k < given.size(); ++k) {
     const auto [role, type] = specialisation->parameters[k];
-    for (const Items& row : given[k].rows)
+    for (const Items& row : given[k].rows) {
       bytes += bytes_of(row, type) / (role == Role::in_out ? 2 : 1);
+    }
   }
   if (bytes > most_bytes()) {
     GTEST_SKIP() << name << " needs SERRATE_SIZE_GB=" << bytes / 1'000'000'000 + 1;

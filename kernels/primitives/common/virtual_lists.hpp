@@ -178,8 +178,9 @@ struct MergePieces {
     if (((piece - pieces.firsts[owner]) & (span - 1)) != 0) return;
     const Index end = lesser(piece + span, pieces.firsts[owner + 1]);
     typename Reducer::State state = folds.states[piece];
-    for (Index next = piece + stride; next < end; next += stride)
+    for (Index next = piece + stride; next < end; next += stride) {
       folds.reducer.merge(state, folds.states[next]);
+    }
     folds.states[piece] = state;
     if (span == most_pieces) folds.reducer.finish(state, folds.source, pieces.lists[owner]);
   }
@@ -251,8 +252,9 @@ struct AtSlots {
   template <class Source>
   SERRATE_FUNCTION void operator()(const Source& source, Index list) const {
     Index slot = offsets[list];
-    if (slot < offsets[list + 1])
+    if (slot < offsets[list + 1]) {
       static_cast<void>(source.visit_short(list, sink(slot, offsets[list + 1])));
+    }
   }
 };
 
@@ -278,8 +280,9 @@ void for_each_item(Engine& engine, const Source& source, Window<Index> offsets, 
   const ScratchScope scope(engine);
   const Index lists = source.shape().lists;
   const auto counted = fold_pieces(engine, source, CountItems{offsets.data()});
-  if (counted.states != nullptr)
+  if (counted.states != nullptr) {
     total_pieces(engine, counted.pieces, counted.states, offsets.data());
+  }
   accumulate(engine, offsets.data(), lists);
 
   using Visit = decltype(open(Index{}));

@@ -59,8 +59,9 @@ struct NumberKeys {
     const int lane = thread % warp_size;
     const Index run = number * block_warps + thread / warp_size;
     if (run >= runs.runs) return;
-    for (int key = lane; key < runs.totals.size(); key += warp_size)
+    for (int key = lane; key < runs.totals.size(); key += warp_size) {
       next[key] = runs.open(key, run);
+    }
 
     Index i = run * runs.size + lane;
     Rank* const ranks = runs.ranks.data();

@@ -37,8 +37,9 @@ struct ReduceBlock {
       if (__syncthreads_or(thread == 0 && is_last(number, state)) == 0) return;
       __threadfence();
       state = Operator::neutral();
-      for (int k = thread; k < blocks; k += block_threads)
+      for (int k = thread; k < blocks; k += block_threads) {
         state = Operator::combine(state, totals[k]);
+      }
       state = Reduce(storage).Reduce(state, Combine<Operator>{});
     }
     if (thread == 0) finish(state);

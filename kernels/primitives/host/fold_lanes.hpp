@@ -147,8 +147,9 @@ void fold_lanes(const Segments& lists, In<Item> items, Range chunk, const Reduce
     for (Index k = 0; k < grouped; ++k) tile.states[k] = reducer.start(first + k);
     tile.fold_all(items, reducer, grouped);
     if (all_fit != 0) {
-      for (Index k = 0; k < count; ++k)
+      for (Index k = 0; k < count; ++k) {
         reducer.finish(tile.states[k], first + k, lists[first + k].range());
+      }
       continue;
     }
     for (Index k = 0; k < count; ++k) {

@@ -162,8 +162,9 @@ SERRATE_VECTOR_CODE [[gnu::flatten]] void sort_by_network(std::uint64_t* words, 
   }
   for (Index sorted = network_block; sorted < padded; sorted *= 2) {
     order_mirrored(words, padded, sorted);
-    for (Index half = sorted / 2; half >= network_block; half /= 2)
+    for (Index half = sorted / 2; half >= network_block; half /= 2) {
       order_apart(words, padded, half);
+    }
     for (Index at = 0; at < padded; at += network_block) Block(words + at).merge_into(words + at);
   }
 }

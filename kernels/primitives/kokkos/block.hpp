@@ -133,8 +133,7 @@ struct OnTeams {
   };
 
   Tile tile;
-  State* chain =
-      nullptr;  ///< For each tile; null if there is only one, or if they are not chained.
+  State* chain = nullptr;  ///< For each tile; null if there is one, or they are not chained.
   bool is_first_pass = false;
 
   template <class Team>

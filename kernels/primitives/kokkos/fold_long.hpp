@@ -189,8 +189,9 @@ struct TeamWarp {
     for (int first = 0; first < size; first += batch * warp_size) {
       Item loaded[batch];
       SERRATE_UNROLL
-      for (int k = 0; k < batch; ++k)
+      for (int k = 0; k < batch; ++k) {
         loaded[k] = load(own + lesser(first + k * warp_size, size - 1));
+      }
       SERRATE_UNROLL
       for (int k = 0; k < batch; ++k) {
         const int at = first + k * warp_size;

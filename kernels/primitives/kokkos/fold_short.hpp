@@ -195,8 +195,9 @@ struct ShortFoldWorker {
       return state;
     }
     SERRATE_NO_UNROLL
-    for (int rank = 0; rank < size; ++rank)
+    for (int rank = 0; rank < size; ++rank) {
       state = add_item(reducer, state, load(first + rank), rank);
+    }
     return state;
   }
 };

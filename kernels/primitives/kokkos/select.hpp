@@ -34,8 +34,9 @@ struct FlagTile {
     block.step([&](int thread) {
       const auto flag = [&](int k) { storage.flags[k] = static_cast<bool>(keep(first + k)); };
       for_full_tile<select_thread_items>(thread, present, flag);
-      for (int k = present + thread; k < select_tile_items; k += block_threads)
+      for (int k = present + thread; k < select_tile_items; k += block_threads) {
         storage.flags[k] = 0;
+      }
     });
     const auto bytes =
         static_cast<int>(lesser(8 * Selection::words_for(present), select_tile_items / 8));

@@ -16,8 +16,7 @@ struct RankTile {
 
   struct Storage {
     Tiles::Flags kept;
-    Tiles::Flags
-        heads;  ///< Above each vector's flags, the cell of the latest head before it, or 0.
+    Tiles::Flags heads;  ///< Above each vector's flags, the cell of the last head before it, or 0.
     std::uint16_t ranks[Tiles::cells];
   };
 

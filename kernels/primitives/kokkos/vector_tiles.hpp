@@ -125,8 +125,9 @@ class VectorTiles : public ListTiles<Window<const Index>> {
     for (int k = 0; k < thread_vectors; ++k) {
       const int cell = (thread + k * block_threads) * vector_items;
       vectors.own[k] = {};
-      if (is_inner && cell < tile.end)
+      if (is_inner && cell < tile.end) {
         vectors.own[k] = load_as<Vector>(items_.data() + tile.base + cell);
+      }
     }
     if (is_inner) return;
     SERRATE_UNROLL
