@@ -68,19 +68,14 @@ void fold_huge_lists(HostEngine& engine, Segments lists, In<Item> items, Window<
   }
 }
 
-/// Runs `fold(list)` for the lists of a chunk, but for those of up to `host_fold_width` items. Of
-/// these it keeps the state after each of that many items and picks one, which takes no branch.
-template <class Segments, class Item, class Reducer, class Fold>
-void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer,
-                       const Fold& fold) {
+/// Folds the lists of a chunk up to the first that has over `host_fold_width` items, and returns
+/// that one. It keeps the state after each of that many items and picks one, which takes no branch.
+template <class Segments, class Item, class Reducer>
+Index fold_narrow(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer) {
   const Index roomy_starts = greater(items.size() - host_fold_width + 1, 0);
   for (Index list = chunk.begin; list < chunk.end; ++list) {
     const ListBounds own = lists[list];
-    if (!is_below(own.size, host_fold_width + 1) || !is_below(own.start, roomy_starts))
-        [[unlikely]] {
-      fold(list);
-      continue;
-    }
+    if (!is_below(own.size, host_fold_width + 1) || !is_below(own.start, roomy_starts)) return list;
     prefetch(lists, list, 1);
     const Item* const first = items.data() + own.start;
     read_ahead(first, 1);
@@ -94,6 +89,17 @@ void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const
       }
       reducer.finish(states[own.size], list, own.range());
     }
+  }
+  return chunk.end;
+}
+
+/// Leaves the other lists to `fold(list)`, outside the loop, which so stays in registers.
+template <class Segments, class Item, class Reducer, class Fold>
+void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer,
+                       const Fold& fold) {
+  for (Index list = chunk.begin; list < chunk.end; ++list) {
+    list = fold_narrow(lists, items, {list, chunk.end}, reducer);
+    if (list < chunk.end) fold(list);
   }
 }
 
