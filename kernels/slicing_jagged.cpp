@@ -3,6 +3,25 @@
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::list_array {
+
+// In the unnamed namespace, nvcc would warn of the member that only the host calls.
+/// The positions that some indices pick in list `i`.
+struct Picks {
+  Window<const Index> index;  ///< From the first of them on.
+  Index i;
+  ListBounds list;
+
+  [[nodiscard]] const Index* items_read() const { return index.data(); }
+
+  SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
+    const Index at = k < index.size() ? index[k] : 0;
+    const Index rank = from_end_if_negative(at, list.wide_size());
+    const bool is_inside = is_below(rank, greater(list.wide_size(), 0));
+    return checked(wrapping_add(list.start, rank),
+                   is_inside ? pass : fail(Error::index_out_of_range, i, at));
+  }
+};
+
 namespace {
 
 /// Addition of counts that stops at `none`.
@@ -12,23 +31,6 @@ struct AddUpToNone {
   SERRATE_FUNCTION static State neutral() { return 0; }
   SERRATE_FUNCTION static State combine(State a, State b) {
     return static_cast<Index>(lesser(static_cast<std::uint64_t>(wrapping_add(a, b)), none));
-  }
-};
-
-/// The positions that some indices pick in list `i`.
-struct Picks {
-  Window<const Index> index;  ///< From the first of them on.
-  Index i;
-  ListBounds list;
-
-  [[nodiscard, maybe_unused]] const Index* items_read() const { return index.data(); }
-
-  SERRATE_FUNCTION Checked<Index> operator()(Index k) const {
-    const Index at = k < index.size() ? index[k] : 0;
-    const Index rank = from_end_if_negative(at, list.wide_size());
-    const bool is_inside = is_below(rank, greater(list.wide_size(), 0));
-    return checked(wrapping_add(list.start, rank),
-                   is_inside ? pass : fail(Error::index_out_of_range, i, at));
   }
 };
 

@@ -10,6 +10,23 @@
 #endif
 
 namespace serrate::detail::probes {
+
+// In the unnamed namespace, nvcc would warn of the member that only the host calls.
+struct MarkRegular {
+  Out<Index> places;
+
+  SERRATE_FUNCTION void operator()(Place item) const {
+    atomic_add(places, item.slot, packed(item.list, item.rank) + 1);
+  }
+
+  SERRATE_FUNCTION void visit_list(Index list, Range slots, Range owned) const {
+    const Index end = lesser(slots.end, owned.end);
+    for (Index slot = greater(slots.begin, owned.begin); slot < end; ++slot) {
+      (*this)(Place{list, slot - slots.begin, slot, slot});
+    }
+  }
+};
+
 namespace {
 
 struct NotNegative {
@@ -72,21 +89,6 @@ struct Changes {
   template <class T>
   SERRATE_FUNCTION bool operator()(T item, T previous) const {
     return only_rises ? item > previous : item != previous;
-  }
-};
-
-struct MarkRegular {
-  Out<Index> places;
-
-  SERRATE_FUNCTION void operator()(Place item) const {
-    atomic_add(places, item.slot, packed(item.list, item.rank) + 1);
-  }
-
-  [[maybe_unused]] SERRATE_FUNCTION void visit_list(Index list, Range slots, Range owned) const {
-    const Index end = lesser(slots.end, owned.end);
-    for (Index slot = greater(slots.begin, owned.begin); slot < end; ++slot) {
-      (*this)(Place{list, slot - slots.begin, slot, slot});
-    }
   }
 };
 
