@@ -143,8 +143,8 @@ inline constexpr Index host_fold_width_state = 16;
 /// such a list costs a warp.
 inline constexpr int gpu_opening_items = 16;
 
-/// While first items decide their lists, the host asks for that of the list so many ahead.
-inline constexpr Index host_decided_lookahead = 128;
+/// Where first items may decide long lists, the host asks for so many of them at once.
+inline constexpr Index host_apart_lists = 64;
 
 /// Lists that the host folds side by side at once: enough for the longer ones among them to fill
 /// vectors. They are read out of order, so the items so far ahead are asked for.

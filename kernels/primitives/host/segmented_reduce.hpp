@@ -107,21 +107,35 @@ void fold_fixed_widths(const Segments& lists, In<Item> items, Range chunk, const
 /// list after those.
 template <class Segments, class Item, class Reducer>
 Index fold_decided(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer) {
-  // The processor cannot foresee first items that lie lines apart.
-  const bool are_apart = items.size() / lists.size() * Index{sizeof(Item)} >= cache_line_bytes;
+  SERRATE_UNROLL_BY(4)
   for (Index list = chunk.begin; list < chunk.end; ++list) {
     const Range own = lists[list].range();
     if (!items.has(own.begin) || own.end > items.size()) return list;
-    if (are_apart) {
-      const Index later = lists[lesser(list + host_decided_lookahead, chunk.end - 1)].start;
-      ask_for(items.data() + (items.has(later) ? later : 0));
-    }
     const auto start = reducer.start(list);
     const auto first = reducer.add(start, load(items.data() + own.begin), 0);
-    if (!reducer.is_final(first) && own.end > own.begin + 1) return list;
-    reducer.finish(blend(own.end > own.begin, first, start), list, own);
+    if (!reducer.is_final(first)) [[unlikely]] {
+      if (own.end > own.begin + 1) return list;
+    }
+    reducer.finish(own.end > own.begin ? first : start, list, own);
   }
   return chunk.end;
+}
+
+/// For a reducer that stops early, in batches. The processor cannot foresee first items that lie
+/// lines apart, so it is told those of the next batch.
+template <class Segments, class Item, class Reducer, class Fold>
+void fold_stopping(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer,
+                   const Fold& fold) {
+  const bool are_apart = items.size() / lists.size() * Index{sizeof(Item)} >= cache_line_bytes;
+  const Index batch = are_apart ? host_apart_lists : host_batch_lists;
+  for (Index first = chunk.begin; first < chunk.end; first += batch) {
+    const Index last = lesser(first + batch, chunk.end);
+    for (Index list = last; are_apart && list < lesser(last + batch, chunk.end); ++list) {
+      ask_for(items.data() + (items.has(lists[list].start) ? lists[list].start : 0));
+    }
+    const Index open = fold_decided(lists, items, {first, last}, reducer);
+    fold_fixed_widths(lists, items, {open, last}, reducer, fold);
+  }
 }
 
 /// Runs `fold(list)` for the lists of a chunk; for short ones in order of length.
@@ -148,11 +162,7 @@ void run_folds(HostEngine& engine, Segments lists, In<Item> items, OnShort on_sh
   };
   const auto fold_chunk = [=](Index chunk) {
     if constexpr (StopsEarly<OnShort>) {
-      for (Range rest = chunks.lists(chunk); rest.begin < rest.end;) {
-        const Index open = fold_decided(lists, items, rest, on_short);
-        rest.begin = lesser(open + host_batch_lists, rest.end);
-        fold_fixed_widths(lists, items, {open, rest.begin}, on_short, fold);
-      }
+      fold_stopping(lists, items, chunks.lists(chunk), on_short, fold);
     } else if constexpr (sizeof(State) <= host_fold_width_state && !IsCostly<OnShort>) {
       fold_fixed_widths(lists, items, chunks.lists(chunk), on_short, fold);
     } else {
