@@ -134,21 +134,19 @@ class Operations:
         bits, lists = self._bits_by_size.get(left.itemsize), left_offsets.size - 1
         if bits is None or right_offsets.size != lists + 1:
             return None
-        sides = [(self._wide(left_offsets), left), (self._wide(right_offsets), right)]
-        if not all(self._check_offsets(offsets, lists, items.size) for offsets, items in sides):
+        first, second = self._wide(left_offsets), self._wide(right_offsets)
+        check = self._check_offsets
+        if not (check(first, lists, left.size) and check(second, lists, right.size)):
             return None
-        (first, left), (second, right) = (
-            (offsets - offsets[0], items[offsets[0] : offsets[-1]].view(bits))
-            for offsets, items in sides
-        )
+        left, right = left[first[0] : first[-1]], right[second[0] : second[-1]]
         size = left.size + right.size
         offsets, carry = self.library.empty(lists + 1, _INT64), self.library.empty(size, _INT64)
-        out = self.library.empty(size, bits)
-        done = self._join_lists(offsets, carry, first, second, lists, left.size)
-        gather = self._gather_joined[bits]
-        if not (done and gather(out, left, left.size, right, right.size, carry, size)):
+        first, second = first - first[0], second - second[0]
+        if not self._join_lists(offsets, carry, first, second, lists, left.size):
             return None
-        return offsets, out.view(sides[0][1].dtype)
+        out, gather = self.library.empty(size, left.dtype), self._gather_joined[bits]
+        sources = left.view(bits), left.size, right.view(bits), right.size
+        return (offsets, out) if gather(out.view(bits), *sources, carry, size) else None
 
     def repeat(self, values: Array, counts: Array) -> Array | None:
         if not self._is_long(counts) or not self._is_flat(values) or values.size != counts.size:
