@@ -4,7 +4,7 @@ include_guard(GLOBAL)
 # Headers are included as <serrate/folder/file.hpp>, in the build tree as when installed.
 set(SERRATE_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${SERRATE_INCLUDE_DIR}/serrate")
-foreach(path core reference kernels arrays catalog files harness kernels/serrate.hpp
+foreach(path core reference kernels arrays catalog plans files harness kernels/serrate.hpp
              reference/reference.hpp arrays/arrays.hpp arrays/arrow.hpp)
   get_filename_component(name "${path}" NAME)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${SERRATE_INCLUDE_DIR}/serrate/${name}"

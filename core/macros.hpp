@@ -7,6 +7,13 @@
 #define SERRATE_FUNCTION inline
 #endif
 
+/// In place of SERRATE_FUNCTION, for a long function that many places call.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define SERRATE_NOT_INLINED __host__ __device__ __noinline__
+#else
+#define SERRATE_NOT_INLINED [[gnu::noinline]]
+#endif
+
 /// On a device, asks for the next loop to be unrolled in full, or not at all.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define SERRATE_ON_DEVICE

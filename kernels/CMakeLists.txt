@@ -11,7 +11,7 @@ if(NOT SERRATE_LIBRARY)
 endif()
 
 add_library(serrate_kokkos_kernels OBJECT
-  ${families} ${kokkos_primitives} engine/kokkos_engine.cpp)
+  ${families} ${kokkos_primitives} chains/run_chain.cpp engine/kokkos_engine.cpp)
 serrate_configure_kokkos(serrate_kokkos_kernels)
 
 add_library(serrate STATIC

@@ -32,6 +32,20 @@ void carry_of_ranks(Engine& engine, Out<Index> carry, In<Offset> offsets, In<Ind
 }
 SERRATE_COMPILE(carry_of_ranks, SERRATE_SIGNED_OFFSET_TYPES)
 
+template <class Engine>
+void carry_of_items(Engine& engine, Out<Index> carry, In<Index> offsets, In<Index> picks,
+                    In<Index> ranks, Index length) {
+  const auto locate = SERRATE_LAMBDA(Index i, Index list, Index at) {
+    const Index start = offsets[list];
+    const Index size = wrapping_subtract(offsets[wrapping_add(list, 1)], start);
+    const Index rank = from_end_if_negative(at, size);
+    return checked(wrapping_add(start, rank),
+                   has_rank(rank, size) ? pass : fail(Error::index_out_of_range, i, at));
+  };
+  map(engine, over(within(length, picks, ranks), picks, ranks), locate, carry);
+}
+SERRATE_COMPILE(carry_of_items, SERRATE_NO_TYPES)
+
 template <class Engine, OffsetType Offset>
 void offsets_of_picks(Engine& engine, Out<Index> new_offsets, In<Offset> offsets, In<Index> picks,
                       Index length) {

@@ -16,15 +16,6 @@ struct KeptInRange {
   }
 };
 
-/// The run of the items from `first` on.
-template <OffsetType Offset>
-struct ItemsFrom {
-  const Offset* first;
-
-  [[nodiscard]] const Offset* items_read() const { return first; }
-  SERRATE_FUNCTION Index operator()(Index rank) const { return load(first + rank); }
-};
-
 }  // namespace
 
 template <class Engine, OffsetType Offset>

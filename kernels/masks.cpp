@@ -66,4 +66,20 @@ void mask_lists(Engine& engine, Out<Index> positions, Out<Index> new_offsets, In
 }
 SERRATE_COMPILE(mask_lists, SERRATE_SIGNED_OFFSET_TYPES)
 
+template <class Engine, IntegerType Item>
+void keep_items(Engine& engine, Out<Item> out, In<Item> items, In<std::int8_t> mask, Index length) {
+  const Window<const std::int8_t> bytes = first_items(mask, within(length, items));
+  select(engine, over(bytes), MaskIs{true}, KeptItem<Item>{items.subspan(0, bytes.size())}, out);
+}
+SERRATE_COMPILE(keep_items, SERRATE_UNSIGNED_TYPES)
+
+template <class Engine>
+void offsets_of_kept(Engine& engine, Out<Index> new_offsets, In<std::int8_t> mask, Index length,
+                     In<Index> offsets, Index offset_count) {
+  const Selection set = select(engine, over(first_items(mask, length)), MaskIs{true});
+  const auto kept_before = SERRATE_LAMBDA(Index /*i*/, Index edge) { return set.before(edge); };
+  map(engine, over(first_items(offsets, offset_count)), kept_before, new_offsets);
+}
+SERRATE_COMPILE(offsets_of_kept, SERRATE_NO_TYPES)
+
 }  // namespace serrate::detail::masks

@@ -28,6 +28,13 @@ template <class Engine, OffsetType Offset>
 void mask_lists(Engine& engine, Out<Index> positions, Out<Index> new_offsets, In<std::int8_t> mask,
                 Index length, In<Offset> offsets, Index offset_count);
 
+template <class Engine, IntegerType Item>
+void keep_items(Engine& engine, Out<Item> out, In<Item> items, In<std::int8_t> mask, Index length);
+
+template <class Engine>
+void offsets_of_kept(Engine& engine, Out<Index> new_offsets, In<std::int8_t> mask, Index length,
+                     In<Index> offsets, Index offset_count);
+
 }  // namespace serrate::detail::masks
 
 SERRATE_PUBLISH(masks, mask_of_both)
@@ -36,3 +43,5 @@ SERRATE_PUBLISH(masks, mask_of_non_empty)
 SERRATE_PUBLISH(masks, positions_or)
 SERRATE_PUBLISH(masks, ranks_of_set)
 SERRATE_PUBLISH(masks, mask_lists)
+SERRATE_PUBLISH(masks, keep_items)
+SERRATE_PUBLISH(masks, offsets_of_kept)

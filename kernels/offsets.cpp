@@ -13,6 +13,16 @@ void progression(Engine& engine, Out<Item> out, Index length, Index first, Index
 SERRATE_COMPILE(progression, SERRATE_INDEX_AND_BYTE)
 
 template <class Engine, OffsetType Offset>
+void shift_positions(Engine& engine, Out<Index> out, In<Offset> positions, Index length,
+                     Index shift) {
+  const auto shifted = SERRATE_LAMBDA(Index /*i*/, Index position) {
+    return wrapping_add(position, is_missing(position) ? 0 : shift);
+  };
+  map(engine, over(positions.subspan(0, length)), shifted, out);
+}
+SERRATE_COMPILE(shift_positions, SERRATE_OFFSET_TYPES)
+
+template <class Engine, OffsetType Offset>
 void check_offsets(Engine& engine, In<Offset> offsets, Index lists, Index content_size) {
   const auto check = SERRATE_LAMBDA(Index i, ListBounds list)->Check {
     if (list.start < 0) return fail(Error::start_negative, i);

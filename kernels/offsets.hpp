@@ -9,6 +9,10 @@ template <class Engine, IntegerType Item>
 void progression(Engine& engine, Out<Item> out, Index length, Index first, Index step);
 
 template <class Engine, OffsetType Offset>
+void shift_positions(Engine& engine, Out<Index> out, In<Offset> positions, Index length,
+                     Index shift);
+
+template <class Engine, OffsetType Offset>
 void check_offsets(Engine& engine, In<Offset> offsets, Index lists, Index content_size);
 
 template <class Engine, OffsetType Left, OffsetType Right>
@@ -25,6 +29,7 @@ void repeat(Engine& engine, Out<Index> out, In<Index> values, In<Index> offsets,
 }  // namespace serrate::detail::list_offsets
 
 SERRATE_PUBLISH(list_offsets, progression)
+SERRATE_PUBLISH(list_offsets, shift_positions)
 SERRATE_PUBLISH(list_offsets, check_offsets)
 SERRATE_PUBLISH(list_offsets, check_equal)
 SERRATE_PUBLISH(list_offsets, offsets_of_counts)

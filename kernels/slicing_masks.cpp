@@ -5,13 +5,6 @@
 namespace serrate::detail::list_array {
 namespace {
 
-/// The run of the positions from `first` on.
-struct PositionsFrom {
-  const Index* first;
-
-  SERRATE_FUNCTION Index operator()(Index rank) const { return load(first + rank); }
-};
-
 /// Sums the lengths of a slice's lists without and with their missing entries.
 struct AddBoth {
   struct State {
@@ -63,7 +56,7 @@ void getitem_jagged_shrink(Engine& engine, Out<Index> carry, Out<Index> small_of
   scan(engine, over(slices), sizes, AddBoth{}, offsets, slots, small_offsets, large_offsets);
 
   const auto kept = SERRATE_LAMBDA(Index i) {
-    return PositionsFrom{positions.data() + present.before(slices[i].start)};
+    return ItemsFrom<Index>{positions.data() + present.before(slices[i].start)};
   };
   for_each_item(engine, items_of(slots, slices.size()), kept, carry);
 }

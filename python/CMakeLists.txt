@@ -16,8 +16,9 @@ endforeach()
 # A module exports its entry point alone, so that its Kokkos and its catalog meet no other's.
 function(serrate_add_module name folder)
   set(extension "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/extension")
-  nanobind_add_module(${name} NOMINSIZE NB_SUPPRESS_WARNINGS ${ARGN}
-    "${extension}/arguments.cpp" "${extension}/arrays.cpp" "${extension}/space.cpp")
+  nanobind_add_module(${name} NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${ARGN}
+    "${extension}/arguments.cpp" "${extension}/arrays.cpp" "${extension}/numpy_loops.cpp"
+    "${extension}/runs.cpp" "${extension}/space.cpp" $<TARGET_OBJECTS:serrate_plans>)
   serrate_configure(${name})
   target_include_directories(${name} PRIVATE "${extension}")
   target_link_libraries(${name} PRIVATE Python::NumPy)
@@ -38,7 +39,8 @@ endif()
 
 find_package(Threads REQUIRED)
 serrate_add_module(_host "${package}"
-  extension/host_module.cpp extension/engines.cpp extension/pool.cpp
+  extension/host_module.cpp extension/engines.cpp extension/host_places.cpp extension/pool.cpp
+  extension/recording.cpp
   $<TARGET_OBJECTS:${host_catalog}> $<TARGET_OBJECTS:serrate_host_kernels>)
 target_link_libraries(_host PRIVATE Threads::Threads)
 set(extensions _host)

@@ -31,6 +31,22 @@ Check carry_of_ranks(Out<Index> carry, In<Offset> offsets, In<Index> index, In<s
   return pass;
 }
 
+/// The position of item `ranks[i]` of list `picks[i]`; a negative rank counts from the end.
+/// Offsets [0, 3, 3, 5], picks [2, 0, 0] and ranks [0, -1, 1] give [3, 2, 1]. Fails at the first
+/// pick whose list has no such item.
+inline Check carry_of_items(Out<Index> carry, In<Index> offsets, In<Index> picks, In<Index> ranks,
+                            Index length) {
+  length = within(length, picks, ranks);
+  for (Index i = 0; i < length; ++i) {
+    const Index start = offsets[picks[i]];
+    const Index size = wrapping_subtract(offsets[wrapping_add(picks[i], 1)], start);
+    const Index rank = from_end_if_negative(ranks[i], size);
+    if (!has_rank(rank, size)) return fail(Error::index_out_of_range, i, ranks[i]);
+    carry.store(i, wrapping_add(start, rank));
+  }
+  return pass;
+}
+
 /// The `length + 1` offsets from 0 of the lists `picks`. A negative pick or a reversed list gives
 /// an empty list. Offsets [4, 5, 8] and picks [1, -1, 0] give [0, 3, 3, 4]. An offset of 2^63 or
 /// more is stored as -2^63.
@@ -119,6 +135,7 @@ void join_lists(Out<Index> new_offsets, Out<Index> carry, In<Left> left, In<Righ
 }  // namespace serrate::detail::reference::carries
 
 SERRATE_PUBLISH_REFERENCE(carries, carry_of_ranks)
+SERRATE_PUBLISH_REFERENCE(carries, carry_of_items)
 SERRATE_PUBLISH_REFERENCE(carries, offsets_of_picks)
 SERRATE_PUBLISH_REFERENCE(carries, carry_of_picks)
 SERRATE_PUBLISH_REFERENCE(carries, offsets_of_cross)

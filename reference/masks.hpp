@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <serrate/reference/forward.hpp>
 
@@ -67,6 +68,28 @@ Check mask_lists(Out<Index> positions, Out<Index> new_offsets, In<std::int8_t> m
   return pass;
 }
 
+/// The items whose bytes are set. They are not looked at, so an unsigned integer stands for every
+/// type of its width. Items [7, 8, 9] with mask [1, 0, -3] give [7, 9].
+template <IntegerType Item>
+void keep_items(Out<Item> out, In<Item> items, In<std::int8_t> mask, Index length) {
+  length = within(length, items, mask);
+  Index kept = 0;
+  for (Index i = 0; i < length; ++i) {
+    if (mask[i] != 0) out.store(kept++, items[i]);
+  }
+}
+
+/// How many of the mask's `length` bytes are set before each of `offset_count` positions, which may
+/// be any numbers. Mask [0, 1, 1, 0, 1] with offsets [0, 1, 5] gives [0, 0, 3].
+inline void offsets_of_kept(Out<Index> new_offsets, In<std::int8_t> mask, Index length,
+                            In<Index> offsets, Index offset_count) {
+  length = within(length, mask);
+  std::vector<Index> before(length + 1);
+  for (Index i = 0; i < length; ++i) before[i + 1] = before[i] + (mask[i] != 0 ? 1 : 0);
+  offset_count = within(offset_count, offsets);
+  for (Index i = 0; i < offset_count; ++i) new_offsets.store(i, before[clamp(offsets[i], 0, length)]);
+}
+
 }  // namespace serrate::detail::reference::masks
 
 SERRATE_PUBLISH_REFERENCE(masks, mask_of_both)
@@ -75,3 +98,5 @@ SERRATE_PUBLISH_REFERENCE(masks, mask_of_non_empty)
 SERRATE_PUBLISH_REFERENCE(masks, positions_or)
 SERRATE_PUBLISH_REFERENCE(masks, ranks_of_set)
 SERRATE_PUBLISH_REFERENCE(masks, mask_lists)
+SERRATE_PUBLISH_REFERENCE(masks, keep_items)
+SERRATE_PUBLISH_REFERENCE(masks, offsets_of_kept)

@@ -14,6 +14,16 @@ void progression(Out<Item> out, Index length, Index first, Index step) {
   for (Index i = 0; i < length; ++i) out.store(i, wrapping_add(first, wrapping_multiply(i, step)));
 }
 
+/// Offsets or positions, for a content that begins `shift` items earlier. A negative one, which
+/// marks a missing item, stays. [4, -1, 6] with shift -4 gives [0, -1, 2]. Sums wrap.
+template <OffsetType Offset>
+void shift_positions(Out<Index> out, In<Offset> positions, Index length, Index shift) {
+  length = within(length, positions);
+  for (Index i = 0; i < length; ++i) {
+    out.store(i, wrapping_add(positions[i], is_missing(positions[i]) ? 0 : shift));
+  }
+}
+
 /// Checks that lists, even empty ones, lie in order inside a content of `content_size` items. Fails
 /// at the first that starts below 0, is reversed or stops beyond it: [0, 2, 9] in 5 fails at 1.
 template <OffsetType Offset>
@@ -71,6 +81,7 @@ inline void repeat(Out<Index> out, In<Index> values, In<Index> offsets, Index li
 }  // namespace serrate::detail::reference::list_offsets
 
 SERRATE_PUBLISH_REFERENCE(list_offsets, progression)
+SERRATE_PUBLISH_REFERENCE(list_offsets, shift_positions)
 SERRATE_PUBLISH_REFERENCE(list_offsets, check_offsets)
 SERRATE_PUBLISH_REFERENCE(list_offsets, check_equal)
 SERRATE_PUBLISH_REFERENCE(list_offsets, offsets_of_counts)

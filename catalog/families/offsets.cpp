@@ -10,6 +10,8 @@ const Family family(
     {
         SERRATE_ENTRY("progression", list_offsets::progression, SERRATE_INDEX_AND_BYTE,
                       "out length first step"),
+        SERRATE_ENTRY("shift_positions", list_offsets::shift_positions, SERRATE_OFFSET_TYPES,
+                      "out positions length shift"),
         SERRATE_ENTRY("check_offsets", list_offsets::check_offsets, SERRATE_SIGNED_OFFSET_TYPES,
                       "offsets lists content_size", Error::start_negative, Error::offsets_decrease,
                       Error::offsets_beyond_content),

@@ -41,6 +41,24 @@ void carry_of_ranks(Draft& draft) {
   draft.scalar("lists", lists);
 }
 
+void carry_of_items(Draft& draft) {
+  Integers lengths = draw_lengths(draft);
+  const Index length = count_of(lengths);
+  const Integers picks = draw_carry(draft, length, length);
+  for (const Index list : picks) lengths[list] = greater(lengths[list], 1);
+  Integers ranks = draw_each(draft, length, [&](Index i, Random& random) {
+    return random.between(-lengths[picks[i]], lengths[picks[i]] - 1);
+  });
+  for (const Index i : draw_faults(draft, length)) {
+    ranks[i] = draw_bad_index(draft.random(), lengths[picks[i]]);
+  }
+  draft.output("carry", length);
+  set_lists(draft, "offsets", lengths);
+  draft.input("picks", picks);
+  draft.input("ranks", ranks);
+  draft.scalar("length", length);
+}
+
 /// Sets "picks" and "length", and returns the picks. Only fuzzing has missing ones.
 Integers set_picks(Draft& draft, Index lists, Index length) {
   const Flags missing = draft.sometimes(0.5) ? draw_missing(draft, length) : Flags(length);
@@ -119,6 +137,7 @@ void join_lists(Draft& draft) {
 
 const Generators entered = {
     {"carry_of_ranks", carry_of_ranks, Work::lists},
+    {"carry_of_items", carry_of_items, Work::lists, carry_orders},
     {"offsets_of_picks", offsets_of_picks, Work::lists, carry_orders},
     {"carry_of_picks", carry_of_picks, Work::items},
     {"offsets_of_cross", offsets_of_cross, Work::lists},

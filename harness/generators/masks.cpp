@@ -56,6 +56,22 @@ void mask_lists(Draft& draft) {
   draft.scalar("offset_count", count_of(offsets));
 }
 
+void keep_items(Draft& draft) {
+  draft.output("out", set_mask(draft, "mask", draft.size()));
+  draft.input("items", draw_any_integers(draft, "items", draft.size()));
+}
+
+void offsets_of_kept(Draft& draft) {
+  Integers offsets = running_sum(draw_lengths(draft));
+  set_mask(draft, "mask", offsets.back());
+  while (draft.sometimes()) {
+    offsets[draft.random().below(count_of(offsets))] = draw_extreme(draft.random());
+  }
+  draft.output("new_offsets", count_of(offsets));
+  draft.input("offsets", offsets);
+  draft.scalar("offset_count", count_of(offsets));
+}
+
 const Generators entered = {
     {"mask_of_both", mask_of_both},
     {"mask_of_present", mask_of_present},
@@ -63,6 +79,8 @@ const Generators entered = {
     {"positions_or", positions_or},
     {"ranks_of_set", ranks_of_set, Work::flat, missing_rates},
     {"mask_lists", mask_lists, Work::items, missing_rates},
+    {"keep_items", keep_items, Work::flat, missing_rates},
+    {"offsets_of_kept", offsets_of_kept, Work::items, missing_rates},
 };
 
 }  // namespace

@@ -11,6 +11,13 @@ void progression(Draft& draft) {
   }
 }
 
+void shift_positions(Draft& draft) {
+  draft.output("out", draft.size());
+  draft.input("positions", draw_any_integers(draft, "positions", draft.size()));
+  draft.scalar("length", draft.size());
+  draft.scalar("shift", draft.sometimes() ? draw_extreme(draft.random()) : draft.vary(3, -9, 9));
+}
+
 void check_offsets(Draft& draft) {
   Random& random = draft.random();
   Integers offsets =
@@ -61,6 +68,7 @@ void repeat(Draft& draft) {
 
 const Generators entered = {
     {"progression", progression},
+    {"shift_positions", shift_positions},
     {"check_offsets", check_offsets, Work::lists},
     {"check_equal", check_equal, Work::lists},
     {"offsets_of_counts", offsets_of_counts, Work::lists},

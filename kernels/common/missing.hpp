@@ -29,6 +29,15 @@ struct PaddedRun {
   }
 };
 
+/// The run of the items from `first` on.
+template <OffsetType Offset>
+struct ItemsFrom {
+  const Offset* first;
+
+  [[nodiscard]] const Offset* items_read() const { return first; }
+  SERRATE_FUNCTION Index operator()(Index rank) const { return load(first + rank); }
+};
+
 /// Whether an item of an index is present.
 struct IsPresent {
   SERRATE_FUNCTION bool operator()(Index /*i*/, Index item) const { return !is_missing(item); }
@@ -49,12 +58,12 @@ struct KeptPosition {
 };
 
 /// For `select`: each kept item itself.
-template <OffsetType Offset>
+template <IntegerType Item>
 struct KeptItem {
-  Window<const Offset> items;
+  Window<const Item> items;
 
-  [[nodiscard]] const Offset* items_read() const { return items.data(); }
-  SERRATE_FUNCTION Index operator()(Index i, Index /*slot*/) const { return items[i]; }
+  [[nodiscard]] const Item* items_read() const { return items.data(); }
+  SERRATE_FUNCTION Item operator()(Index i, Index /*slot*/) const { return items[i]; }
 };
 
 /// For `select`: how many items before each kept one were dropped.

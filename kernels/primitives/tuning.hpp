@@ -56,6 +56,11 @@ inline constexpr int team_scan_bytes = 64;
 /// A tile whose predecessors are not ready asks again after so long, to spare the cache.
 inline constexpr unsigned look_back_pause_ns = 200;
 
+/// The threads of a team that interprets a chain, and the teams that a multiprocessor must have
+/// registers for. Each slot of the chain takes 2 kB of a team's scratch.
+inline constexpr int chain_threads = 128;
+inline constexpr int chain_teams = 8;
+
 // ---- Chunks and tiles of the host
 
 inline constexpr Index cache_line_bytes = 64;

@@ -6,6 +6,7 @@
 
 #include "engines.hpp"
 #include "gpu.hpp"
+#include "runs.hpp"
 #include "space.hpp"
 
 namespace serrate::detail::python {
@@ -24,27 +25,49 @@ class CudaSpace final : public Space {
 
   // Every call waits for the GPU, so each releases the GIL.
   Status run(const CheckedCall& call) override {
+    Lease lease = take_engine();
+    const Status status = run_without_gil(call, *lease.engine);
+    give_back(std::move(lease));
+    return status;
+  }
+
+  // An engine whose plan has failed is dropped, with the errors that it still holds.
+  void lend_place(const PlaceRequest& request, const UsePlace& use) override {
+    Lease lease = take_engine();
+    lease.engine->tuning() = {};
+    lease.engine->set_deferred(true);
+    plans::Place place = plans::whole_column_place(*lease.engine, request.allocate, chains::run_chain, request.input_bytes);
+    use(place);
+    lease.engine->set_deferred(false);
+    give_back(std::move(lease));
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes() override { return idle_.bytes(); }
+  void release_scratch() override { idle_.clear(); }
+
+  void follow_streams(nb::object current_stream) { current_stream_ = std::move(current_stream); }
+
+ private:
+  /// One for the current stream.
+  Lease take_engine() {
     const auto current = nb::cast<nb::tuple>(current_stream_());
     const auto stream = nb::cast<std::uintptr_t>(current[0]);
-    const nb::object owner = current[1];
     // First, since starting Kokkos, or making or dropping an engine, would spoil the capture.
     require_uncaptured(stream);
     require_first_gpu();
     Lease lease = idle_.take(stream);
     if (!lease.engine) {
-      lease.owner = owner;
+      lease.owner = current[1];
       lease.engine.reset(new_gpu_engine(lease.stream));
     }
-    const Status status = run_without_gil(call, *lease.engine);
-    // An engine uses its stream to the end, so it cannot stay on one that another may close.
-    if (!lease.owner.is_none()) idle_.give(std::move(lease));
-    return status;
+    return lease;
   }
 
-  void follow_streams(nb::object current_stream) { current_stream_ = std::move(current_stream); }
-  IdleEngines& idle() { return idle_; }
+  /// An engine uses its stream to the end, so it cannot stay on one that another may close.
+  void give_back(Lease lease) {
+    if (!lease.owner.is_none()) idle_.give(std::move(lease));
+  }
 
- private:
   static Status run_without_gil(const CheckedCall& call, EngineBase& engine) {
     const WithoutGil released;
     return call.run_on(engine);
@@ -57,7 +80,7 @@ class CudaSpace final : public Space {
 void bind(nb::module_& module) {
   auto* const space = new CudaSpace;
   bind_kernels(module, *space);
-  bind_scratch(module, space->idle());
+  bind_runs(module, *space);
   module.def("built_capability", built_capability);
   module.def("gpu_capability", gpu_capability);
   module.def("follow_streams", [space](nb::object current_stream) {

@@ -40,9 +40,4 @@ Lease IdleEngines::remove(std::size_t place) {
   return lease;
 }
 
-void bind_scratch(nanobind::module_& module, IdleEngines& idle) {
-  module.def("scratch_bytes", [&idle] { return idle.bytes(); });
-  module.def("release_scratch", [&idle] { idle.clear(); });
-}
-
 }  // namespace serrate::detail::python

@@ -41,7 +41,4 @@ class IdleEngines {
   std::vector<Lease> idle_;  ///< Oldest first.
 };
 
-/// Adds `scratch_bytes` and `release_scratch` to a module. `idle` must never be destroyed.
-void bind_scratch(nanobind::module_& module, IdleEngines& idle);
-
 }  // namespace serrate::detail::python

@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "engines.hpp"
+#include "host_places.hpp"
 #include "pool.hpp"
+#include "recording.hpp"
+#include "runs.hpp"
 #include "space.hpp"
 
 namespace serrate::detail::python {
@@ -37,18 +40,29 @@ class HostSpace final : public Space {
     return status;
   }
 
+  void lend_place(const PlaceRequest& request, const UsePlace& use) override { places_.lend(request, use); }
+
+  [[nodiscard]] std::size_t scratch_bytes() override { return idle_.bytes() + places_.bytes(); }
+
+  void release_scratch() override {
+    idle_.clear();
+    places_.clear();
+  }
+
   void use_reference(bool use) { use_reference_ = use; }
-  IdleEngines& idle() { return idle_; }
 
  private:
   bool use_reference_ = false;
   IdleEngines idle_{kept_scratch_bytes};
+  HostPlaces places_;
 };
 
 void bind(nb::module_& module) {
   auto* const space = new HostSpace;
   bind_kernels(module, *space);
-  bind_scratch(module, space->idle());
+  nb::module_ steps = module.def_submodule("steps");
+  bind_recording(steps);
+  bind_runs(module, *space);
   module.def("threads", [] { return Pool::instance().count(); });
   module.def("use_reference", [space](bool use) { space->use_reference(use); });
   module.def("set_threads", [pool = &Pool::instance()](int count) { pool->set_count(count); });

@@ -160,6 +160,8 @@ void bind_kernels(nb::module_& module, Space& space) {
   module.def("counter", [shared](const char* name, std::size_t signature) {
     return as_counter(Function(*shared, name, signature));
   });
+  module.def("scratch_bytes", [&space] { return space.scratch_bytes(); });
+  module.def("release_scratch", [&space] { space.release_scratch(); });
   module.def("calls", [shared] {
     return tabulate_use(*shared, [](const Served& served) { return served.calls; });
   });

@@ -3,10 +3,12 @@
 
 #include <nanobind/nanobind.h>
 
+#include <functional>
 #include <optional>
 #include <span>
 
 #include <serrate/catalog/catalog.hpp>
+#include <serrate/plans/run/place.hpp>
 
 #include "arrays.hpp"
 
@@ -23,6 +25,13 @@ struct CheckedCall {
   Status run_on(EngineBase& engine) const;
 };
 
+struct PlaceRequest {
+  plans::Allocate allocate;  ///< Gives arrays of the module's library.
+  std::size_t input_bytes;   ///< Of the arrays that the plans were recorded on.
+};
+
+using UsePlace = std::function<void(plans::Place&)>;
+
 /// Its functions are called with the GIL.
 class Space {
  public:
@@ -35,6 +44,13 @@ class Space {
   [[nodiscard]] virtual std::optional<Array> array_of(nb::handle object) const = 0;
 
   virtual Status run(const CheckedCall& call) = 0;
+
+  /// Gives `use` a place to run plans in.
+  virtual void lend_place(const PlaceRequest& request, const UsePlace& use) = 0;
+
+  /// What is kept between calls.
+  [[nodiscard]] virtual std::size_t scratch_bytes() = 0;
+  virtual void release_scratch() = 0;
 };
 
 /// Releases the GIL for its lifetime.

@@ -1,17 +1,24 @@
 """Serrate under Awkward Array, on CPU threads and on CUDA.
 
-Call `serrate.install()` once, and use awkward as before.
+Put `@serrate.fuse` on an analysis, or call `serrate.install()` once, and use awkward as before.
 """
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, overload
 
 from serrate import _extension, _installation, _threads, _usage
 from serrate._info import Info, info
+from serrate.fusion import explaining, report, scopes
+from serrate.fusion.report import Report as FusionReport
 
 __all__ = [
+    "FusionReport",
     "Info",
     "enabled",
+    "explain",
+    "fuse",
+    "fusion_report",
     "info",
     "install",
     "release_scratch",
@@ -19,6 +26,34 @@ __all__ = [
     "stats",
     "uninstall",
 ]
+
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+@overload
+def fuse() -> scopes.Block: ...
+@overload
+def fuse(function: _Function, /) -> _Function: ...
+def fuse(function: Callable[..., Any] | None = None, /) -> Any:
+    """Record awkward's operations, and run them as plans that keep their temporaries in the cache.
+
+    It is a decorator, or without an argument a context manager. Serrate is installed meanwhile.
+    """
+    return scopes.Block() if function is None else scopes.fused(function)
+
+
+def fusion_report(*, reset: bool = False) -> FusionReport:
+    """The share of time that was fused, and each place that fell back or forced a value.
+
+    It covers all scopes since the last call with `reset`.
+    """
+    return report.take(reset=reset)
+
+
+def explain(*arrays: Any) -> str:
+    """The plan that would compute those arrays, a step to a line. It runs nothing."""
+    return explaining.explain(arrays)
 
 
 def install(*, any_version: bool = False) -> None:
@@ -32,7 +67,7 @@ def install(*, any_version: bool = False) -> None:
 
 
 def uninstall() -> None:
-    """Leave awkward as it was. Does nothing if Serrate is not installed."""
+    """Leave awkward as it was. With a scope open, that waits for its end."""
     _installation.release_all()
 
 

@@ -39,7 +39,7 @@ class Checker:
             if _usage.is_testing():
                 return ours(*arguments)
             outcome, verdict = compare(key, ours, upstream, arguments)
-            self._note(key[0], verdict)
+            self.note(key[0], verdict)
             return outcome
 
         return checked
@@ -50,16 +50,16 @@ class Checker:
             if result is None or _usage.is_testing():
                 return result
             if not same(result, original(*arguments, **keywords)):
-                self._note(original.__qualname__, "the results differ")
+                self.note(original.__qualname__, "the results differ")
             elif self._has_served or _usage.has_served():
                 # To read one offset takes a hook too, which alone is no work of Serrate's.
                 self._has_served = True
-                self._note(original.__qualname__, _ledger.AGREES)
+                self.note(original.__qualname__, _ledger.AGREES)
             return result
 
         return checked
 
-    def _note(self, name: str, verdict: str) -> None:
+    def note(self, name: str, verdict: str) -> None:
         if verdict in (_ledger.AGREES, _ledger.EXEMPT):
             self._ledger.write(verdict)
             return

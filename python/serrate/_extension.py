@@ -3,7 +3,7 @@
 import functools
 import importlib
 import importlib.util
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, cast
 
 from serrate import _gpu, _threads
@@ -47,6 +47,23 @@ class Extension(Protocol):
     def scratch_bytes(self) -> int: ...
 
     def release_scratch(self) -> None: ...
+
+    def run_plans(
+        self,
+        wanted: Sequence[Any],
+        placed: Sequence[Any],
+        checks: Sequence[Any],
+        live: Sequence[Any],
+        switches: tuple[bool, bool, bool, bool, int],
+        new_bytes: Callable[[int], Any],
+        input_bytes: int,
+        /,
+    ) -> tuple[str | None, list[tuple[str, int]], int]:
+        """Runs a `Request` of plans/planning.hpp, with memory from `new_bytes`.
+
+        `switches` are the four passes and the most rows of a morsel. It returns what has failed, the
+        floating-point exceptions of each function that raised some, and the number of steps.
+        """
 
     def set_tuning(self, forced: bool = False, portable: bool = False) -> None:
         """For tests: take the parallel paths on small inputs, or the portable form."""

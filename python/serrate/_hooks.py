@@ -5,7 +5,6 @@ import dataclasses
 import functools
 import hashlib
 import inspect
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -25,25 +24,34 @@ from serrate._changes import routed
 Function = Callable[..., Any]
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass
 class Setup:
     foreign_kernels: frozenset[_kernels.Key]
     """Those that stay awkward's."""
     passes_offsets: bool
     """How awkward groups the strings to sort: see `_string_groups`."""
     checker: _check.Checker | None
-    is_over: threading.Event = dataclasses.field(default_factory=threading.Event)
+    is_over: bool = False
 
     def end(self) -> None:
-        """Takes Serrate's kernels out of awkward's caches, for good."""
-        self.is_over.set()
+        """Takes Serrate's kernels out of awkward's caches."""
+        self.is_over = True
         self.drop_cached_kernels()
 
     def drop_cached_kernels(self) -> None:
-        for hook in HOST_KERNELS, CUDA_KERNELS:
+        for backend in _backend_classes():
             # A backend's instance() would make one, and the CUDA backend's would import CuPy.
-            with contextlib.suppress(AttributeError, ImportError, KeyError):
-                vars(hook.place()[0])["_instance"]._kernels = {}
+            if (instance := vars(backend).get("_instance")) is not None:
+                instance._kernels = {}
+
+
+@functools.cache
+def _backend_classes() -> list[object]:
+    classes = []
+    for hook in HOST_KERNELS, CUDA_KERNELS:
+        with contextlib.suppress(AttributeError, ImportError):
+            classes.append(hook.place()[0])
+    return classes
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,7 +98,7 @@ def _kernels_of(module: Callable[[], _extension.Extension]) -> Callable[[Setup, 
             if key in setup.foreign_kernels or key[0] not in _kernels.names():
                 return original(backend, key)
             kernel = _make_kernel(module(), key, setup)
-            if not setup.is_over.is_set():  # So this is a cache that the end will drop.
+            if not setup.is_over:  # So this is a cache that the end will drop.
                 ours.add(kernel)
                 cache[key] = kernel
             return kernel

@@ -4,10 +4,10 @@ Other threads may be anywhere in awkward meanwhile. So each hook is right with o
 others, and none relies on having been there earlier in an operation, or on being there later.
 """
 
-import dataclasses
 import functools
 import os
 import threading
+from collections.abc import Callable
 
 from serrate import _changes, _check, _children, _hooks, _ledger, _match, _mending, _repairs, _usage
 
@@ -15,16 +15,27 @@ FOR_GOOD = "install"
 """The holder that `install` stands for."""
 
 
-@dataclasses.dataclass
+PutIn = Callable[[_changes.Changes], str | None]
+"""Puts in the hooks of fusion, or says why it cannot."""
+
+
 class Installation:
-    match: _match.Match
-    setup: _hooks.Setup
-    mending: _mending.Mending = dataclasses.field(default_factory=_mending.Mending)
-    changes: _changes.Changes = dataclasses.field(default_factory=_changes.Changes)
-    holders: set[object] = dataclasses.field(default_factory=set)
+    def __init__(self, any_version: bool) -> None:
+        self.any_version = any_version
+        self.match = match = _match.compare(any_version)
+        self.setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
+        self.changes = _changes.Changes()
+        self.mending = _mending.Mending(self.changes)
+        self.holders: set[object] = set()
+        self.scopes: set[object] = set()
+        """The holders that `release_all` leaves, since pending arrays need the hooks."""
+        self.has_tried_fusion = False
+        self.why_not_fused: str | None = None
 
 
 _current: Installation | None = None
+_set_aside: Installation | None = None
+"""The one that the last scope has taken out. The next can put it back in a twentieth of the time."""
 _checker: _check.Checker | None = None
 _is_script = False
 _lock = threading.Lock()
@@ -35,25 +46,44 @@ os.register_at_fork(
 
 def hold(holder: object, *, any_version: bool) -> None:
     """Keeps Serrate installed until `holder` is released. The first holder sets `any_version`."""
-    global _current
     with _lock:
-        if _current is None:
-            _current = _install(any_version)
-        _current.holders.add(holder)
+        (_current or _install(any_version)).holders.add(holder)
+
+
+def hold_for_scope(holder: object, put_in: PutIn | None) -> bool:
+    """As `hold`, with the hooks of fusion too. Returns whether those are in."""
+    with _lock:
+        installation = _current or _put_back() or _install(any_version=False)
+        installation.scopes.add(holder)
+        if put_in is not None and not installation.has_tried_fusion:
+            installation.has_tried_fusion = True
+            installation.why_not_fused = put_in(installation.changes)
+        return put_in is not None and installation.why_not_fused is None
 
 
 def release(holder: object) -> None:
+    global _set_aside
     with _lock:
         if _current is not None:
-            _current.holders.discard(holder)
-            if not _current.holders:
+            is_scope = holder in _current.scopes
+            (_current.scopes if is_scope else _current.holders).discard(holder)
+            if not _current.holders and not _current.scopes:
+                _set_aside = _current if is_scope else None
                 _uninstall(_current)
 
 
 def release_all() -> None:
+    global _set_aside
     with _lock:
+        _set_aside = None
         if _current is not None:
-            _uninstall(_current)
+            _current.holders.clear()
+            if not _current.scopes:
+                _uninstall(_current)
+
+
+def checker() -> _check.Checker | None:
+    return _checker
 
 
 def current() -> Installation | None:
@@ -79,11 +109,10 @@ def serve_script(any_version: bool, ledger: _ledger.Ledger | None) -> None:
 
 
 def _install(any_version: bool) -> Installation:
-    match = _match.compare(any_version)
-    setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
-    installation = Installation(match, setup)
+    installation = Installation(any_version)
+    setup = installation.setup
     try:
-        for hook in match.hooks:
+        for hook in installation.match.hooks:
             installation.changes.wrap(*hook.place(), functools.partial(hook.replace, setup))
         with _usage.uncounted():  # The probes try awkward's Python, on Serrate's kernels.
             repairs = _repairs.needed()
@@ -93,13 +122,25 @@ def _install(any_version: bool) -> Installation:
     except BaseException:
         _uninstall(installation)
         raise
-    _children.pass_on("serrate", functools.partial(hold, FOR_GOOD, any_version=any_version))
+    return _make_current(installation)
+
+
+def _put_back() -> Installation | None:
+    if _set_aside is None or not _set_aside.changes.redo():
+        return None
+    _set_aside.setup.is_over = False
+    return _make_current(_set_aside)
+
+
+def _make_current(installation: Installation) -> Installation:
+    global _current
+    _current = installation
+    _children.pass_on("serrate", functools.partial(hold, FOR_GOOD, any_version=installation.any_version))
     return installation
 
 
 def _uninstall(installation: Installation) -> None:
     global _current
-    installation.mending.undo()
     installation.changes.undo()
     installation.setup.end()
     _children.withdraw("serrate")

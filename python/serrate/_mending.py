@@ -1,4 +1,4 @@
-"""Applies the repairs that the installed awkward needs, and takes them out again."""
+"""Applies the repairs that the installed awkward needs."""
 
 import functools
 
@@ -6,11 +6,11 @@ from serrate import _changes, _repairs, _usage, _versions
 
 
 class Mending:
-    def __init__(self) -> None:
+    def __init__(self, changes: _changes.Changes) -> None:
         self.in_force: dict[str, str] = {}
         """The summary of each repair, by name."""
         self.why_not: dict[str, str] = {}
-        self._changes: list[_changes.Changes] = []
+        self._changes = changes
 
     def apply(self, repair: _repairs.Repair) -> None:
         """All its patches, or none. On an unseen release it must fit, and be seen to work."""
@@ -18,18 +18,20 @@ class Mending:
         if not is_seen and not all(patch.fits() for patch in repair.patches):
             self.why_not[repair.name] = "this awkward lacks a part that the repair patches"
             return
-        self._changes.append(_changes.Changes())
-        for patch in repair.patches:
-            self._changes[-1].wrap(*patch.place(), patch.replace)
-        if is_seen or _passes_once_applied(repair):
+        own = _changes.Changes()
+        try:
+            for patch in repair.patches:
+                own.wrap(*patch.place(), patch.replace)
+            works = is_seen or _passes_once_applied(repair)
+        except BaseException:
+            own.undo()
+            raise
+        if works:
+            self._changes.extend(own)
             self.in_force[repair.name] = repair.summary
         else:
-            self._changes.pop().undo()
+            own.undo()
             self.why_not[repair.name] = "the repair does not mend this awkward"
-
-    def undo(self) -> None:
-        while self._changes:
-            self._changes.pop().undo()
 
 
 @functools.cache

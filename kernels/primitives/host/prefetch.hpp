@@ -69,16 +69,18 @@ template <class T, class Position>
   };
   Index highest = 0;
   std::uint64_t below_lowest = UINT64_MAX;  // Missing picks count as 0, and so are left out.
-  Index consecutive = 0;
   for (Index k = 0; k < samples; ++k) {
     const Index sample = pick(k * (size / samples));
-    consecutive += Index{pick(k * (size / samples) + 1) == sample + 1};
     highest = greater(highest, sample);
     below_lowest = lesser(below_lowest, static_cast<std::uint64_t>(sample - 1));
   }
   const Index spread = highest - static_cast<Index>(below_lowest);
   if (spread * Index{sizeof(T)} < size * host_scattered_bytes) {
     return read_ahead(source.target.data() + highest, spread + spread / 4);
+  }
+  Index consecutive = 0;
+  for (Index k = 0; k < samples; ++k) {
+    consecutive += Index{pick(k * (size / samples) + 1) == pick(k * (size / samples)) + 1};
   }
   if (2 * consecutive > samples) {
     for (Index k = 0; k < size; k += size / samples) {

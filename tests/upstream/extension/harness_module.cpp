@@ -7,8 +7,10 @@
 
 #include <serrate/harness/generator.hpp>
 #include <serrate/harness/names.hpp>
+#include <serrate/kernels/engine/kokkos_engine.hpp>
 #include <serrate/kernels/engine/kokkos_threads.hpp>
 
+#include "runs.hpp"
 #include "space.hpp"
 
 namespace serrate::detail::python {
@@ -23,6 +25,17 @@ class OpenMpSpace final : public Space {
   }
 
   Status run(const CheckedCall& call) override { return call.run_on(engine_); }
+
+  /// Plans run here just as on a device: by whole columns, in chains, and with errors deferred.
+  void lend_place(const PlaceRequest& request, const UsePlace& use) override {
+    KokkosEngine engine{DeviceSpace()};
+    engine.set_deferred(true);
+    plans::Place place = plans::whole_column_place(engine, request.allocate, chains::run_chain, request.input_bytes);
+    use(place);
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes() override { return engine_.arena().peak(); }
+  void release_scratch() override { engine_.arena().release(); }
 
  private:
   KokkosThreads<Kokkos::OpenMP> threads_{Kokkos::OpenMP()};
@@ -55,7 +68,9 @@ nb::list generate(const char* name, std::size_t signature, std::uint64_t seed, I
 
 void bind(nb::module_& module) {
   Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
-  bind_kernels(module, *new OpenMpSpace);
+  auto* const space = new OpenMpSpace;
+  bind_kernels(module, *space);
+  bind_runs(module, *space);
   module.def("generate", generate, nb::arg("name"), nb::arg("signature"), nb::arg("seed"),
              nb::arg("size"), nb::arg("faults"));
 }

@@ -1,0 +1,77 @@
+// A chain is a short program of loads, arithmetic and stores, which runs once for each row. One
+// fixed kernel interprets it, so that its temporaries never reach memory and nothing is compiled.
+//
+//   load      0 <- index          // out[i] = items[index[i]] * 2
+//   gather    2 <- items at 0
+//   multiply  2 <- 2, constant 2
+//   store     out <- 2
+//
+// A *slot* holds one 32-bit value for each row. A 64-bit value takes that slot and the next.
+#pragma once
+
+#include <cstdint>
+
+#include <serrate/kernels/engine/engine.hpp>
+
+namespace serrate::detail::chains {
+
+/// What a value is in a slot. Narrower integers, and bools, are widened to 32 bits.
+enum class Kind : std::uint8_t { int32, uint32, int64, uint64, float32, float64 };
+
+/// Arithmetic has the names and the meaning of NumPy's functions.
+enum class Operation : std::uint8_t {
+  // clang-format off
+  load,     ///< Row `i` of a buffer.
+  gather,   ///< The item of a buffer at the int64 `a`. One outside it is a fault.
+  spread,   ///< The same, but 0 for a negative position.
+  store,    ///< Stores `a` in row `i`.
+  choose,   ///< `a` where `c` is not zero, and else `b`.
+  convert,  ///< `a` as a `result` of `bytes` bytes.
+  copy, is_nonzero,
+  add, subtract, multiply, negative, absolute, square, sign, maximum, minimum,
+  less, less_equal, greater, greater_equal, equal, not_equal,
+  logical_and, logical_or, logical_xor, logical_not,
+  // For integers alone.
+  bitwise_and, bitwise_or, bitwise_xor, invert, left_shift, right_shift,
+  // For floating numbers alone.
+  divide, sqrt, isnan, isinf, isfinite, signbit,
+  // Those that take so long that a call costs nothing beside them. Integers have the first four.
+  floor_divide, remainder, fmod, power,
+  reciprocal, floor, ceil, trunc, rint, copysign, fmax, fmin, hypot, cbrt,
+  exp, exp2, expm1, log, log2, log10, log1p, deg2rad, rad2deg,
+  sin, cos, tan, arcsin, arccos, arctan, arctan2, sinh, cosh, tanh, arcsinh, arccosh, arctanh,
+  // clang-format on
+};
+
+/// As an operand, it stands for the code's own `bits`.
+inline constexpr std::uint8_t immediate = 255;
+
+struct alignas(8) Code {
+  Operation operation;
+  Kind kind;           ///< Of the operands, or of the buffer's items.
+  Kind result;         ///< For `convert`.
+  std::uint8_t bytes;  ///< Of an item of the buffer.
+  std::uint8_t to;     ///< The slot of the result, which may be an operand's.
+  std::uint8_t a;
+  std::uint8_t b;
+  std::uint8_t c;
+  std::uint64_t bits;  ///< The address of the buffer, or a constant.
+  Index size;          ///< Of the buffer that is gathered from. Others have the chain's rows.
+};
+
+/// The codes are arguments of the launch, which holds 4 kB, and the slots fill 48 kB of a team's
+/// scratch at most.
+inline constexpr int most_codes = 128;
+inline constexpr int most_slots = 22;
+
+struct Chain {
+  Code codes[most_codes];
+  int length = 0;
+  int slots = 0;
+};
+
+/// Runs a chain on `rows` rows, within a call of a `KokkosEngine`. The caller vouches for its slots
+/// and buffers.
+void run_chain(EngineBase& engine, const Chain& chain, Index rows);
+
+}  // namespace serrate::detail::chains

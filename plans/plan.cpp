@@ -1,0 +1,100 @@
+#include <serrate/plans/plan.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+namespace serrate::detail::plans {
+namespace {
+
+bool fits(const Plan& plan, int number) {
+  const Step& step = plan[number];
+  const auto precedes = [number](int other) { return other < number; };
+  if (!std::ranges::all_of(step.inputs, precedes)) return false;
+  if (!precedes(step.domain) || !precedes(step.target)) return false;
+  if (step.action.op == Op::gather) {
+    const Step& positions = plan[step.inputs[1]];
+    return positions.domain == step.domain && positions.target == plan[step.inputs[0]].domain;
+  }
+  return step.action.op != Op::apply || std::ranges::all_of(step.inputs, [&](int input) {
+    return plan[input].action.op == Op::constant || plan[input].domain == step.domain;
+  });
+}
+
+void print_constant(std::ostream& out, const Action& action) {
+  catalog::visit_type(action.item.type, [&](auto value) {
+    for (std::size_t lane = 0; lane < action.item.lanes; ++lane) {
+      const auto* const bytes = reinterpret_cast<const std::byte*>(action.numbers.data());
+      std::memcpy(&value, bytes + lane * sizeof value, sizeof value);
+      out << (lane == 0 ? "" : ":") << +value;
+    }
+  });
+}
+
+std::string call_of(const Plan& plan, int number) {
+  const Step& step = plan[number];
+  const Action& action = step.action;
+  std::ostringstream out;
+  out << '%' << number << " = " << (action.function ? action.function->name : name_of(action.op));
+  const char* separator = "(";
+  const auto next = [&]() -> std::ostream& { return out << std::exchange(separator, ", "); };
+  for (const int input : step.inputs) {
+    if (plan[input].action.op == Op::constant) {
+      print_constant(next(), plan[input].action);
+    } else {
+      next() << '%' << input;
+    }
+  }
+  for (const Op op : {Op::root, Op::regular_rows, Op::regular_offsets, Op::tuple_offsets, Op::member}) {
+    if (action.op == op) next() << action.numbers[0];
+  }
+  if (*separator != '(') out << ')';
+  return out.str();
+}
+
+std::string type_of(const Step& step) {
+  std::ostringstream out;
+  if (step.action.form == Form::nothing) {
+    out << (step.action.is_domain ? "rows" : "a check");
+  } else if (step.action.form == Form::offsets) {
+    out << "offsets";
+  } else if (step.target != no_step) {
+    out << "positions";
+  } else {
+    out << catalog::name_of(step.action.item.type);
+    if (step.action.item.lanes > 1) out << " x " << int{step.action.item.lanes};
+  }
+  if (step.target != no_step) out << " in %" << step.target;
+  if (step.domain != no_step) out << " for %" << step.domain;
+  return out.str();
+}
+
+}  // namespace
+
+void verify(const Plan& plan) {
+  for (int number = 0; number < plan.size(); ++number) {
+    if (fits(plan, number)) continue;
+    throw std::logic_error("step " + std::to_string(number) + " does not fit:\n" + to_string(plan));
+  }
+}
+
+std::string to_string(const Plan& plan) {
+  constexpr std::size_t call_width = 44;
+  std::string text;
+  for (int number = 0; number < plan.size(); ++number) {
+    if (plan[number].action.op == Op::constant) continue;
+    std::string line = call_of(plan, number);
+    line.resize(std::max(line.size() + 1, call_width), ' ');
+    text += line + type_of(plan[number]);
+    const auto output = std::ranges::find(plan.outputs, number, &Output::step);
+    if (output != plan.outputs.end() && output->need != Need::run) {
+      text += output->need == Need::values ? ", a result" : ", kept";
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace serrate::detail::plans

@@ -1,0 +1,99 @@
+#include "runs.hpp"
+
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+#include <new>
+#include <tuple>
+#include <utility>
+
+#include <serrate/plans/passes/passes.hpp>
+#include <serrate/plans/run/run.hpp>
+
+#include "numpy_loops.hpp"
+
+namespace serrate::detail::python {
+namespace {
+
+using Columns = std::vector<plans::ColumnPtr>;
+
+/// The switches of the passes, and the most rows of a morsel or 0.
+using Settings = std::tuple<bool, bool, bool, bool, Index>;
+
+plans::Allocate allocator(const Space& space, nb::handle new_bytes) {
+  return [&space, new_bytes](std::size_t bytes) -> plans::Buffer {
+    const nb::gil_scoped_acquire acquired;
+    try {
+      const nb::object array = new_bytes(bytes);
+      return {kept_alive(array), static_cast<std::byte*>(space.array_of(array).value().data)};
+    } catch (const nb::python_error& error) {
+      if (error.matches(PyExc_MemoryError)) throw std::bad_alloc();
+      throw;
+    }
+  };
+}
+
+/// Nothing if speculative arithmetic has raised an exception, which the caller might not have met.
+std::optional<plans::Results> run(const plans::Plan& plan, const plans::Place& place, nb::list& raised) {
+  std::optional<plans::Run> run;
+  for (bool is_done = false; !is_done;) {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    const WithoutGil released;
+    if (!run) run.emplace(plan, place);
+    is_done = run->advance();
+  }
+  const std::vector<plans::Raised> all = run->raised();
+  if (std::ranges::any_of(all, &plans::Raised::is_speculative)) return std::nullopt;
+  for (const plans::Raised& one : all) raised.append(nb::make_tuple(one.function, one.exceptions));
+  return run->take_results();
+}
+
+/// Returns how many steps it has run.
+std::size_t run_and_store(const plans::Plan& recorded, plans::Passes passes, const plans::Place& place, nb::list& raised) {
+  for (;; passes.hoist = false) {
+    plans::Plan plan = recorded;
+    plans::optimise(plan, passes);
+    if (std::optional<plans::Results> results = run(plan, place, raised)) {
+      plans::store(plan, std::move(*results));
+      return plan.steps.size();
+    }
+  }
+}
+
+/// The sizes of morsels and of what is kept.
+void adjust(plans::Place& place, Index morsel_rows, const plans::Plan& plan) {
+  if (morsel_rows > 0) place.limits.most_rows = morsel_rows;
+  if (plan.columns.front()->graph->keeps_at_any_cost) place.limits.spare_bytes = SIZE_MAX;
+}
+
+}  // namespace
+
+void bind_runs(nb::module_& module, Space& space) {
+  module.def("run_plans", [&space](
+                              Columns wanted, Columns placed, Columns checks, Columns live,
+                              const Settings& settings, nb::handle new_bytes, std::size_t input_bytes) {
+    const auto [compose, sink, hoist, compact, morsel_rows] = settings;
+    const plans::Passes passes{compose, sink, hoist, compact};
+    const auto all = plans::make_plans({std::move(wanted), std::move(placed), std::move(checks), std::move(live)});
+    nb::list raised;
+    nb::object failure = nb::none();
+    std::size_t steps = 0;
+    try {
+      space.lend_place({allocator(space, new_bytes), input_bytes}, [&, rows = morsel_rows](plans::Place& place) {
+        for (const plans::Plan& plan : all) {
+          adjust(place, rows, plan);
+          steps += run_and_store(plan, passes, place, raised);
+        }
+      });
+    } catch (const plans::Failure& failed) {
+      if (failed.status.error == Error::out_of_memory) throw std::bad_alloc();
+      failure = nb::cast(failed.status.ok() ? "a function has failed" : to_string(failed.status));
+    }
+    return nb::make_tuple(failure, raised, steps);
+  });
+}
+
+}  // namespace serrate::detail::python

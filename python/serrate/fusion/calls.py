@@ -1,0 +1,148 @@
+"""What a scope does with each of awkward's functions, and with `array[where]`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import awkward as ak
+import numpy as np
+
+from serrate.fusion import entering, recorder, settling
+from serrate.fusion.lowering import FUNCTIONS
+from serrate.fusion.lowering.common import ACROSS_ROWS
+from serrate.fusion.lowering.reducers import REDUCERS
+from serrate.fusion.nodes import Array, pending_node
+from serrate.fusion.operations import OPERAND, FieldAccess, FunctionCall, Slicing, is_buffer, parameters_of, template_of
+from serrate.fusion.outcomes import Context
+from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.values import UnfusableError
+
+_INSPECTING = frozenset({"backend", "fields", "is_tuple", "parameters", "type"})
+"""They need no values."""
+
+_GIVING_NO_BUFFERS = frozenset({"to_list", "to_json", "to_parquet", "to_feather", "array_equal", "almost_equal"})
+
+_BY_ARRAY = (Slicing, OPERAND)
+
+
+def get_item(scope: Scope, array: Array, where: Any) -> Any:
+    cls = type(where)
+    if cls is str:
+        return recorder.record(scope, (FieldAccess, where), (array,))
+    if cls is ak.Array:
+        return recorder.record(scope, _BY_ARRAY, (array, where))
+    operands = [array]
+    try:
+        first = where[0] if cls is tuple and where else where
+        if isinstance(first, int | np.integer) or (type(first) is slice and (first.start, first.stop, first.step) != (None,) * 3):
+            raise UnfusableError(ACROSS_ROWS)
+        template = template_of(where, operands, with_numbers=not _has_regular_lists(scope, array))
+    except UnfusableError as error:
+        operands = [array, *_arrays_in([where])]
+        result = recorder.fall_back(scope, Slicing.name, str(error), operands, lambda: ak.Array.__getitem__(array, where))
+        return recorder.derived(scope, result)
+    return recorder.record(scope, (Slicing, template), operands)
+
+
+def _has_regular_lists(scope: Scope, array: Array) -> bool:
+    """Then the numbers in a slice decide the type of its result."""
+    node = pending_node(array) or entering.enter(scope, array)
+    return node.kind.shape.has_regular_lists
+
+
+def call_function(scope: Scope, function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    name = function.__name__
+    is_awkwards = getattr(ak, name, None) is function
+    if is_awkwards and name in _INSPECTING:
+        return _inspect(function, positional, keywords)
+    reason = "it is not one of the fused operations"
+    if is_awkwards and name in FUNCTIONS:
+        if name in REDUCERS and (answer := _reduce_whole(scope, function, positional, keywords)):
+            return answer[0]
+        try:
+            head, operands, context = _parsed(name, positional, keywords)
+        except UnfusableError as error:
+            reason = str(error)
+        else:
+            return recorder.record(scope, head, operands, context)
+    elif name.startswith("to_") and name not in ("to_regular", "to_backend"):
+        reason = ""  # To leave awkward is to force a value, and no falling back.
+    return run_unfused(scope, f"ak.{name}", reason, lambda: function(*positional, **keywords), [*positional, *keywords.values()], gives_buffers=name not in _GIVING_NO_BUFFERS)
+
+
+def run_unfused(scope: Scope, name: str, reason: str, call: Callable[[], Any], arguments: Iterable[Any], *, gives_buffers: bool = True) -> Any:
+    """For a call that may hand out the memory of its arguments, unless it gives an array."""
+    operands = list(_arrays_in(arguments))
+    result = recorder.fall_back(scope, name, reason, operands, call)
+    if gives_buffers and not isinstance(result, ak.Array | ak.Record | np.generic | int | float | str):
+        for array in operands:
+            if isinstance(array, ak.Array) and not (type(result) is np.ndarray and array._layout.backend.name == "cuda"):
+                entering.expose_array(scope, array)
+    return result
+
+
+def _arrays_in(arguments: Iterable[Any], depth: int = 2) -> Iterator[Any]:
+    for argument in arguments:
+        if type(argument) in (list, tuple, dict):
+            if depth > 0:
+                yield from _arrays_in(argument.values() if type(argument) is dict else argument, depth - 1)
+        elif is_buffer(argument) or isinstance(argument, ak.Array):
+            yield argument
+
+
+def _inspect(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    nodes = [pending_node(x) if isinstance(x, ak.Array) else None for x in positional]
+    if len(nodes) == 1 and nodes[0] is not None and not keywords:
+        if function is ak.fields:
+            return list(nodes[0].kind.fields)
+        if function is ak.backend:
+            return nodes[0].recording.backend.name
+    arrays = [
+        unfused(ak.Array, settling.virtual_layout(x, node), behavior=x._behavior) if node else x
+        for x, node in zip(positional, nodes, strict=True)
+    ]
+    return unfused(function, *arrays, **keywords)
+
+
+def _parsed(name: str, positional: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[recorder.Head, list[Any], Context | None]:
+    numbers, (names, starred) = FUNCTIONS[name].numbers, parameters_of(name)
+    operands: list[Any] = []
+    templates = tuple(
+        [template_of(x, operands, with_numbers=(names[k] if k < len(names) else starred) in numbers) for k, x in enumerate(positional)]
+    )
+    context, options = None, []
+    for keyword, argument in keywords.items():
+        if keyword in ("behavior", "attrs"):
+            if argument is not None:
+                context = Context(keywords.get("behavior"), keywords.get("attrs"))
+        elif keyword != "highlevel":
+            options.append((keyword, template_of(argument, operands, with_numbers=keyword in numbers)))
+        elif argument is not True:
+            raise UnfusableError("it gives a layout")
+    return (FunctionCall, name, templates, tuple(options)), operands, context
+
+
+_IN_PARTS = {"any": "any", "all": "all", "count": "sum", "count_nonzero": "sum"}
+"""The reducers whose results on all lists give the result on the whole, and the reducer for that."""
+
+
+def _reduce_whole(scope: Scope, function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> list[Any]:
+    """Reduces a pending array to one number, which awkward does on as few numbers as will serve.
+
+    Gives a list of that number, or an empty one for any other call.
+    """
+    name = function.__name__
+    node = pending_node(positional[0]) if len(positional) == 1 and isinstance(positional[0], ak.Array) else None
+    if node is None or keywords.get("axis") is not None or not keywords.keys() <= {"axis", "mask_identity"}:
+        return []
+    array, leaf = positional[0], node.kind.shape.leaf
+    if leaf.tag != "numbers" or leaf.dtype.kind not in "biufc":
+        return []
+    last = _IN_PARTS.get(name, "sum" if name == "sum" and leaf.dtype.kind in "biu" else None)
+    if node.kind.ndim > 1 and node.view is None and not name.startswith("arg"):
+        if last is not None and not keywords.get("mask_identity"):
+            array, function = function(array, axis=-1), getattr(ak, last)
+            while array.ndim > 1:
+                array = function(array, axis=-1)
+        else:
+            array = ak.flatten(array, axis=None)
+    return [recorder.fall_back(scope, f"ak.{name}", "", [array], lambda: function(array, **keywords))]

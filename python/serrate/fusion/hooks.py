@@ -1,0 +1,186 @@
+"""The parts of `ak.Array` that are replaced while there are scopes. Outside one they do as before."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import awkward as ak
+import numpy as np
+
+from serrate._changes import Changes
+from serrate.fusion import calls, entering, recorder, settling
+from serrate.fusion.nodes import MADE, NODE, Array, pending_node
+from serrate.fusion.operations import Ufunc
+from serrate.fusion.scope import current, owning, unfused
+
+Method = Callable[..., Any]
+
+
+def _get_item(original: Method) -> Method:
+    def __getitem__(self: Array, where: Any) -> Any:
+        scope = current()
+        return original(self, where) if scope is None else calls.get_item(scope, self, where)
+
+    return __getitem__
+
+
+def _get_attribute(original: Method) -> Method:
+    def __getattr__(self: Array, name: str) -> Any:
+        node = self.__dict__.get(NODE)
+        if node is None:
+            return self.__dict__[name] if name in self.__dict__ else original(self, name)
+        if name == "_layout":
+            settling.settle([self], "its values are read")
+            return self.__dict__["_layout"]
+        if hasattr(type(self), name):
+            return original(self, name)
+        if name not in node.kind.field_set:
+            raise AttributeError(f"no field named {name!r}")
+        return self[name]
+
+    return __getattr__
+
+
+def _set_item(original: Method) -> Method:
+    def __setitem__(self: Array, where: Any, what: Any) -> None:
+        scope = current()
+        if scope is None or not (type(where) is str or (type(where) is tuple and all(type(x) is str for x in where))):
+            return unfused(original, self, where, what)  # type: ignore[no-any-return]
+        changed = ak.with_field(self, what, where, behavior=self._behavior, attrs=self._attrs)
+        node = pending_node(changed)
+        if node is None or type(changed) is not type(self):
+            unfused(setattr, self, "layout", changed._layout)
+            return None
+        for cached in ("_layout", "_numbaview", "_cpp_type", "_generator", "_lookup"):
+            self.__dict__.pop(cached, None)
+        scope.attach(self, node)
+        return None
+
+    return __setitem__
+
+
+def _array_ufunc(original: Method) -> Method:
+    def __array_ufunc__(self: Array, ufunc: Any, method: str, *inputs: Any, **keywords: Any) -> Any:
+        scope = current()
+        if scope is None or method != "__call__" or "out" in keywords:
+            return original(self, ufunc, method, *inputs, **keywords)
+        if keywords or type(ufunc) is not np.ufunc or ufunc.signature or _is_cast(self, inputs):
+            name, call = f"numpy.{ufunc.__name__}", functools.partial(original, self, ufunc, method, *inputs, **keywords)
+            return recorder.fall_back(scope, name, "it is no plain call of a ufunc", inputs, call)
+        return recorder.record(scope, (Ufunc, ufunc), inputs)
+
+    return __array_ufunc__
+
+
+def _is_cast(array: Array, inputs: tuple[Any, ...]) -> bool:
+    """Whether a behaviour converts one of the operands first."""
+    behavior = array._behavior or ()
+    return any(("__cast__", type(x)) in behavior or ("__cast__", type(x)) in ak.behavior for x in inputs)
+
+
+def _call_function(function: Any, _: object, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    scope = current()
+    assert scope is not None
+    return calls.call_function(scope, function, positional, keywords)
+
+
+class _AwkwardFunction:
+    """Awkward's functions hand their calls to an argument that has this attribute."""
+
+    def __get__(self, array: Array, owner: object) -> Method:
+        if array is None or current() is None:
+            raise AttributeError("__awkward_function__")
+        return _call_function
+
+
+def _leaving(name: str) -> Callable[[Method], Method]:
+    """For a method that gives NumPy the array's memory."""
+
+    def replace(original: Method) -> Method:
+        def method(self: Array, *arguments: Any, **keywords: Any) -> Any:
+            scope = current()
+            if scope is None:
+                return original(self, *arguments, **keywords)
+            return calls.run_unfused(scope, name, "", lambda: original(self, *arguments, **keywords), [self])
+
+        return method
+
+    return replace
+
+
+def _length(original: Method) -> Method:
+    def __len__(self: Array) -> int:
+        node = pending_node(self)
+        if node is None:
+            return self._layout.length  # type: ignore[no-any-return]
+        node.recording.reason = "its length is read"
+        return node.recording.length_of(node.value.domain)
+
+    return __len__
+
+
+def _from_node(answer: Callable[[Array, Any], Any]) -> Callable[[property], property]:
+    """For a property that a pending array's node can answer."""
+
+    def replace(original: property) -> property:
+        read = original.fget
+        assert read is not None
+        return original.getter(lambda self: read(self) if (node := pending_node(self)) is None else answer(self, node))
+
+    return replace
+
+
+def _layout(original: property) -> property:
+    def layout(self: Array) -> Any:
+        node, scope = pending_node(self), current()
+        if node is not None and scope is not None:
+            found = settling.virtual_layout(self, node)
+            if pending_node(self) is not None:
+                return found
+        if scope is not None:
+            entering.expose_array(scope, self)
+        return self._layout
+
+    return original.getter(layout)
+
+
+def _update_class(original: Method) -> Method:
+    """Awkward calls it whenever an array gets a layout."""
+
+    def _update_class(self: Array, *arguments: Any, **keywords: Any) -> None:
+        state, scope = self.__dict__, owning()
+        if NODE in state and "_layout" not in state:
+            settling.settle([self], "its class is looked up anew")
+        state.pop(NODE, None)
+        if scope is None:
+            return original(self, *arguments, **keywords)  # type: ignore[no-any-return]
+        state[MADE] = -scope.number
+        unfused(original, self, *arguments, **keywords)
+        if scope.by_layout and not scope.is_paused and (node := scope.by_layout.get(id(state["_layout"]))):
+            del state["_layout"]
+            scope.attach(self, node.twin())
+        return None
+
+    return _update_class
+
+
+_REPLACEMENTS: dict[str, Callable[[Any], object]] = {
+    "__getitem__": _get_item,
+    "__getattr__": _get_attribute,
+    "__setitem__": _set_item,
+    "__array_ufunc__": _array_ufunc,
+    "__awkward_function__": lambda _: _AwkwardFunction(),
+    "__array__": _leaving("numpy.asarray"),
+    "__len__": _length,
+    "_update_class": _update_class,
+    "layout": _layout,
+    "fields": _from_node(lambda _, node: list(node.kind.fields)),
+    "ndim": _from_node(lambda _, node: node.kind.ndim),
+    "type": _from_node(lambda array, node: ak.types.ArrayType(node.kind.form.type, len(array), array._behavior)),
+}
+
+
+def put_in(changes: Changes) -> str | None:
+    for name, replace in _REPLACEMENTS.items():
+        changes.wrap(ak.Array, name, replace)
+    return None

@@ -1,0 +1,158 @@
+"""Adding, finding, filling and dropping missing values."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from serrate.fusion import functions, steps
+from serrate.fusion.functions import on_indices
+from serrate.fusion.kinds import Shape
+from serrate.fusion.lowering.broadcasting import Results, broadcast
+from serrate.fusion.lowering.common import (
+    Lowering,
+    at_depth,
+    expect,
+    flags,
+    for_items,
+    lowers,
+    map_fields,
+    on_lists,
+    without_missing_items,
+)
+from serrate.fusion.values import (
+    VALUE_TYPES,
+    Lists,
+    Numbers,
+    Opaque,
+    Option,
+    Record,
+    Relabel,
+    UnfusableError,
+    Value,
+    optional,
+    read,
+    take,
+)
+
+if TYPE_CHECKING:
+    from serrate.fusion.recording import Recording
+
+
+@lowers()
+def mask(lowering: Lowering, array: Value, mask: Value, valid_when: bool) -> Value:
+    def at_flags(inner: list[Any], _: int) -> Results | None:
+        value, found = inner
+        if type(found) is not Numbers:
+            return None
+        column = found.column if valid_when else functions.on_masks(np.logical_not, found.column)
+        return [optional(column, take(value, steps.kept(column)), found.domain)]
+
+    return broadcast(lowering.recording, [array, mask], at_flags, like_numpy=False)[0]
+
+
+@lowers()
+def is_none(lowering: Lowering, array: Value, axis: int) -> Value:
+    def test(value: Value) -> Value:
+        if type(value) is Record:
+            return map_fields(value, test)
+        if type(value) is Opaque:
+            raise UnfusableError("it is not fused on strings, unions or the like")
+        if type(value) is Option and value.mask is not None:
+            return flags(functions.on_masks(np.logical_not, value.mask))
+        return functions.filled(lowering.recording, False, value.domain)
+
+    return at_depth(array, axis, test)
+
+
+def empty_where_missing(value: Value) -> Lists:
+    if type(value) is not Option:
+        return expect(value, Lists)
+    lists = expect(value.content, Lists)
+    if value.mask is None:
+        return lists
+    offsets = steps.counted_offsets(steps.spread(steps.sizes(lists.offsets), value.mask))
+    return Lists(offsets, take(lists.content, Relabel(offsets)), value.domain, None)
+
+
+@lowers(numbers="value")
+def fill_none(lowering: Lowering, array: Value, value: Any, axis: int | None) -> Value:
+    if value != [] and (type(value) in VALUE_TYPES or not isinstance(value, int | float | complex | np.number | np.bool_)):
+        raise UnfusableError("the value is neither a number nor an empty list")
+
+    def fill(found: Value, shape: Shape, depth: int) -> Value:
+        """`shape` is that of the result."""
+        if type(found) is Opaque:
+            raise UnfusableError("it is not fused on strings, unions or the like")
+        if type(found) is Option:
+            if axis is None:
+                found = Option(found.mask, fill(found.content, shape, depth), found.domain)
+            if axis in (None, depth):
+                return _filled(lowering.recording, found, value, shape)
+            return Option(found.mask, fill(found.content, _below(shape, "option"), depth), found.domain)
+        if type(found) is Record and shape.tag == "record":
+            parts = zip(shape.names, shape.children, strict=True)
+            return Record({k: fill(read(found.fields[k]), child, depth) for k, child in parts}, found.domain)
+        if type(found) is Lists and depth != axis:
+            return found.around(fill(found.content, _below(shape, "lists"), depth + 1))
+        return found
+
+    return fill(array, lowering.shape, 0)
+
+
+def _below(shape: Shape, tag: str) -> Shape:
+    if shape.tag != tag:
+        raise UnfusableError(f"the result has the type {shape.type}")
+    return shape.content
+
+
+def _filled(recording: "Recording", option: Option, value: Any, shape: Shape) -> Value:
+    if isinstance(value, list):
+        return empty_where_missing(option)
+    if shape.tag != "numbers":
+        raise UnfusableError(f"the result has the type {shape.type}")
+    numbers = functions.cast(recording, expect(option.content, Numbers), shape.dtype)
+    column = numbers.column
+    if option.mask is not None:
+        filler = functions.filled(recording, value, option.domain, shape.dtype).column
+        column = steps.choose(option.mask, steps.spread(column, option.mask), filler)
+    return Numbers(column, shape.dtype, option.domain)
+
+
+@lowers()
+def drop_none(lowering: Lowering, array: Value, axis: int | None) -> Value:
+    def everywhere(value: Value) -> Value:
+        if type(value) is Option:
+            return Option(value.mask, everywhere(value.content), value.domain)
+        if type(value) is Lists:
+            lists = without_missing_items(value)
+            return lists.around(everywhere(lists.content))
+        return map_fields(value, everywhere) if type(value) is Record else expect(value, Numbers)
+
+    if axis:
+        return on_lists(array, axis, without_missing_items)
+    present = array.content if type(array) is Option else array
+    return present if axis == 0 else everywhere(present)
+
+
+@lowers()
+def pad_none(lowering: Lowering, array: Value, target: int, axis: int, clip: bool) -> Value:
+    recording = lowering.recording
+    if target < 0:
+        raise UnfusableError("the target is negative")
+
+    def pad(lists: Lists) -> Lists:
+        sizes = steps.sizes(lists.offsets)
+        if clip:
+            offsets = steps.regular_offsets(lists.domain, target)
+        elif lists.size is not None and lists.size >= target:
+            return lists
+        else:
+            offsets = steps.counted_offsets(on_indices(recording, np.maximum, sizes, target))
+        ranks = steps.ranks(offsets)
+        exists = on_indices(recording, np.less, ranks, for_items(sizes, offsets))
+        kept = steps.kept(exists)
+        picks = steps.gather(steps.parents(offsets), kept)
+        items = steps.located_items(lists.offsets, picks, steps.gather(ranks, kept)) if clip else Relabel(kept.domain)
+        return Lists(offsets, optional(exists, take(lists.content, items), offsets.target), lists.domain, None)
+
+    return on_lists(array, axis, pad)

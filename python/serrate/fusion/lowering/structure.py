@@ -1,0 +1,106 @@
+"""Counting, making and removing lists."""
+
+from typing import Any
+
+from serrate.fusion import steps
+from serrate.fusion.lowering.common import (
+    Lowering,
+    at_depth,
+    expect,
+    has_items,
+    indices,
+    items_at,
+    lowers,
+    map_fields,
+    on_lists,
+    without_missing_items,
+)
+from serrate.fusion.lowering.selection import as_index
+from serrate.fusion.values import Lists, Numbers, Option, Record, UnfusableError, Value, optional, take
+
+
+@lowers()
+def num(lowering: Lowering, array: Value, axis: int) -> Value:
+    return on_lists(array, axis, lambda lists: indices(steps.sizes(lists.offsets)))
+
+
+@lowers()
+def local_index(lowering: Lowering, array: Value, axis: int) -> Value:
+    return on_lists(array, axis, lambda lists: lists.around(indices(steps.ranks(lists.offsets))))
+
+
+def join_inner_lists(outer: Lists) -> Lists:
+    """Missing inner lists count as empty."""
+    outer = without_missing_items(outer)
+    inner = expect(outer.content, Lists)
+    offsets = steps.nested_offsets(outer.offsets, inner.offsets)
+    return Lists(offsets, inner.content, outer.domain, None)
+
+
+def _present(value: Value) -> Value:
+    return value.content if type(value) is Option else value
+
+
+def all_items(value: Value) -> Value:
+    """The items below all lists. They may be missing."""
+    while type(_present(value)) is Lists:
+        value = expect(_present(value), Lists).content
+    return value
+
+
+@lowers()
+def flatten(lowering: Lowering, array: Value, axis: int | None) -> Value:
+    if axis is None:
+        return expect(_present(all_items(array)), Numbers)
+    if axis == 0:
+        return _present(array)
+    if axis == 1:
+        return expect(_present(array), Lists).content
+    return on_lists(array, axis - 1, join_inner_lists)
+
+
+@lowers()
+def ravel(lowering: Lowering, array: Value) -> Value:
+    items = all_items(array)
+    expect(_present(items), Numbers)
+    return items
+
+
+@lowers(aligns=False)
+def unflatten(lowering: Lowering, array: Value, counts: Any, axis: int) -> Value:
+    if axis != 0 or type(counts) is not Numbers:
+        raise UnfusableError("it is fused at axis 0, by counts of which none is missing")
+    recording = lowering.recording
+    offsets = steps.counted_offsets(as_index(recording, counts))
+    if array.domain is not offsets.target:
+        recording.reason = "ak.unflatten must see that the counts fit"
+        if recording.length_of(offsets.target, place=True) != recording.length_of(array.domain):
+            raise UnfusableError("the counts do not fit")
+        shape = lowering.operand_shapes[0]
+        array = recording.entered(recording.layout_of(array, shape), shape, offsets.target)
+    return Lists(offsets, array, counts.domain, None)
+
+
+@lowers()
+def firsts(lowering: Lowering, array: Value, axis: int) -> Value:
+    recording = lowering.recording
+
+    def first(lists: Lists) -> Value:
+        if lists.is_single:
+            return optional(None, lists.content, lists.domain)
+        mask = has_items(recording, lists.offsets)
+        content = take(lists.content, items_at(recording, lists, steps.kept(mask), 0))
+        return optional(mask, content, lists.domain)
+
+    return on_lists(array, axis, first)
+
+
+@lowers()
+def singletons(lowering: Lowering, array: Value, axis: int) -> Value:
+    def wrap(value: Value) -> Value:
+        if type(value) is Record:
+            return map_fields(value, wrap)
+        lists = Lists(steps.regular_offsets(value.domain, 1), value, value.domain, None)
+        return without_missing_items(lists)
+
+    return at_depth(array, axis, wrap)

@@ -1,0 +1,222 @@
+"""Turns values into awkward's layouts, whose buffers are real or virtual."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
+
+import awkward as ak
+from awkward._nplikes.shape import unknown_length
+from awkward._nplikes.virtual import VirtualNDArray
+
+from serrate.fusion import memory, steps
+from serrate.fusion.functions import INDEX
+from serrate.fusion.inputs import Stored
+from serrate.fusion.kinds import Shape
+from serrate.fusion.steps import Column
+from serrate.fusion.values import (
+    DType,
+    Field,
+    Later,
+    Lists,
+    Numbers,
+    Opaque,
+    Option,
+    Path,
+    Record,
+    Taken,
+    Value,
+    moved,
+    read,
+)
+
+if TYPE_CHECKING:
+    from serrate.fusion.recording import Recording
+
+_contents = ak.contents
+Builder = Callable[[], Any]
+
+
+class Reader(Protocol):
+    """Is told when a virtual buffer is read."""
+
+    def before(self, column: Column) -> None:
+        """Must give the column its values."""
+
+    def after(self, data: Any) -> None: ...
+
+
+class Export:
+    """One value on its way to a layout.
+
+    `columns` and the lengths of `domains` are what the layout needs. It does not need the fields
+    that only move virtual buffers that nobody has read.
+    """
+
+    def __init__(self, recording: "Recording", value: Value, shape: Shape) -> None:
+        self._recording, self._nplike = recording, recording.backend.nplike
+        self.columns: list[Column] = []
+        self.domains: list[Column] = []
+        self._may_wait = False
+        self._reader: Reader | None = None
+        self._build = self._prepare(value, shape)
+
+    def layout(self, reader: Reader | None = None) -> Any:
+        """With a reader, all buffers are virtual."""
+        self._reader = reader
+        return self._build()
+
+    def _prepare(self, value: Value, shape: Shape, *, may_be_indexed: bool = True) -> Builder:
+        parameters = shape.parameters
+        if type(value) is Numbers:
+            data = self._buffer(value.column, value.dtype, value)
+            backend = self._recording.backend
+            return lambda: _contents.NumpyArray(data(), parameters=_copied(parameters), backend=backend)
+        if type(value) is Lists:
+            return self._lists(value, shape)
+        if type(value) is Option:
+            return self._option(value, shape)
+        assert isinstance(value, Record | Opaque)
+        if may_be_indexed or type(value) is Opaque or type(value.origin) is Stored and value.origin.index is None:
+            if (whole := self._without_reading(value.origin, shape)) is not None:
+                return whole
+        assert type(value) is Record
+        return self._record(value, shape)
+
+    def _lists(self, lists: Lists, shape: Shape) -> Builder:
+        content = self._prepare(lists.content, shape.content)
+        if shape.size is None:
+            offsets = self._index(lists.offsets, is_offsets=True)
+            return lambda: _contents.ListOffsetArray(offsets(), content(), parameters=_copied(shape.parameters))
+        length = self._length(lists.domain)
+        return lambda: _contents.RegularArray(content(), shape.size, *length(), parameters=_copied(shape.parameters))
+
+    def _option(self, option: Option, shape: Shape) -> Builder:
+        content = self._prepare(option.content, shape.content, may_be_indexed=False)
+        if option.mask is None:
+            return lambda: _contents.UnmaskedArray.simplified(content(), parameters=_copied(shape.parameters))
+        index = self._index(steps.slots(option.mask))
+        return lambda: _contents.IndexedOptionArray.simplified(index(), content(), parameters=_copied(shape.parameters))
+
+    def _record(self, record: Record, shape: Shape) -> Builder:
+        fields = [self._field(record.fields[name], child) for name, child in zip(shape.names, shape.children, strict=True)]
+        names = None if shape.type.is_tuple else shape.names
+        length, backend = self._length(record.domain), self._recording.backend
+        return lambda: _contents.RecordArray(
+            [field() for field in fields], names and list(names), *length(), parameters=_copied(shape.parameters), backend=backend
+        )
+
+    def _field(self, field: Field, shape: Shape) -> Builder:
+        if not isinstance(field, Later):
+            return self._prepare(field, shape)
+        if (whole := self._without_reading(field, shape)) is not None:
+            return whole
+        may_wait, self._may_wait = self._may_wait, True
+        builder = self._prepare(read(field), shape)
+        self._may_wait = may_wait
+        return builder
+
+    def _without_reading(self, origin: Later | None, shape: Shape) -> Builder | None:
+        """An input as it is or under an index, or else records that an index repeats."""
+        base: Any = origin
+        path: Path = ()
+        while type(base) is Taken or (isinstance(base, Record | Opaque) and base.origin is not None):
+            base, path = (base.base, base.path + path) if type(base) is Taken else (base.origin, path)
+        if type(base) is Stored and base.shape is shape:
+            if shape.tag != "opaque" and (base.entry.copies or base.layout.is_option or base.layout.is_indexed):
+                return None
+            return self._stored(base, path)
+        if type(base) is Record and path and path[-1].domain.degree > base.domain.degree:
+            index, content = self._index(_composed(base.domain, None, path)), self._record(base, shape)
+            return lambda: _contents.IndexedArray(index(), content())
+        return None
+
+    def _stored(self, stored: Stored, path: Path) -> Builder:
+        if stored.index is not None:
+            content: Builder = lambda: stored.layout  # noqa: E731
+        else:
+            content = lambda: self._rows_of(stored)  # noqa: E731
+            if not path:
+                return content
+        index = self._index(_composed(stored.domain, stored.index, path))
+        if stored.layout.is_union or stored.layout.is_option or stored.layout.is_indexed:
+            return lambda: content()._carry(index(), True)
+        return lambda: _contents.IndexedArray(index(), content())
+
+    def _rows_of(self, stored: Stored) -> Any:
+        length = self._recording.length_of(stored.domain)
+        first = stored.domain.origin if stored.is_content and length else 0
+        if first == 0 and ak._util.maybe_length_of(stored.layout) in (length, unknown_length):
+            return stored.layout
+        return stored.layout._getitem_range(first, first + length)
+
+    def _length(self, domain: Column) -> Callable[[], tuple[Any, ...]]:
+        """The length, or else the two arguments by which a layout finds it later."""
+        if not self._may_wait:
+            self.domains.append(domain)
+        recording = self._recording
+        return lambda: (domain.length,) if domain.length is not None else (unknown_length, lambda: recording.length_of(domain))
+
+    def _index(self, column: Column, *, is_offsets: bool = False) -> Builder:
+        if is_offsets and column.is_input and not _begins_at_zero(column):
+            column = steps.nested_offsets(steps.regular_offsets(column.domain, 1), column)
+        dtype = column.source.dtype if column.is_input else INDEX
+        data, nplike = self._buffer(column, dtype, None, int(is_offsets)), self._nplike
+        return lambda: ak.index.Index(data(), nplike=nplike)
+
+    def _buffer(self, column: Column, dtype: DType, numbers: Numbers | None, edge: int = 0) -> Builder:
+        recording = self._recording
+        waits = self._may_wait and recording.waits_for_input(column)
+        if not waits:
+            self.columns.append(column)
+
+        def build() -> Any:
+            reader = self._reader
+
+            def load() -> Any:
+                reader.before(column) if reader else recording.force_column(column)
+                data = _data(recording, column, dtype, numbers, edge)
+                if reader:
+                    reader.after(data)
+                return data
+
+            if reader is None and (not waits or column.has_values):
+                return _data(recording, column, dtype, numbers, edge)
+            length = column.domain.length
+            shape = (unknown_length if length is None else length + edge,)
+            return VirtualNDArray(self._nplike, shape, dtype, load, lambda: (recording.length_of(column.domain) + edge,))
+
+        return build
+
+
+def _copied(parameters: dict[str, Any] | None) -> dict[str, Any] | None:
+    return parameters and dict(parameters)
+
+
+def _begins_at_zero(offsets: Column) -> bool:
+    """Whether an input is known to be its own rows' offsets from 0."""
+    if offsets.is_content or not offsets.has_values or offsets.domain.length is None:
+        return False
+    return offsets.origin == 0 if offsets.length is not None else bool(offsets.values()[0][0] == 0)
+
+
+def _composed(domain: Column, index: Column | None, path: Path) -> Column:
+    """The positions that a path comes to."""
+    index = steps.positions(domain) if index is None else index
+    for picks in path:
+        index = moved(index, picks)
+    return index
+
+
+def _data(recording: "Recording", column: Column, dtype: DType, numbers: Numbers | None, edge: int) -> Any:
+    """Numbers that awkward would have computed twice get memory of their own each."""
+    array, size = column.values()
+    if column.is_input:
+        count = recording.length_of(column.domain) + edge
+        first = column.domain.origin if column.is_content and count else 0
+        data = array if count == size else array[first : first + count]
+    else:
+        data = array[: size * dtype.itemsize].view(dtype)
+    if numbers is not None and not numbers.is_view:
+        if column.mark:
+            return data.copy()
+        column.mark, numbers.is_view = memory.CLAIMED, True
+    return data

@@ -1,0 +1,176 @@
+"""The steps that one scope has recorded for one backend, and how they are run."""
+
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from serrate import _extension
+from serrate.fusion import float_errors, memory, report, settings, steps
+from serrate.fusion.inputs import Entry, Stored
+from serrate.fusion.kinds import Shape
+from serrate.fusion.outputs import Export
+from serrate.fusion.steps import Column
+from serrate.fusion.values import Value
+
+
+class Check(NamedTuple):
+    """The steps of one operation that fail on bad data."""
+
+    columns: list[Column]
+    replay: Callable[[], object]
+    """Runs the operation unfused, so that it raises awkward's error."""
+
+
+class Recording:
+    def __init__(self, backend: Any, live_columns: Callable[["Recording"], list[Column]]) -> None:
+        self.backend = backend
+        self._settings = current = settings.current
+        is_cuda = backend.name == "cuda"
+        stand_in = None if is_cuda else current.device_on_host
+        self._module = _extension.cuda() if is_cuda else stand_in or _extension.host
+        self.is_device = is_cuda or stand_in is not None
+        self._library = backend.nplike._module
+
+        self.graph = steps.Graph(current.share)
+        self.memory = memory.Memory(self.graph)
+        self.live_columns: Callable[[Recording], list[Column]] | None = live_columns
+        """Gives what may be wanted later. None once the scope is over."""
+        self.entries: weakref.WeakSet[Entry] = weakref.WeakSet()
+        """Those of the arrays that were made within the scope."""
+        self.unwatched_bytes = 0
+        """Of the entries since the memory that they hold was last looked at."""
+        self.input_bytes = 0
+        """Of the largest array that has entered, by which a device limits its memory."""
+        self.checks: list[Check] = []
+        self.required: list[Column] = []
+        """The steps that can fail, of the operation that is being lowered."""
+        self.reason = "its value is read"
+        """Why the next run is needed, for the report."""
+        self._has_unloaded = False
+        self.failure: Exception | None = None
+        """The latest error of data, which the arrays that depend on it raise again."""
+
+    def require(self, column: Column) -> None:
+        self.required.append(column)
+
+    def prepare_input(self, column: Column) -> None:
+        """A virtual buffer is loaded when a plan needs it, and any other at once."""
+        source = column.source
+        if memory.is_virtual(source) and not source.is_materialized:
+            self._has_unloaded = True
+        else:
+            self._load(column)
+
+    def has_unloaded_inputs(self) -> bool:
+        return self._has_unloaded and bool(self.graph.unloaded())
+
+    def load_what_is_read(self) -> None:
+        """Takes note of the virtual buffers that something else has loaded."""
+        for column in self.graph.unloaded() if self._has_unloaded else ():
+            if column.source.is_materialized:
+                self._load(column)
+
+    def waits_for_input(self, column: Column) -> bool:
+        """Whether a column needs a virtual buffer that nobody has read."""
+        if not self._has_unloaded:
+            return False
+        inputs = [column] if column.is_input and not column.has_values else steps.unloaded_inputs([column], [], [])
+        return not all(x.source.is_materialized for x in inputs)
+
+    def _load(self, column: Column) -> None:
+        source = column.source
+        array = source.materialize() if memory.is_virtual(source) else source
+        if not (array.flags.c_contiguous and getattr(array.flags, "aligned", True)):
+            array = array.copy()
+        column.set_values(array, memory.address_of(array), array.size)
+
+    def length_of(self, domain: Column, *, place: bool = False) -> int:
+        """With `place`, the domain can take inputs afterwards."""
+        if domain.length is None or (place and not domain.is_placed):
+            self.force(placed=[domain] if place else [], measured=[domain])
+        assert domain.length is not None
+        return domain.length
+
+    def force_column(self, column: Column) -> None:
+        if not column.has_values:
+            self.force([column])
+
+    def layout_of(self, value: Value, shape: Shape) -> Any:
+        export = Export(self, value, shape)
+        self.force(export.columns, measured=export.domains)
+        return export.layout()
+
+    def entered(self, layout: Any, shape: Shape, domain: Column, index: Column | None = None) -> Value:
+        """A layout that a plan has made, at some positions or on the rows of a placed domain."""
+        entry = Entry(self, layout, is_borrowed=False)
+        self.entries.add(entry)
+        return Stored(entry, layout, shape, domain, index=index).read()
+
+    def force(self, wanted: Sequence[Column] = (), placed: Sequence[Column] = (), measured: Sequence[Column] = ()) -> None:
+        """Gives columns their values and domains their lengths, and runs all pending checks."""
+        checks, self.checks = self.checks, []
+        must_run = [column for check in checks for column in check.columns]
+        must_run += (domain for domain in measured if domain.length is None)
+        for column in wanted:
+            if column.is_input:
+                if not column.has_values:
+                    self._load(column)
+                if column.domain.length is None:
+                    must_run.append(column.domain)
+        wanted = [column for column in wanted if not column.has_values]
+        if not (wanted or placed or must_run):
+            return
+        live = []
+        if self.live_columns is not None and self._settings.keep:
+            live = [*self.live_columns(self), *wanted, *measured]
+        try:
+            failure = self._run(wanted, placed, must_run, live)
+        except BaseException:
+            self.checks[:0] = checks
+            raise
+        if failure is not None:
+            raise self._error_among(checks, failure)
+
+    def _run(self, wanted: Sequence[Column], placed: Sequence[Column], must_run: Sequence[Column], live: Sequence[Column]) -> str | None:
+        """Returns what has failed, if something has."""
+        if self._has_unloaded:
+            for column in steps.unloaded_inputs(wanted, placed, must_run):
+                self._load(column)
+        options, start = self._settings, time.perf_counter()
+        switches = options.compose, options.sink, options.hoist, options.compact, options.morsel_rows
+        failure, raised, count = self._module.run_plans(
+            wanted, placed, must_run, live, switches, self._new_bytes, self.input_bytes
+        )
+        seconds, totals = time.perf_counter() - start, report.totals
+        totals.runs += 1
+        totals.steps += count
+        totals.running_seconds += seconds
+        if self.live_columns is not None:
+            totals.note(self.reason, seconds, fell_back=False)
+        for function, exceptions in raised if failure is None else ():
+            float_errors.warn("cast" if function == "astype" else function, exceptions)
+        return failure
+
+    def _new_bytes(self, count: int) -> Any:
+        return self._library.empty(count, np.uint8)
+
+    def _error_among(self, checks: list[Check], failure: str) -> Exception:
+        """That of the first operation that fails. Those after it would not have been reached."""
+        passing, failing = 0, len(checks) + 1
+        while failing - passing > 1:
+            middle = (passing + failing) // 2
+            columns = [column for check in checks[passing:middle] for column in check.columns]
+            passing, failing = (middle, failing) if self._run([], [], columns, []) is None else (passing, middle)
+        if passing < len(checks):
+            try:
+                checks[passing].replay()
+            except Exception as error:
+                self.failure = error
+                return error
+        elif self.failure is not None:
+            return self.failure
+        self.failure = ValueError(f"an array has an invalid layout, which ak.validity_error explains ({failure})")
+        return self.failure

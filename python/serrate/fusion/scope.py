@@ -1,0 +1,104 @@
+"""A scope: whose operations it records, and the arrays that it knows."""
+
+import asyncio
+import contextvars
+import itertools
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from serrate import _extension
+from serrate.fusion.nodes import NODE, Array, Node
+from serrate.fusion.recording import Recording
+from serrate.fusion.steps import Column
+from serrate.fusion.values import collect_columns
+
+active: contextvars.ContextVar["Scope | None"] = contextvars.ContextVar("serrate scope", default=None)
+_numbers = itertools.count(1)
+
+
+class Known(NamedTuple):
+    node: Node
+    layout: Any
+    array: "weakref.ref[Array]"
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.number = next(_numbers)
+        self.thread, self.task = threading.get_ident(), _current_task()
+        self.is_paused = False
+        self.is_over = False
+        self.recordings: dict[object, Recording] = {}
+        self.by_layout: weakref.WeakValueDictionary[int, Node] | None = None
+        """The node of each virtual layout that has been handed out, by the layout's id."""
+        self.has_too_much = False
+        """Whether what is pending should be computed before the next operation."""
+        self.real: dict[int, Known] = {}
+        """By the id of the array. Other threads may use a real array, so it gets no node itself."""
+        self._pending: list[weakref.ref[Array]] = []
+        self._most_pending = 64
+
+    def recording_for(self, backend: Any) -> Recording | None:
+        """None for a backend on which plans do not run."""
+        recording = self.recordings.get(backend)
+        if recording is None and (backend.name == "cpu" or (backend.name == "cuda" and _extension.has_cuda())):
+            recording = self.recordings[backend] = Recording(backend, self._live_columns)
+        return recording
+
+    def attach(self, array: Array, node: Node) -> None:
+        """Makes an array pending."""
+        array.__dict__[NODE] = node
+        self._pending.append(weakref.ref(array))
+        if len(self._pending) > self._most_pending:
+            self._pending = [weakref.ref(x) for x, _ in self.pending()]
+            self._most_pending = 64 + 2 * len(self._pending)
+
+    def pending(self) -> list[tuple[Array, Node]]:
+        alive = {id(x): x for reference in self._pending if (x := reference()) is not None}
+        return [(x, node) for x in alive.values() if (node := x.__dict__.get(NODE)) is not None]
+
+    def remember(self, array: Array, node: Node) -> None:
+        """Keeps the node of a real array for as long as that lives."""
+        real, key = self.real, id(array)
+        real[key] = Known(node, array._layout, weakref.ref(array, lambda _: real.pop(key, None)))
+
+    def _live_columns(self, recording: Recording) -> list[Column]:
+        columns: list[Column] = []
+        for _, node in self.pending():
+            if node.recording is recording and node.view is None:
+                collect_columns(node.value, columns)
+        return columns
+
+
+def _current_task() -> object:
+    return None if asyncio._get_running_loop() is None else asyncio.current_task()
+
+
+def owning() -> Scope | None:
+    """The open scope of the caller's thread and task."""
+    scope = active.get()
+    if scope is None or scope.is_over or scope.thread != threading.get_ident():
+        return None
+    return scope if scope.task is None or scope.task is _current_task() else None
+
+
+def current() -> Scope | None:
+    """The scope that records the caller's operations."""
+    scope = active.get()
+    if scope is None or scope.is_paused or scope.thread != threading.get_ident():
+        return None
+    return scope if scope.task is None or scope.task is _current_task() else None
+
+
+def unfused(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    """Calls a function whose operations no scope records."""
+    scope = current()
+    if scope is None:
+        return function(*arguments, **keywords)
+    scope.is_paused = True
+    try:
+        return function(*arguments, **keywords)
+    finally:
+        scope.is_paused = False
