@@ -3,6 +3,23 @@
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::gathers {
+namespace {
+
+template <class Item>
+struct PickedItem {
+  static constexpr bool gives_target_item = true;
+
+  In<Item> items;
+  Index shift;
+  bool zero_outside;
+
+  SERRATE_FUNCTION Item operator()(Index /*i*/, Index pick) const {
+    const Index position = from_end_if_negative(pick, shift);
+    return items.has(position) || !zero_outside ? items[position] : Item{0};
+  }
+};
+
+}  // namespace
 
 template <class Engine, IntegerType Item>
 void copy_items(Engine& engine, Out<Item> out, In<Item> items, Index length) {
@@ -13,10 +30,7 @@ SERRATE_COMPILE(copy_items, SERRATE_UNSIGNED_TYPES)
 template <class Engine, IntegerType Item>
 void gather(Engine& engine, Out<Item> out, In<Item> items, In<Index> index, Index length,
             Index shift, bool zero_outside) {
-  const auto item = SERRATE_LAMBDA(Index /*i*/, Index pick) {
-    const Index position = from_end_if_negative(pick, shift);
-    return items.has(position) || !zero_outside ? items[position] : Item{0};
-  };
+  const PickedItem<Item> item{items, shift, zero_outside};
   map(engine, over(positions_in(items, index.subspan(0, length))), item, out);
 }
 SERRATE_COMPILE(gather, SERRATE_UNSIGNED_TYPES)

@@ -239,7 +239,7 @@ inline constexpr Index host_least_bucket = 256;
 
 // ---- Families of kernels
 
-/// The host copies the tuples of a list from a table if there are no more than this: 4 kB for each
+/// The host copies the tuples of a list from a table if there are no more than this: 16 kB for each
 /// member. It copies a block at a time, and one block holds the pairs or triples of five items.
 inline constexpr Index host_tuple_table = 2048;
 inline constexpr Index host_tuple_block = 12;

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <serrate/kernels/primitives/tuning.hpp>
+#include <serrate/kernels/primitives/host/chunks.hpp>
 #include <serrate/kernels/tuples/unranking.hpp>
 
 namespace serrate::detail {
@@ -22,8 +23,8 @@ constexpr void next_tuple_row(std::array<Index, width>& depths) {
 /// For each member, its depths in the last `host_tuple_table` tuples of any list, and then padding.
 template <int width>
 inline constexpr auto last_tuples = [] {
-  std::array<std::array<std::int16_t, host_tuple_table + host_tuple_block>, width> table{};
-  std::array<std::int16_t, width> depths{};
+  std::array<std::array<Index, host_tuple_table + host_tuple_block>, width> table{};
+  std::array<Index, width> depths{};
   for (Index at = host_tuple_table - 1; at >= 0; --at) {
     for (int j = 0; j < width; ++j) table[j][at] = depths[j];
     int raised = width - 1;
@@ -43,9 +44,11 @@ void store_tuples(const NarrowTuples<width>& tuples, Range slots, Range owned, I
     Index rank = 0;
     do {
       for (int j = 0; j < width; ++j) {
-        const std::int16_t* const depths = &last_tuples<width>[j][host_tuple_table - count + rank];
+        const Index* const depths = &last_tuples<width>[j][host_tuple_table - count + rank];
         Index* const members = tuples.columns[j].data() + slots.begin + rank;
         const Index last = tuples.last_position(stop, j);
+        SERRATE_INDEPENDENT
+        SERRATE_UNROLL_BY(1)
         for (Index k = 0; k < host_tuple_block; ++k) {
           members[k] = wrapping_subtract(last, depths[k]);
         }

@@ -39,7 +39,7 @@ struct Limits {
 
   /// Later morsels aim to hold so many bytes at once, inputs included: a part of the second-level
   /// cache, and columns long enough to hide the 100 ns that a step costs.
-  std::size_t aimed_bytes = std::size_t{256} << 10;
+  std::size_t aimed_bytes = std::size_t{512} << 10;
 
   /// A morsel that needs more is given up and cut smaller, unless it is one row.
   std::size_t most_bytes = std::size_t{4} << 20;

@@ -23,13 +23,6 @@ bool raises_nothing(const Call& call) {
   return !has_raised;
 }
 
-/// NumPy keeps the casts to its later types, such as float16, in a dictionary.
-PyArray_VectorUnaryFunc* cast_to(const PyArray_ArrFuncs& functions, int type) {
-  if (type < NPY_NTYPES_ABI_COMPATIBLE) return functions.cast[type];
-  const nb::object capsule = nb::handle(functions.castdict)[nb::int_(type)];
-  return reinterpret_cast<PyArray_VectorUnaryFunc*>(nb::cast<nb::capsule>(capsule).data());
-}
-
 }  // namespace
 
 plans::Function::Loop ufunc_loop(nb::handle ufunc, int loop, bool may_fail) {
@@ -43,18 +36,6 @@ plans::Function::Loop ufunc_loop(nb::handle ufunc, int loop, bool may_fail) {
     const auto call = [&] { function(items, &size, reinterpret_cast<const npy_intp*>(strides), data); };
     if (may_fail) return raises_nothing(call);
     call();
-    return true;
-  };
-}
-
-plans::Function::Loop cast_loop(int from, int to) {
-  if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
-  if (!PyTypeNum_ISNUMBER(from) || !PyTypeNum_ISNUMBER(to)) throw nb::type_error("not numbers");
-  const nb::object type = nb::steal(reinterpret_cast<PyObject*>(PyArray_DescrFromType(from)));
-  PyArray_ArrFuncs* const functions = PyDataType_GetArrFuncs(reinterpret_cast<PyArray_Descr*>(type.ptr()));
-  PyArray_VectorUnaryFunc* const function = cast_to(*functions, to);
-  return [function](char** items, Index count, const Index* /*strides*/) {
-    function(items[0], items[1], count, nullptr, nullptr);
     return true;
   };
 }

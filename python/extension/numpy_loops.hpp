@@ -13,9 +13,6 @@ namespace serrate::detail::python {
 /// thread state of Python's, in which it can leave an exception.
 plans::Function::Loop ufunc_loop(nanobind::handle ufunc, int loop, bool may_fail);
 
-/// What `astype` does between two types of numbers, given by NumPy's numbers for them.
-plans::Function::Loop cast_loop(int from, int to);
-
 /// Keeps an object alive, for code that may let go of it without the GIL.
 std::shared_ptr<void> kept_alive(nanobind::handle object);
 

@@ -15,6 +15,7 @@
 #include <serrate/plans/run/chain_operations.hpp>
 
 #include "arrays.hpp"
+#include "casts.hpp"
 #include "numpy_loops.hpp"
 
 namespace serrate::detail::python {
@@ -77,7 +78,7 @@ void bind_items(nb::module_& module) {
     return shared({nb::cast<std::string>(ufunc.attr("__name__")), std::move(operands), std::move(results),
                    ufunc_loop(ufunc, loop, may_fail), is_costly, may_fail}, is_numpys);
   });
-  module.def("cast", [](int from, int to, Item operand, Item result, bool is_real) {
+  module.def("cast", [](char from, char to, Item operand, Item result, bool is_real) {
     return shared({"astype", {operand}, {result}, cast_loop(from, to)}, is_real);
   });
   module.def("reducer", [](std::string name, Item result) {

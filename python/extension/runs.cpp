@@ -65,6 +65,7 @@ std::size_t run_and_store(const plans::Plan& recorded, plans::Passes passes, con
 
 /// The sizes of morsels and of what is kept.
 void adjust(plans::Place& place, Index morsel_rows, const plans::Plan& plan) {
+  if (const char* aim = getenv("AIM")) place.limits.aimed_bytes = atol(aim) << 10;
   if (morsel_rows > 0) place.limits.most_rows = morsel_rows;
   if (plan.columns.front()->graph->keeps_at_any_cost) place.limits.spare_bytes = SIZE_MAX;
 }

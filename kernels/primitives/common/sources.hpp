@@ -43,6 +43,10 @@ PositionsIn<T, Position> positions_in(const In<T>& target, Window<const Position
   return {target, positions};
 }
 
+/// A functor that, for a position inside the target, gives just the item there.
+template <class Function>
+concept GivesTargetItem = Function::gives_target_item;
+
 /// Whether a source has items of one byte, which are worth taking a `Vector` at a time.
 template <class Source>
 inline constexpr bool has_bytes = false;

@@ -11,7 +11,8 @@ namespace serrate::detail {
 
 /// Gives `take(list, rank, count)` each list of a part, with its `count` items there from `rank`
 /// on. False if the offsets decrease. Before a list, `skip(Range lists)` may itself take some whole
-/// ones, in order and with a tile and a block of items at most, and returns the list after them.
+/// ones, in order and within the part, and returns the list after them. The part then has room for
+/// a tile and a block of items.
 template <class Offsets, class Take, class Skip>
 bool walk_lists(const MergePath<Offsets>& path, const ListPart& part, const Take& take,
                 const Skip& skip) {
@@ -78,12 +79,26 @@ bool visit_items(const MergePath<Offsets>& path, const ListPart& part, const Vis
 template <class Offsets, class Visit>
 requires requires { &Visit::visit_list; }
 bool visit_items(const MergePath<Offsets>& path, const ListPart& part, const Visit& visit) {
+  const Offsets& offsets = path.offsets();
   Index slot = part.slots.begin;
-  return walk_lists(path, part, [&](Index list, Index rank, Index count) {
-    const Index size = distance(path.offsets()[list], path.offsets()[list + 1]);
+  const auto take = [&](Index list, Index rank, Index count) {
+    const Index size = distance(offsets[list], offsets[list + 1]);
     visit.visit_list(list, {slot - rank, slot - rank + lesser(size, path.capacity())}, part.slots);
     slot += count;
-  });
+  };
+  const auto take_whole = [&](Range lists) {
+    Index list = lists.begin;
+    for (Index start = offsets[list]; list < lists.end; ++list) {
+      const Index stop = offsets[list + 1];
+      const Index size = wrapping_subtract(stop, start);
+      if (stop < start || !is_below(size, part.slots.end - slot)) break;
+      visit.visit_list(list, {slot, slot + size}, part.slots);
+      slot += size;
+      start = stop;
+    }
+    return list;
+  };
+  return walk_lists(path, part, take, take_whole);
 }
 
 template <class Offsets, class Visit>

@@ -24,6 +24,23 @@ Index evaluate_tile(const Values& values, Index first, Index size, const Sink& s
   return size;
 }
 
+/// A gather takes its items in a loop of four instructions, up to the first position outside them.
+template <class T, class Position, GivesTargetItem Function, class Sink>
+Index evaluate_tile(const Applied<Over<PositionsIn<T, Position>>, Function>& values, Index first,
+                    Index size, const Sink& sink) {
+  prefetch(values, first, size);
+  const auto& [target, positions] = values.domain.first;
+  Index k = 0;
+  SERRATE_UNROLL_BY(8)
+  for (; k < size; ++k) {
+    const Index position = positions[first + k];
+    if (!target.has(position)) [[unlikely]] break;
+    sink(k, load(target.data() + position));
+  }
+  for (; k < size; ++k) sink(k, values(first + k));
+  return size;
+}
+
 template <class Rows, class Function, class Sink>
 Index evaluate_tile(const Applied<Grid<Rows>, Function>& values, Index first, Index size,
                     const Sink& sink) {

@@ -61,7 +61,8 @@ template <class T, class Position>
                                             Index size) {
   constexpr Index samples = 8;
   const Index begin = first + size;
-  if (size < 2 * samples || begin + size > source.size()) return;
+  const bool is_cached = source.target.size() * Index{sizeof(T)} <= host_cached_bytes;
+  if (is_cached || size < 2 * samples || begin + size > source.size()) return;
   read_ahead(source.positions.data() + first, size);
   const auto pick = [&](Index k) {
     const Index at = source[begin + k];

@@ -73,12 +73,15 @@ void fold_huge_lists(HostEngine& engine, Segments lists, In<Item> items, Window<
 template <class Segments, class Item, class Reducer>
 Index fold_narrow(const Segments& lists, In<Item> items, Range chunk, const Reducer& reducer) {
   const Index roomy_starts = greater(items.size() - host_fold_width + 1, 0);
+  const bool is_cached = items.size() * Index{sizeof(Item)} <= host_cached_bytes;
   for (Index list = chunk.begin; list < chunk.end; ++list) {
     const ListBounds own = lists[list];
     if (!is_below(own.size, host_fold_width + 1) || !is_below(own.start, roomy_starts)) return list;
-    prefetch(lists, list, 1);
     const Item* const first = items.data() + own.start;
-    read_ahead(first, 1);
+    if (!is_cached) {
+      prefetch(lists, list, 1);
+      read_ahead(first, 1);
+    }
     if constexpr (IgnoresOrder<Reducer, Item>) {
       reducer.finish(fold_eight(reducer, reducer.start(list), first, own.size), list, own.range());
     } else {

@@ -126,6 +126,22 @@ PAD_MASKED = Repair(
 )
 
 
+def _always_optional(original: Function, self: Layout, target: int, axis: int, depth: int, clip: bool) -> Layout:
+    """Awkward gives a `ListArray` back as it is if all its lists are longer than the target."""
+    padded = original(self, target, axis, depth, clip)
+    if padded is self and maybe_posaxis(self, axis, depth) == depth:
+        return self.copy(content=ak.contents.UnmaskedArray.simplified(self.content))
+    return padded
+
+
+PAD_TYPE = Repair(
+    "pad_type",
+    "the type that pad_none gives does not depend on the lengths of the lists",
+    lambda: ak.pad_none(layout_of([[1], [2]])[::-1], 0, highlevel=False).content.is_option,
+    {"contents:ListArray._pad_none": _always_optional},
+)
+
+
 def _filled_here(node: Layout, value: Layout) -> Layout:
     """The fields of a record are at its own depth."""
     if node.is_record:

@@ -104,9 +104,15 @@ def _weak_type(scalar: object) -> Any:
 
 @functools.cache
 def _cast(old: DType, new: DType) -> steps.Function:
-    if old.kind not in "biufc" or new.kind not in "biufc" or (old.kind == "c") > (new.kind == "c"):
+    if not {old.char, new.char} <= set("?bBhHiIlLqQefdFD") or (old.kind == "c") > (new.kind == "c"):
         raise UnfusableError(f"{old} would be cast to {new}")
-    return steps.cast(old.num, new.num, item_of(old), item_of(new), _is_plain(old) and _is_plain(new))
+    return steps.cast(old.char, new.char, item_of(old), item_of(new), _is_plain(old) and _is_plain(new))
+
+
+@functools.cache
+def _may_warn(old: DType, new: DType) -> bool:
+    is_whole = old.kind in "biu" and new.kind in "iu"
+    return not (is_whole or new.kind == "b" or np.can_cast(old, new))
 
 
 def cast(recording: "Recording", numbers: Numbers, dtype: DType) -> Numbers:
@@ -117,7 +123,7 @@ def cast(recording: "Recording", numbers: Numbers, dtype: DType) -> Numbers:
     if recording.is_device:
         if not function.runs_on_device:
             raise UnfusableError(f"a cast from {numbers.dtype} to {dtype} is left to CuPy")
-    elif dtype.kind != "b" and not np.can_cast(numbers.dtype, dtype):
+    elif _may_warn(numbers.dtype, dtype):
         watch, is_check = float_errors.current_policy().watch("cast")
     column = steps.apply(function, [numbers.column], 0, watch)
     if is_check:

@@ -79,7 +79,8 @@ class Stored(Later):
 
     def read(self) -> Value:
         """A record refers to a twin, so that no cycle keeps buffers alive."""
-        if self.shape.tag == "opaque":
+        is_indexed = type(self.layout) is _contents.IndexedArray and not self.layout._parameters
+        if self.shape.tag == "opaque" and not is_indexed:
             return Opaque(self, self.domain)
         if self.shape.tag == "record" and type(self.layout) is _contents.RecordArray:
             if self.value is None:
@@ -117,7 +118,7 @@ class Stored(Later):
         content = self.layout._content
         if shape is self.shape and self.layout._parameters:
             content = content.copy(parameters=shape.parameters)
-        return Stored(self.entry, content, shape, index.domain, index=index).read()
+        return Stored(self.entry, content, shape.bare, index.domain, index=index).read()
 
     def _input(self, make: Any, buffer: Buffer, *place: object) -> Column:
         column: Column = make(self.entry.safe(buffer), item_of(buffer.dtype), *place)

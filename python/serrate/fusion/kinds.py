@@ -1,5 +1,6 @@
 """What is known of an array without its values. Equal kinds, and equal shapes, are one object."""
 
+import copy
 import functools
 import weakref
 from typing import Any
@@ -12,26 +13,39 @@ _OPAQUE_PARAMETERS = ("__array__", "__list__", "__categorical__")
 
 
 class Shape:
-    """An awkward type. `tag` is "numbers", "lists", "option", "record" or "opaque"."""
+    """An awkward type, and those traits of a layout on which the types of later results depend.
 
-    __slots__ = ("__weakref__", "children", "depths", "dtype", "has_regular_lists", "names", "parameters", "size", "tag", "type")
+    `tag` is "numbers", "lists", "option", "record" or "opaque".
+    """
 
-    def __init__(self, type_: Any, tag: str, children: "tuple[Shape, ...]") -> None:
-        self.type, self.tag, self.children = type_, tag, children
-        self.parameters: dict[str, Any] | None = type_._parameters or None
-        self.size: int | None = getattr(type_, "size", None)
+    def __init__(self, form: Any, tag: str, children: "tuple[Shape, ...]", dtype: Any) -> None:
+        self.form, self.tag, self.children = form, tag, children
+        self.dtype = dtype
+        """Of numbers, or of the offsets of lists, on which the type of `ak.num` depends."""
+        self.parameters: dict[str, Any] | None = form._parameters or None
+        self.has_index = bool(form.is_option and not isinstance(form, ak.forms.UnmaskedForm))
+        """Whether an option has an index or a mask, or a record an index above it."""
+        self.bare = self
+        """Of a record, the same without an index."""
+        self.size: int | None = getattr(form, "size", None)
         self.has_regular_lists: bool = self.size is not None or any(x.has_regular_lists for x in children)
-        self.dtype: Any = None
-        if tag == "numbers":
-            self.dtype = ak.types.numpytype.primitive_to_dtype(type_.primitive)
-        self.names: list[str] = []
-        if tag == "record":
-            self.names = type_.fields or [str(k) for k in range(len(children))]
+        has_own = tag == "lists" and dtype is not None and dtype.itemsize < 8
+        self.has_narrow_offsets: bool = has_own or any(x.has_narrow_offsets for x in children)
+        self.names: list[str] = form.fields if tag == "record" else []
         below = frozenset().union(*(child.depths for child in children)) or frozenset({1})
         self.depths: frozenset[int] = frozenset(d + 1 for d in below) if tag == "lists" else below
-        """Of its leaves. That of anything opaque but a string is unknown, and counts as many."""
-        if tag == "opaque" and type_.parameter("__array__") not in ("string", "bytestring"):
-            self.depths = frozenset({1, 2})
+        """Of its leaves."""
+        if tag == "opaque":
+            self.depths = frozenset(form.minmax_depth)
+
+    def __str__(self) -> str:
+        return str(self.form.type)
+
+    @functools.cached_property
+    def indexed(self) -> "Shape":
+        shape = copy.copy(self)
+        shape.has_index = True
+        return shape
 
     @property
     def content(self) -> "Shape":
@@ -46,22 +60,29 @@ class Shape:
 _shapes: weakref.WeakValueDictionary[object, Shape] = weakref.WeakValueDictionary()
 
 
-def _shape_of(type_: Any) -> Shape:
-    types = ak.types
+def _shape_of(form: Any) -> Shape:
     children: tuple[Shape, ...] = ()
-    detail: object = None
-    if any(map(type_.parameter, _OPAQUE_PARAMETERS)) or isinstance(type_, types.UnionType | types.UnknownType):
-        tag, detail = "opaque", repr(type_)
-    elif isinstance(type_, types.NumpyType):
-        tag, detail = "numbers", type_.primitive
-    elif isinstance(type_, types.RecordType):
-        tag, children = "record", tuple(map(_shape_of, type_.contents))
-        detail = None if type_.is_tuple else tuple(type_.fields)
+    detail = dtype = None
+    if any(map(form.parameter, _OPAQUE_PARAMETERS)) or form.is_union or form.is_unknown:
+        tag, detail = "opaque", form.to_json()
+    elif form.is_indexed and not form.is_option:
+        bare = _shape_of(form.content.copy(parameters=form.type._parameters))
+        return bare.indexed if bare.tag == "record" else bare
+    elif form.is_numpy and form.inner_shape:
+        return _shape_of(form.to_RegularForm())
+    elif form.is_numpy:
+        tag, dtype = "numbers", ak.types.numpytype.primitive_to_dtype(form.primitive)
+    elif form.is_record:
+        tag, children = "record", tuple(map(_shape_of, form.contents))
+        detail = None if form.is_tuple else tuple(form.fields)
     else:
-        tag = "option" if isinstance(type_, types.OptionType) else "lists"
-        children, detail = (_shape_of(type_.content),), getattr(type_, "size", None)
-    key = tag, detail, repr(type_._parameters or None), children
-    return _shapes.get(key) or _shapes.setdefault(key, Shape(type_, tag, children))
+        tag = "option" if form.is_option else "lists"
+        children = (_shape_of(form.content),)
+        detail = isinstance(form, ak.forms.UnmaskedForm) if form.is_option else getattr(form, "size", None)
+        if tag == "lists" and detail is None:
+            dtype = ak.index._form_to_dtype[getattr(form, "offsets", None) or form.starts]
+    key = tag, detail, dtype and dtype.str, repr(form._parameters or None), children
+    return _shapes.get(key) or _shapes.setdefault(key, Shape(form, tag, children, dtype))
 
 
 class Kind:
@@ -80,7 +101,7 @@ class Kind:
 
     @functools.cached_property
     def shape(self) -> Shape:
-        return _shape_of(self.form.type)
+        return _shape_of(self.form)
 
     @functools.cached_property
     def example(self) -> Any:

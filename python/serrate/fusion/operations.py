@@ -214,6 +214,8 @@ class FunctionCall(Operation):
         self._defaults = {k: x for k, x in bound.arguments.items() if k not in ("highlevel", "behavior", "attrs")}
         for name in (*self._names[: len(positional)], *keywords):
             self._defaults.pop(name, None)
+        if any(map(_holds_no_array, bound.arguments.items())):
+            raise UnfusableError("an argument would have to be converted to an array")
         self._axis = {}
         if "axis" in bound.arguments:
             arrays = [x for x in examples if isinstance(x, ak.Array)]
@@ -232,6 +234,18 @@ class FunctionCall(Operation):
     def lower(self, lowering: Lowering, operands: list[Any]) -> Sequence[Value]:
         results = self._lowering.lower(lowering, **self._named(*self._arguments(operands)))
         return [results] if type(results) in VALUE_TYPES else results
+
+
+def _holds_no_array(argument: tuple[str, Any]) -> bool:
+    """Whether an array, or a number, is wanted and something else is given."""
+    name, given = argument
+    if name in ("array", "x", "mask", "condition"):
+        return not isinstance(given, ak.Array)
+    if name in ("arrays", "args") and not isinstance(given, ak.Array):
+        members = given.values() if type(given) is dict else given
+    else:
+        members = [given] if name in ("a", "b", "what", "fill_value") else []
+    return not all(type(x) in NUMBER_TYPES or isinstance(x, ak.Array) for x in members)
 
 
 def _axis_from_zero(axis: Any, arrays: list[Any], shapes: tuple[Shape, ...]) -> int | None:

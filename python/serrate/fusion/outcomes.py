@@ -108,6 +108,7 @@ class Outcome:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             answer = operation.unfused(examples, context)
+        self.results: list[Result] = []
         self.container = type(answer) if type(answer) in (list, tuple) else None
         arrays = answer if self.container else [answer]
         try:
@@ -119,3 +120,12 @@ class Outcome:
             operation.prepare(examples, shapes)
         except UnfusableError as error:
             self.refusal = str(error)
+
+    def take_forms_of(self, other: "Outcome") -> None:
+        """Of the same operation on arrays without rows, if the types agree.
+
+        Awkward keeps 32-bit offsets that begin at 0, as most do, and cannot see that in a typetracer.
+        """
+        for own, theirs in zip(self.results, other.results, strict=True):
+            if own.kind.form.type.is_equal_to(theirs.kind.form.type, all_parameters=True):
+                own.kind = theirs.kind

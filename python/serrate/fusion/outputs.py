@@ -1,5 +1,6 @@
 """Turns values into awkward's layouts, whose buffers are real or virtual."""
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -64,7 +65,7 @@ class Export:
         self._reader = reader
         return self._build()
 
-    def _prepare(self, value: Value, shape: Shape, *, may_be_indexed: bool = True) -> Builder:
+    def _prepare(self, value: Value, shape: Shape) -> Builder:
         parameters = shape.parameters
         if type(value) is Numbers:
             data = self._buffer(value.column, value.dtype, value)
@@ -75,31 +76,34 @@ class Export:
         if type(value) is Option:
             return self._option(value, shape)
         assert isinstance(value, Record | Opaque)
-        if may_be_indexed or type(value) is Opaque or type(value.origin) is Stored and value.origin.index is None:
-            if (whole := self._without_reading(value.origin, shape)) is not None:
-                return whole
+        if (whole := self._without_reading(value.origin, shape)) is not None:
+            return whole
         assert type(value) is Record
-        return self._record(value, shape)
+        record = self._record(value, shape)
+        if not shape.has_index:
+            return record
+        index = self._index(steps.positions(value.domain))
+        return lambda: _contents.IndexedArray(index(), record())
 
     def _lists(self, lists: Lists, shape: Shape) -> Builder:
         content = self._prepare(lists.content, shape.content)
         if shape.size is None:
-            offsets = self._index(lists.offsets, is_offsets=True)
+            offsets = self._offsets(lists.offsets, shape.dtype)
             return lambda: _contents.ListOffsetArray(offsets(), content(), parameters=_copied(shape.parameters))
-        length = self._length(lists.domain)
+        length = self._length(lists.domain, may_be_late=shape.size > 0)
         return lambda: _contents.RegularArray(content(), shape.size, *length(), parameters=_copied(shape.parameters))
 
     def _option(self, option: Option, shape: Shape) -> Builder:
-        content = self._prepare(option.content, shape.content, may_be_indexed=False)
-        if option.mask is None:
+        content = self._prepare(option.content, shape.content)
+        if option.mask is None and not shape.has_index:
             return lambda: _contents.UnmaskedArray.simplified(content(), parameters=_copied(shape.parameters))
-        index = self._index(steps.slots(option.mask))
+        index = self._index(steps.positions(option.domain) if option.mask is None else steps.slots(option.mask))
         return lambda: _contents.IndexedOptionArray.simplified(index(), content(), parameters=_copied(shape.parameters))
 
     def _record(self, record: Record, shape: Shape) -> Builder:
         fields = [self._field(record.fields[name], child) for name, child in zip(shape.names, shape.children, strict=True)]
-        names = None if shape.type.is_tuple else shape.names
-        length, backend = self._length(record.domain), self._recording.backend
+        names = None if shape.form.is_tuple else shape.names
+        length, backend = self._length(record.domain, may_be_late=bool(fields)), self._recording.backend
         return lambda: _contents.RecordArray(
             [field() for field in fields], names and list(names), *length(), parameters=_copied(shape.parameters), backend=backend
         )
@@ -120,11 +124,14 @@ class Export:
         path: Path = ()
         while type(base) is Taken or (isinstance(base, Record | Opaque) and base.origin is not None):
             base, path = (base.base, base.path + path) if type(base) is Taken else (base.origin, path)
-        if type(base) is Stored and base.shape is shape:
-            if shape.tag != "opaque" and (base.entry.copies or base.layout.is_option or base.layout.is_indexed):
-                return None
-            return self._stored(base, path)
-        if type(base) is Record and path and path[-1].domain.degree > base.domain.degree:
+        if type(base) is Stored and base.shape.bare is shape.bare:
+            is_moved = bool(path) or base.index is not None
+            if shape.tag == "opaque" or (base.shape is shape and not is_moved and not base.entry.copies):
+                return self._stored(base, path)
+            takes_index = not (base.entry.copies or base.layout.is_option or base.layout.is_indexed)
+            if takes_index and is_moved and (shape.has_index or shape.tag != "record"):
+                return self._stored(base, path)
+        elif type(base) is Record and shape.has_index and path and path[-1].domain.degree > base.domain.degree:
             index, content = self._index(_composed(base.domain, None, path)), self._record(base, shape)
             return lambda: _contents.IndexedArray(index(), content())
         return None
@@ -144,22 +151,25 @@ class Export:
     def _rows_of(self, stored: Stored) -> Any:
         length = self._recording.length_of(stored.domain)
         first = stored.domain.origin if stored.is_content and length else 0
-        if first == 0 and ak._util.maybe_length_of(stored.layout) in (length, unknown_length):
+        own = ak._util.maybe_length_of(stored.layout)
+        if first == 0 and (own is unknown_length or own == length):
             return stored.layout
         return stored.layout._getitem_range(first, first + length)
 
-    def _length(self, domain: Column) -> Callable[[], tuple[Any, ...]]:
-        """The length, or else the two arguments by which a layout finds it later."""
+    def _length(self, domain: Column, *, may_be_late: bool) -> Callable[[], tuple[Any, ...]]:
+        """The length if it is known, and a function by which a layout finds it later."""
         if not self._may_wait:
             self.domains.append(domain)
-        recording = self._recording
-        return lambda: (domain.length,) if domain.length is not None else (unknown_length, lambda: recording.length_of(domain))
+        length = functools.partial(self._recording.length_of, domain)
+        return lambda: (unknown_length if may_be_late and domain.length is None else length(), length)
 
-    def _index(self, column: Column, *, is_offsets: bool = False) -> Builder:
-        if is_offsets and column.is_input and not _begins_at_zero(column):
+    def _offsets(self, column: Column, dtype: DType) -> Builder:
+        if column.is_input and not (column.source.dtype == dtype and _begins_at_zero(column)):
             column = steps.nested_offsets(steps.regular_offsets(column.domain, 1), column)
-        dtype = column.source.dtype if column.is_input else INDEX
-        data, nplike = self._buffer(column, dtype, None, int(is_offsets)), self._nplike
+        return self._index(column, dtype, edge=1)
+
+    def _index(self, column: Column, dtype: DType = INDEX, edge: int = 0) -> Builder:
+        data, nplike = self._buffer(column, dtype, None, edge), self._nplike
         return lambda: ak.index.Index(data(), nplike=nplike)
 
     def _buffer(self, column: Column, dtype: DType, numbers: Numbers | None, edge: int = 0) -> Builder:
@@ -213,6 +223,8 @@ def _data(recording: "Recording", column: Column, dtype: DType, numbers: Numbers
         count = recording.length_of(column.domain) + edge
         first = column.domain.origin if column.is_content and count else 0
         data = array if count == size else array[first : first + count]
+    elif numbers is None:
+        return array[: size * INDEX.itemsize].view(INDEX).astype(dtype, copy=False)
     else:
         data = array[: size * dtype.itemsize].view(dtype)
     if numbers is not None and not numbers.is_view:

@@ -1,5 +1,6 @@
 """Records one operation: enters its operands, looks up its outcome, lowers it, and wraps that."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import awkward as ak
 
 from serrate.fusion import entering, float_errors, report, settling
+from serrate.fusion.kinds import Kind
 from serrate.fusion.lowering.common import Lowering, conform
 from serrate.fusion.nodes import MADE, NODE, Array, Node
 from serrate.fusion.operations import NUMBER_TYPES, FieldAccess, Operation, is_buffer
@@ -167,9 +169,7 @@ class _Call:
         lowering = Lowering(recording, results[0].kind.shape, outcome.operand_shapes)
         try:
             values = outcome.operation.lower(lowering, self.values)
-        except (ArithmeticError, TypeError, ValueError) as error:
-            if error is recording.failure:
-                raise
+        except OverflowError as error:
             raise UnfusableError("one of its numbers does not fit") from error
         if outcome.conforms.get(recording.is_device, True):
             if len(values) != len(results):
@@ -184,17 +184,21 @@ class _Call:
         operation: Operation = self.head[0](*self.head[1:])
         marks = {number: context.marked(number) for number, context in self.contexts.items()}
 
-        def probe() -> Outcome:
+        shapes = tuple(node.kind.shape for node in self.nodes.values())
+
+        def probe(example_of: Callable[[Kind], Any]) -> Outcome:
             examples = list(self.values)
             for number, node in self.nodes.items():
-                examples[number] = ak.Array(node.kind.example, **marks.get(number, {}))
-            shapes = tuple(node.kind.shape for node in self.nodes.values())
+                examples[number] = ak.Array(example_of(node.kind), **marks.get(number, {}))
             return Outcome(operation, examples, marks.get(_CALL, {}), shapes)
 
         try:
-            outcome: Outcome = unfused(probe)
+            outcome: Outcome = unfused(probe, lambda kind: kind.example)
         except Exception as error:
             raise UnfusableError("awkward cannot tell its type without values") from error
+        if any(shape.has_narrow_offsets for shape in shapes):
+            with contextlib.suppress(Exception):
+                outcome.take_forms_of(unfused(probe, lambda kind: kind.form.length_zero_array()))
         if len(_outcomes) >= MOST_OUTCOMES:
             _outcomes.clear()
         return _outcomes.setdefault(tuple(self.key), outcome)

@@ -1,5 +1,6 @@
 """The steps that one scope has recorded for one backend, and how they are run."""
 
+import copy
 import time
 import weakref
 from collections.abc import Callable, Sequence
@@ -168,9 +169,8 @@ class Recording:
             try:
                 checks[passing].replay()
             except Exception as error:
-                self.failure = error
+                self.failure = copy.copy(error)  # Without the traceback, which holds arrays.
                 return error
         elif self.failure is not None:
-            return self.failure
-        self.failure = ValueError(f"an array has an invalid layout, which ak.validity_error explains ({failure})")
-        return self.failure
+            return copy.copy(self.failure)
+        return ValueError(f"an array has an invalid layout, which ak.validity_error explains ({failure})")

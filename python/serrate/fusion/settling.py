@@ -1,8 +1,13 @@
 """Gives pending arrays their layouts: real ones, or ones of virtual buffers."""
 
+import collections
+import contextlib
+import copy
 import weakref
 from collections.abc import Iterable
 from typing import Any
+
+import awkward as ak
 
 from serrate.fusion import checking, entering
 from serrate.fusion.inputs import Entry
@@ -53,9 +58,24 @@ def _make_real(array: Array, layout: Any) -> None:
     array.__dict__.pop(NODE, None)
 
 
+def settle_the_sound(scope: Scope, arrays: list[Array], reason: str) -> None:
+    """Leaves the arrays that depend on an error. Only one that has not been raised yet is raised."""
+    has_failed = any(recording.failure for recording in scope.recordings.values())
+    try:
+        if has_failed:
+            run_checks(scope, reason)
+        else:
+            settle(arrays, reason)
+    finally:
+        if any(recording.failure for recording in scope.recordings.values()):
+            for array in arrays:
+                with contextlib.suppress(Exception):
+                    settle([array], reason)
+
+
 def let_go(scope: Scope, arrays: list[Array], reason: str) -> None:
     """Computes arrays and forgets how, so that the steps and inputs behind them can be freed."""
-    settle(arrays, reason)
+    settle_the_sound(scope, arrays, reason)
     for array in arrays:
         scope.real.pop(id(array), None)
 
@@ -106,7 +126,7 @@ def end(scope: Scope, *, computes: bool, checks: bool) -> None:
     arrays = [array for array, _ in scope.pending()]
     try:
         if computes:
-            settle(arrays, "")
+            settle_the_sound(scope, arrays, "")
         if checks:
             run_checks(scope, "")
     finally:
@@ -114,7 +134,22 @@ def end(scope: Scope, *, computes: bool, checks: bool) -> None:
             recording.checks.clear()
         for array in arrays:
             if (node := pending_node(array)) is not None:
-                node.packs = False
-                _make_real(array, virtual_layout(array, node))
+                _make_real(array, _last_layout(array, node))
         scope.recordings.clear()
         scope.real.clear()
+
+
+def _last_layout(array: Array, node: Node) -> Any:
+    """If even a virtual layout needs a step that fails, this one raises that error when read."""
+    node.packs = False
+    try:
+        return virtual_layout(array, node)
+    except Exception as error:
+        failure = copy.copy(error)
+
+    def fail() -> None:
+        raise copy.copy(failure)
+
+    backend = node.recording.backend.name
+    buffers = collections.defaultdict(lambda: fail)
+    return ak.from_buffers(node.kind.form, 1, buffers, backend=backend, highlevel=False)

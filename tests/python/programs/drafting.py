@@ -11,7 +11,7 @@ import numpy as np
 from oracle import kinds, layouts
 from programs import expressions
 
-MOST_ITEMS = 2000
+MOST_LETTERS = 20_000
 
 FORCES = (
     "see({a})",
@@ -27,7 +27,7 @@ WRITES = (
     "w = buffer({values}); {new} = ak.Array(w) + {a}; w += 1",
     "w = buffer({values}) > 0; {new} = {a}[w]; w[...] = False",
     "w = buffer({values}); t = ak.Array(w); u = t + 1; w *= 3; {new} = t + u",
-    "t = ak.num({a}) * 2; {new} = t + 1; w = unwrap(t); w *= 5; see(t + 1); del t",
+    "t = num({a}) * 2; {new} = t + 1; w = unwrap(t); w *= 5; see(t + 1); del t",
 )
 
 
@@ -47,6 +47,12 @@ def assigned(array, where, what):
     array = copy.copy(array)
     array[where] = what
     return array
+
+
+def num(array, axis=1):
+    """Of 32-bit offsets, awkward's own counts have a type that depends on the first offset."""
+    counts = ak.num(array, axis)
+    return ak.values_astype(counts, np.int64) if isinstance(counts, ak.Array) else counts
 
 
 def inputs(seed, backend):
@@ -76,6 +82,7 @@ class Machine:
             "ak": ak,
             "np": np,
             "assigned": assigned,
+            "num": num,
             "buffer": lambda values: library.array(values, np.int64),
             "unwrap": ak.to_numpy if backend == "cpu" else ak.to_cupy,
             "see": lambda value: self.seen.append(describe(value)),
@@ -124,6 +131,14 @@ def draft(seed, backend, length=14):
     return program
 
 
+def _has_one_type(statement, names, new, result):
+    """A few of awkward's types depend on layouts, which may differ when fused."""
+    packed = {name: ak.to_packed(x) if isinstance(x, ak.Array) and name in statement else x for name, x in names.items()}
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        exec(statement, packed | {"see": lambda _: None}, made := {})
+    return made[new].type.is_equal_to(result.type, all_parameters=True)
+
+
 def _tried(rng, machine, statement, new):
     """Runs it, and returns it as it goes into the program, or None."""
     before, seen = dict(machine.names), len(machine.seen)
@@ -134,7 +149,8 @@ def _tried(rng, machine, statement, new):
             machine.run(more := f"{new} = {new}[{rng.randrange(len(result))}]")
             statement, result = f"{statement}; {more}", machine.names[new]
         if isinstance(result, ak.Array):
-            if ak.is_valid(result) and len(repr(describe(result))) < 10 * MOST_ITEMS:
+            is_small = len(repr(describe(result))) < MOST_LETTERS
+            if is_small and ak.is_valid(result) and _has_one_type(statement, before, new, result):
                 return statement
         elif new not in machine.names:
             return statement

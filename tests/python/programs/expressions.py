@@ -29,7 +29,7 @@ class Drawer:
         if name == "field":
             return repr(rng.choice(array.fields or ["x"]))
         if name == "axis":
-            return rng.choice([1, 1, -1, -1, rng.randint(0, array.ndim)])
+            return rng.choice([1, 1, -1, -1, rng.randint(0, abs(array.ndim))])
         if name == "operand":
             return self["b"] if rng.random() < 0.5 else self["number"]
         if name == "range":
@@ -74,17 +74,17 @@ TEMPLATES = {
     "with_field": ["ak.with_field({a}, {operand}, {name})", "assigned({a}, {name}, {operand})"],
     "with_name": ["ak.with_name({a}, 'Pair')"],
     "with_parameter": ["ak.with_parameter({a}, 'unit', {count})", "ak.with_parameter({a}, '__doc__', 'about')"],
-    "mask_slice": ["{a}[{b} > {number}]", "{a}[{b}]", "{a}[ak.num({b}) > {count}]", "{a}[ak.num({a}) > 0, {rank}]", "{a}[np.array({values}) > 0]"],
-    "index_slice": ["{a}[ak.argsort({b})]", "{a}[ak.{extreme}({b}, axis=-1, keepdims=True)]", "{a}[ak.local_index({b}) - 1]", "{a}[np.array({places}, int)]", "{a}[ak.num({b}) - 1]"],
+    "mask_slice": ["{a}[{b} > {number}]", "{a}[{b}]", "{a}[num({b}) > {count}]", "{a}[num({a}) > 0, {rank}]", "{a}[np.array({values}) > 0]"],
+    "index_slice": ["{a}[ak.argsort({b})]", "{a}[ak.{extreme}({b}, axis=-1, keepdims=True)]", "{a}[ak.local_index({b}) - 1]", "{a}[np.array({places}, int)]", "{a}[num({b}) - 1]"],
     "range_slice": ["{a}[:, {rank}]", "{a}[:, {range}]", "{a}[:, None]", "{a}[..., {rank}]", "{a}[..., {range}]", "{a}[:, {range}, {rank}]", "{a}[:, :, None]"],
-    "mask": ["ak.mask({a}, {b} > {number}, valid_when={flag})", "{a}.mask[ak.num({b}) > 1]"],
+    "mask": ["ak.mask({a}, {b} > {number}, valid_when={flag})", "{a}.mask[num({b}) > 1]"],
     "firsts": ["ak.firsts({a}, axis={axis})"],
     "singletons": ["ak.singletons({a})", "ak.singletons({a}, axis={axis})"],
-    "num": ["ak.num({a}, axis={axis})"],
+    "num": ["num({a}, axis={axis})"],
     "local_index": ["ak.local_index({a}, axis={axis})"],
     "flatten": ["ak.flatten({a}, axis={axis})", "ak.flatten({a}, axis=None)"],
     "ravel": ["ak.ravel({a})"],
-    "unflatten": ["ak.unflatten(ak.flatten({a}), ak.num({b}))", "ak.unflatten(ak.flatten({a}).to_list(), ak.num({a}))", "ak.unflatten({a}, 1)"],
+    "unflatten": ["ak.unflatten(ak.flatten({a}), num({b}))", "ak.unflatten(ak.flatten({a}).to_list(), num({a}))", "ak.unflatten({a}, 1)"],
     "concatenate": ["ak.concatenate([{a}, {b}], axis={axis})", "ak.concatenate([{a}, {b}, {a}], axis={axis})"],
     "to_packed": ["ak.to_packed({a})"],
     "combinations": ["ak.combinations({a}, {width}, axis={axis}, replacement={flag})", "ak.combinations({a}, 2, fields=['x', 'y'], with_name='Pair')"],

@@ -78,6 +78,8 @@ def past_lists(recording: "Recording", operands: list[Any]) -> tuple[Lists, list
     lists = candidates[0]
     if lists.size is not None:
         lists = min(candidates, key=lambda x: (x.size is not None, x.size == 1))
+        if lists.size is not None and any(x.size not in (1, lists.size) for x in candidates):
+            raise UnfusableError("regular lists differ in size")
     inner = []
     for operand in operands:
         if type(operand) is Lists and (operand.size != 1 or operand.offsets is lists.offsets):

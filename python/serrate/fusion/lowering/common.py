@@ -108,6 +108,23 @@ def on_numbers(value: Value, action: Callable[[Numbers], Value]) -> Value:
     return through(value, descend)
 
 
+def guided(value: Value, shape: Shape, action: Callable[[Value, Shape, int], Value | None], depth: int = 0) -> Value:
+    """Goes down a value and the shape of its result together, until `action` gives a replacement.
+
+    That also gets the number of lists above.
+    """
+    if (replacement := action(value, shape, depth)) is not None:
+        return replacement
+    if type(value) is Record and shape.tag == "record":
+        parts = zip(shape.names, shape.children, strict=True)
+        return Record({k: guided(read(value.fields[k]), x, action, depth) for k, x in parts}, value.domain)
+    if type(value) is Lists and shape.tag == "lists":
+        return value.around(guided(value.content, shape.content, action, depth + 1))
+    if type(value) is Option and shape.tag == "option":
+        return optional(value.mask, guided(value.content, shape.content, action, depth), value.domain)
+    raise UnfusableError(f"its result has the type {shape}")
+
+
 def indices(column: Column) -> Numbers:
     return Numbers(column, functions.INDEX, column.domain)
 
@@ -168,7 +185,7 @@ def conform(value: Value, shape: Shape) -> Value:
         return value
     if shape.tag == "record" and type(value) is Record and value.fields.keys() == set(shape.names):
         return _conform_fields(value, shape)
-    raise UnfusableError(f"awkward's result, {shape.type}, is not what a plan would give")
+    raise UnfusableError(f"awkward's result, {shape}, is not what a plan would give")
 
 
 def _conform_fields(record: Record, shape: Shape) -> Record:
@@ -184,4 +201,4 @@ def _is_stored_as(field: Field, shape: Shape) -> bool:
     base: Any = field
     while type(base) is Taken or isinstance(base, Record | Opaque):
         base = base.base if type(base) is Taken else base.origin
-    return type(base) is Stored and base.shape is shape
+    return type(base) is Stored and base.shape.bare is shape.bare

@@ -100,7 +100,7 @@ def _below(shape: Shape, lists: int) -> Shape:
     """The shape below so many lists."""
     while lists > 0:
         if shape.tag not in ("lists", "option"):
-            raise UnfusableError(f"the result has the type {shape.type}")
+            raise UnfusableError(f"the result has the type {shape}")
         lists -= shape.tag == "lists"
         shape = shape.content
     return shape

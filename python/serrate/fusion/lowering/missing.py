@@ -10,7 +10,7 @@ from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering.broadcasting import Results, broadcast
 from serrate.fusion.lowering.common import (
     Lowering,
-    at_depth,
+    guided,
     expect,
     flags,
     for_items,
@@ -20,7 +20,6 @@ from serrate.fusion.lowering.common import (
     without_missing_items,
 )
 from serrate.fusion.values import (
-    VALUE_TYPES,
     Lists,
     Numbers,
     Opaque,
@@ -52,16 +51,16 @@ def mask(lowering: Lowering, array: Value, mask: Value, valid_when: bool) -> Val
 
 @lowers()
 def is_none(lowering: Lowering, array: Value, axis: int) -> Value:
-    def test(value: Value) -> Value:
-        if type(value) is Record:
-            return map_fields(value, test)
+    def test(value: Value, shape: Shape, depth: int) -> Value | None:
+        if depth != axis or shape.tag != "numbers":
+            return None
         if type(value) is Opaque:
             raise UnfusableError("it is not fused on strings, unions or the like")
         if type(value) is Option and value.mask is not None:
             return flags(functions.on_masks(np.logical_not, value.mask))
         return functions.filled(lowering.recording, False, value.domain)
 
-    return at_depth(array, axis, test)
+    return guided(array, lowering.shape, test)
 
 
 def empty_where_missing(value: Value) -> Lists:
@@ -76,40 +75,26 @@ def empty_where_missing(value: Value) -> Lists:
 
 @lowers(numbers="value")
 def fill_none(lowering: Lowering, array: Value, value: Any, axis: int | None) -> Value:
-    if value != [] and (type(value) in VALUE_TYPES or not isinstance(value, int | float | complex | np.number | np.bool_)):
+    if not (isinstance(value, int | float | complex | np.generic) or (type(value) is list and not value)):
         raise UnfusableError("the value is neither a number nor an empty list")
 
-    def fill(found: Value, shape: Shape, depth: int) -> Value:
-        """`shape` is that of the result."""
+    def fill(found: Value, shape: Shape, depth: int) -> Value | None:
         if type(found) is Opaque:
             raise UnfusableError("it is not fused on strings, unions or the like")
-        if type(found) is Option:
+        if type(found) is Option and axis in (None, depth):
             if axis is None:
-                found = Option(found.mask, fill(found.content, shape, depth), found.domain)
-            if axis in (None, depth):
-                return _filled(lowering.recording, found, value, shape)
-            return Option(found.mask, fill(found.content, _below(shape, "option"), depth), found.domain)
-        if type(found) is Record and shape.tag == "record":
-            parts = zip(shape.names, shape.children, strict=True)
-            return Record({k: fill(read(found.fields[k]), child, depth) for k, child in parts}, found.domain)
-        if type(found) is Lists and depth != axis:
-            return found.around(fill(found.content, _below(shape, "lists"), depth + 1))
-        return found
+                found = Option(found.mask, guided(found.content, shape, fill, depth), found.domain)
+            return _filled(lowering.recording, found, value, shape)
+        return found if type(found) is Numbers or (type(found) is Lists and depth == axis) else None
 
-    return fill(array, lowering.shape, 0)
-
-
-def _below(shape: Shape, tag: str) -> Shape:
-    if shape.tag != tag:
-        raise UnfusableError(f"the result has the type {shape.type}")
-    return shape.content
+    return guided(array, lowering.shape, fill)
 
 
 def _filled(recording: "Recording", option: Option, value: Any, shape: Shape) -> Value:
     if isinstance(value, list):
         return empty_where_missing(option)
     if shape.tag != "numbers":
-        raise UnfusableError(f"the result has the type {shape.type}")
+        raise UnfusableError(f"the result has the type {shape}")
     numbers = functions.cast(recording, expect(option.content, Numbers), shape.dtype)
     column = numbers.column
     if option.mask is not None:

@@ -25,6 +25,8 @@ def field_of(value: Value, name: str) -> Value:
 
 def only_fields(value: Value, names: Sequence[str], shape_names: Sequence[str]) -> Value:
     """The fields of a tuple are numbered anew."""
+    if len(shape_names) != len(names):
+        raise UnfusableError("it is not fused on strings, unions or the like")
     pairs = list(zip(shape_names, names, strict=True))
     return on_records(value, lambda x: Record({new: x.fields[old] for new, old in pairs}, x.domain))
 
@@ -78,8 +80,6 @@ def with_field(lowering: Lowering, array: Value, what: Any, where: Any) -> Value
         where, *below = where
         if below:
             what = with_field(lowering, field_of(array, where), what, below)
-    if what is None or isinstance(what, str | bytes | list | tuple | dict):
-        raise UnfusableError("the field is neither an array nor a number")
 
     def at_records(inner: list[Any], _: int) -> Results | None:
         if type(inner[0]) is not Record:

@@ -55,6 +55,8 @@ def within_rows(recording: "Recording", value: Value, items: Sequence[Any]) -> V
 
 
 def _item(recording: "Recording", lists: Lists, rank: int) -> Value:
+    if lists.size is not None and not -lists.size <= rank < lists.size:
+        raise UnfusableError("no list has that item")
     if lists.is_single and rank in (0, -1):
         return lists.content
     positions = items_at(recording, lists, steps.positions(lists.domain), _near(rank))
@@ -70,8 +72,8 @@ def _slice(recording: "Recording", lists: Lists, where: slice) -> Lists:
     step = 1 if where.step is None else _near(where.step)
     if step == 1 and not where.start and where.stop is None:
         return lists
-    if step == 0:
-        raise UnfusableError("the step is zero")
+    if step == 0 or lists.size == 0:
+        raise UnfusableError("the step or the size of the lists is zero")
     sizes = steps.sizes(lists.offsets)
 
     def arithmetic(ufunc: np.ufunc, *operands: Column | int) -> Column:

@@ -2,26 +2,31 @@
 
 from typing import Any
 
-from serrate.fusion import steps
+from serrate.fusion import functions, steps
+from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering.common import (
     Lowering,
-    at_depth,
     expect,
     has_items,
     indices,
     items_at,
     lowers,
-    map_fields,
+    guided,
     on_lists,
     without_missing_items,
 )
 from serrate.fusion.lowering.selection import as_index
-from serrate.fusion.values import Lists, Numbers, Option, Record, UnfusableError, Value, optional, take
+from serrate.fusion.values import Lists, Numbers, Option, Record, UnfusableError, Value, optional, read, take
 
 
 @lowers()
 def num(lowering: Lowering, array: Value, axis: int) -> Value:
-    return on_lists(array, axis, lambda lists: indices(steps.sizes(lists.offsets)))
+    def count(value: Value, shape: Shape, depth: int) -> Value | None:
+        if type(value) is not Lists or depth != axis - 1 or shape.tag != "numbers":
+            return None
+        return functions.cast(lowering.recording, indices(steps.sizes(value.offsets)), shape.dtype)
+
+    return guided(array, lowering.shape, count)
 
 
 @lowers()
@@ -97,10 +102,9 @@ def firsts(lowering: Lowering, array: Value, axis: int) -> Value:
 
 @lowers()
 def singletons(lowering: Lowering, array: Value, axis: int) -> Value:
-    def wrap(value: Value) -> Value:
-        if type(value) is Record:
-            return map_fields(value, wrap)
-        lists = Lists(steps.regular_offsets(value.domain, 1), value, value.domain, None)
-        return without_missing_items(lists)
+    def wrap(value: Value, shape: Shape, depth: int) -> Value | None:
+        if depth != axis or shape.tag != "lists":
+            return None
+        return without_missing_items(Lists(steps.regular_offsets(value.domain, 1), value, value.domain, None))
 
-    return at_depth(array, axis, wrap)
+    return guided(array, lowering.shape, wrap)
