@@ -71,7 +71,7 @@ requires std::is_integral_v<T> SERRATE_NOT_INLINED T costly(Operation operation,
   const T rest = a % b;
   const bool rounds_up = rest != 0 && is_negative(rest) != is_negative(b);
   if (operation == Operation::floor_divide) return a / b - T{rounds_up};
-  return operation == Operation::remainder && rounds_up ? rest + b : rest;
+  return rounds_up ? rest + b : rest;
 }
 
 template <class T>

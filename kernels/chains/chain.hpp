@@ -35,9 +35,9 @@ enum class Operation : std::uint8_t {
   bitwise_and, bitwise_or, bitwise_xor, invert, left_shift, right_shift,
   // For floating numbers alone.
   divide, sqrt, isnan, isinf, isfinite, signbit,
-  // Those that take so long that a call costs nothing beside them. Integers have the first four.
-  floor_divide, remainder, fmod, power,
-  reciprocal, floor, ceil, trunc, rint, copysign, fmax, fmin, hypot, cbrt,
+  // Those that take so long that a call costs nothing beside them. Integers have the first three.
+  floor_divide, remainder, power,
+  fmod, reciprocal, floor, ceil, trunc, rint, copysign, fmax, fmin, hypot, cbrt,
   exp, exp2, expm1, log, log2, log10, log1p, deg2rad, rad2deg,
   sin, cos, tan, arcsin, arccos, arctan, arctan2, sinh, cosh, tanh, arcsinh, arccosh, arctanh,
   // clang-format on

@@ -15,6 +15,9 @@ struct Passes {
 /// Runs the passes in their order, and verifies the plan after them.
 void optimise(Plan& plan, const Passes& passes);
 
+/// Takes out the spare outputs, and the steps that only they need.
+void drop_spares(Plan& plan);
+
 /// `x[i][j]` becomes `x[i[j]]`, which all fields share, unless `j` repeats or `x[i]` is read anyway.
 void compose_gathers(Plan& plan);
 

@@ -12,6 +12,9 @@ namespace {
 /// A column gets so much more room than its first rows suggest.
 constexpr double margin = 1.25;
 
+/// Up to this share of the rows, it pays to begin again without spare outputs.
+constexpr double restarted_share = 0.25;
+
 /// Fewer bytes are copied sooner than a thread wakes.
 constexpr std::size_t thread_bytes = std::size_t{256} << 10;
 
@@ -33,7 +36,7 @@ void Assembly::add(Piece piece) {
   waiting_.push_back(std::move(piece));
 }
 
-void Assembly::flush() {
+bool Assembly::flush() {
   std::ranges::sort(waiting_, {}, [](const Piece& piece) { return piece.rows.begin; });
   std::vector<Piece> pieces;
   for (Piece& piece : waiting_) {
@@ -43,16 +46,22 @@ void Assembly::flush() {
     pieces.push_back(std::move(piece));
   }
   waiting_.erase(waiting_.begin(), waiting_.begin() + std::ssize(pieces));
-  if (pieces.empty()) return;
+  if (pieces.empty()) return true;
 
   const double share_done = rows_done_ == plan_.rows ? 1 : static_cast<double>(rows_done_) / static_cast<double>(plan_.rows);
-  drop_spares_if_costly(pieces, share_done);
+  if (are_spares_costly(pieces, share_done)) {
+    if (share_done < restarted_share) return false;
+    for (std::size_t output = 0; output < plan_.outputs.size(); ++output) {
+      if (plan_.outputs[output].need == Need::spare) results_.values[output].reset();
+    }
+  }
   for (std::size_t output = 0; output < plan_.outputs.size(); ++output) {
     if (results_.values[output]) make_room(output, pieces, share_done);
   }
   std::vector<Copy> copies;
   for (const Piece& piece : pieces) note_copies(piece, copies);
   run_copies(copies);
+  return true;
 }
 
 Results Assembly::take_results() {
@@ -60,7 +69,7 @@ Results Assembly::take_results() {
   return std::move(results_);
 }
 
-void Assembly::drop_spares_if_costly(const std::vector<Piece>& pieces, double share_done) {
+bool Assembly::are_spares_costly(const std::vector<Piece>& pieces, double share_done) const {
   double bytes = 0;
   for (std::size_t output = 0; output < plan_.outputs.size(); ++output) {
     const std::optional<Buffer>& values = results_.values[output];
@@ -70,10 +79,7 @@ void Assembly::drop_spares_if_costly(const std::vector<Piece>& pieces, double sh
     bytes += static_cast<double>(size * item_of(output).bytes());
   }
   const double room = static_cast<double>(place_.limits.spare_bytes) * static_cast<double>(place_.workers.size());
-  if (bytes / share_done <= room) return;
-  for (std::size_t output = 0; output < plan_.outputs.size(); ++output) {
-    if (plan_.outputs[output].need == Need::spare) results_.values[output].reset();
-  }
+  return bytes / share_done > room;
 }
 
 void Assembly::make_room(std::size_t output, const std::vector<Piece>& pieces, double share_done) {

@@ -19,8 +19,8 @@ class Assembly {
 
   [[nodiscard]] std::size_t waiting_bytes() const { return waiting_bytes_; }
 
-  /// Copies the pieces whose turn it is.
-  void flush();
+  /// Copies the pieces whose turn it is. False if the run should begin again without spare outputs.
+  [[nodiscard]] bool flush();
 
   /// Once all pieces have been flushed.
   Results take_results();
@@ -32,7 +32,7 @@ class Assembly {
     Index shift;
   };
 
-  void drop_spares_if_costly(const std::vector<Piece>& pieces, double share_done);
+  [[nodiscard]] bool are_spares_costly(const std::vector<Piece>& pieces, double share_done) const;
   void make_room(std::size_t output, const std::vector<Piece>& pieces, double share_done);
   void note_copies(const Piece& piece, std::vector<Copy>& copies);
   void run_copies(const std::vector<Copy>& copies) const;

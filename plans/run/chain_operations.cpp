@@ -31,7 +31,7 @@ const Operations for_numbers = {
     SERRATE_NAMED(add), SERRATE_NAMED(subtract), SERRATE_NAMED(multiply), SERRATE_NAMED(negative),
     SERRATE_NAMED(absolute), SERRATE_NAMED(square), SERRATE_NAMED(sign), SERRATE_NAMED(maximum),
     SERRATE_NAMED(minimum), SERRATE_NAMED(floor_divide), SERRATE_NAMED(remainder),
-    SERRATE_NAMED(fmod), SERRATE_NAMED(power), {"positive", Operation::copy},
+    SERRATE_NAMED(power), {"positive", Operation::copy},
     {"conjugate", Operation::copy}};
 
 const Operations for_integers = {
@@ -50,7 +50,7 @@ const Operations for_floats = {
     SERRATE_NAMED(tan), SERRATE_NAMED(arcsin), SERRATE_NAMED(arccos), SERRATE_NAMED(arctan),
     SERRATE_NAMED(arctan2), SERRATE_NAMED(sinh), SERRATE_NAMED(cosh), SERRATE_NAMED(tanh),
     SERRATE_NAMED(arcsinh), SERRATE_NAMED(arccosh), SERRATE_NAMED(arctanh),
-    {"radians", Operation::deg2rad}, {"degrees", Operation::rad2deg},
+    SERRATE_NAMED(fmod), {"radians", Operation::deg2rad}, {"degrees", Operation::rad2deg},
     {"fabs", Operation::absolute}, {"float_power", Operation::power}};
 
 #undef SERRATE_NAMED

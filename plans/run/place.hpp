@@ -37,9 +37,9 @@ struct Limits {
   Index first_rows = 512;
   Index most_rows = 32768;
 
-  /// Later morsels aim to hold so many bytes at once, inputs included: a part of the second-level
-  /// cache, and columns long enough to hide the 100 ns that a step costs.
-  std::size_t aimed_bytes = std::size_t{512} << 10;
+  /// Later morsels aim to hold so many bytes at once, inputs included. That is a peak, so
+  /// most steps stay in the second-level cache, on columns that hide the 100 ns that a step costs.
+  std::size_t aimed_bytes = std::size_t{1} << 20;
 
   /// A morsel that needs more is given up and cut smaller, unless it is one row.
   std::size_t most_bytes = std::size_t{4} << 20;

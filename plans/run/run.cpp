@@ -35,7 +35,7 @@ Run::Run(const Plan& plan, const Place& place)
   hands_.push_back({Morsel(program_, place.workers.front()), std::min(place.limits.first_rows, place.limits.most_rows)});
 }
 
-bool Run::advance() {
+Progress Run::advance() {
   waiting_bytes_ = assembly_.waiting_bytes();
   if (std::exchange(has_begun_, true) && place_.workers.size() > 1) {
     while (hands_.size() < place_.workers.size()) {
@@ -52,9 +52,11 @@ bool Run::advance() {
   run_large_rows();
 
   const bool is_done = unclaimed_.empty();
-  if (is_done || assembly_.waiting_bytes() / place_.workers.size() >= place_.limits.waiting_bytes) assembly_.flush();
-  if (is_done) finish(*place_.workers.front().engine);
-  return is_done;
+  const bool must_flush = is_done || assembly_.waiting_bytes() / place_.workers.size() >= place_.limits.waiting_bytes;
+  if (must_flush && !assembly_.flush()) return Progress::spares_too_costly;
+  if (!is_done) return Progress::under_way;
+  finish(*place_.workers.front().engine);
+  return Progress::done;
 }
 
 std::vector<Raised> Run::raised() const {

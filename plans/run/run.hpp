@@ -21,14 +21,15 @@ struct Raised {
   bool is_speculative;  ///< Then they may come from rows that nobody asked for.
 };
 
+enum class Progress : std::uint8_t { under_way, done, spares_too_costly };
+
 /// The plan and the place must outlive it. Any member may throw `Failure` or std::bad_alloc.
 class Run {
  public:
   Run(const Plan& plan, const Place& place);
 
-  /// Works for a while, at most some tens of milliseconds unless one row takes longer. True once
-  /// all rows are done.
-  bool advance();
+  /// Works for a while, at most some tens of milliseconds unless one row takes longer.
+  Progress advance();
 
   Results take_results() { return assembly_.take_results(); }
   [[nodiscard]] std::vector<Raised> raised() const;

@@ -36,36 +36,39 @@ plans::Allocate allocator(const Space& space, nb::handle new_bytes) {
   };
 }
 
-/// Nothing if speculative arithmetic has raised an exception, which the caller might not have met.
-std::optional<plans::Results> run(const plans::Plan& plan, const plans::Place& place, nb::list& raised) {
-  std::optional<plans::Run> run;
-  for (bool is_done = false; !is_done;) {
+plans::Progress run_to_the_end(std::optional<plans::Run>& run, const plans::Plan& plan, const plans::Place& place) {
+  for (;;) {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     const WithoutGil released;
     if (!run) run.emplace(plan, place);
-    is_done = run->advance();
+    if (const plans::Progress progress = run->advance(); progress != plans::Progress::under_way) return progress;
   }
-  const std::vector<plans::Raised> all = run->raised();
-  if (std::ranges::any_of(all, &plans::Raised::is_speculative)) return std::nullopt;
-  for (const plans::Raised& one : all) raised.append(nb::make_tuple(one.function, one.exceptions));
-  return run->take_results();
 }
 
-/// Returns how many steps it has run.
-std::size_t run_and_store(const plans::Plan& recorded, plans::Passes passes, const plans::Place& place, nb::list& raised) {
-  for (;; passes.hoist = false) {
+/// Runs a plan again without its spare outputs if they are too many, and without speculative
+/// arithmetic if that raises an exception, which the caller might not have met. Returns its steps.
+std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plans::Place& place, nb::list& raised) {
+  for (;;) {
     plans::Plan plan = recorded;
     plans::optimise(plan, passes);
-    if (std::optional<plans::Results> results = run(plan, place, raised)) {
-      plans::store(plan, std::move(*results));
-      return plan.steps.size();
+    std::optional<plans::Run> run;
+    if (run_to_the_end(run, plan, place) == plans::Progress::spares_too_costly) {
+      plans::drop_spares(recorded);
+      continue;
     }
+    const std::vector<plans::Raised> all = run->raised();
+    if (std::ranges::any_of(all, &plans::Raised::is_speculative)) {
+      passes.hoist = false;
+      continue;
+    }
+    for (const plans::Raised& one : all) raised.append(nb::make_tuple(one.function, one.exceptions));
+    plans::store(plan, run->take_results());
+    return plan.steps.size();
   }
 }
 
 /// The sizes of morsels and of what is kept.
 void adjust(plans::Place& place, Index morsel_rows, const plans::Plan& plan) {
-  if (const char* aim = getenv("AIM")) place.limits.aimed_bytes = atol(aim) << 10;
   if (morsel_rows > 0) place.limits.most_rows = morsel_rows;
   if (plan.columns.front()->graph->keeps_at_any_cost) place.limits.spare_bytes = SIZE_MAX;
 }
@@ -78,15 +81,15 @@ void bind_runs(nb::module_& module, Space& space) {
                               const Settings& settings, nb::handle new_bytes, std::size_t input_bytes) {
     const auto [compose, sink, hoist, compact, morsel_rows] = settings;
     const plans::Passes passes{compose, sink, hoist, compact};
-    const auto all = plans::make_plans({std::move(wanted), std::move(placed), std::move(checks), std::move(live)});
+    auto all = plans::make_plans({std::move(wanted), std::move(placed), std::move(checks), std::move(live)});
     nb::list raised;
     nb::object failure = nb::none();
     std::size_t steps = 0;
     try {
       space.lend_place({allocator(space, new_bytes), input_bytes}, [&, rows = morsel_rows](plans::Place& place) {
-        for (const plans::Plan& plan : all) {
+        for (plans::Plan& plan : all) {
           adjust(place, rows, plan);
-          steps += run_and_store(plan, passes, place, raised);
+          steps += run_and_store(std::move(plan), passes, place, raised);
         }
       });
     } catch (const plans::Failure& failed) {

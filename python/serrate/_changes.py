@@ -1,7 +1,7 @@
 """Replaces attributes of classes and modules, and puts them back."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 _INHERITED = object()
@@ -21,6 +21,8 @@ class Changes:
     def __init__(self) -> None:
         self._made: list[tuple[object, str, object, object]] = []
         """The owner, the name, what was there, and the replacement."""
+        self._originals: list[tuple[Mapping[str, object], str, object]] = []
+        self._merged = 0
 
     def wrap(self, owner: object, name: str, replace: Callable[[Any], object]) -> None:
         """`replace` is given what is there now, which may be an earlier replacement, or None."""
@@ -31,9 +33,8 @@ class Changes:
     def extend(self, later: "Changes") -> None:
         self._made += later._made
 
-    def undo(self, count: int | None = None) -> None:
-        """All of them, or the first `count`."""
-        for owner, name, original, _ in reversed(self._made[:count]):
+    def undo(self) -> None:
+        for owner, name, original, _ in reversed(self._made):
             if original is _INHERITED:
                 delattr(owner, name)
             else:
@@ -41,9 +42,21 @@ class Changes:
 
     def redo(self) -> bool:
         """After `undo`. False, with nothing changed, if something else has replaced a part since."""
-        for count, (owner, name, original, replacement) in enumerate(self._made):
-            if owner.__dict__.get(name, _INHERITED) is not original:
-                self.undo(count)
+        if self._merged != len(self._made):
+            self._merge()
+        for state, name, original in self._originals:
+            if state.get(name, _INHERITED) is not original:
                 return False
+        for owner, name, _, replacement in self._made:
             setattr(owner, name, replacement)
         return True
+
+    def _merge(self) -> None:
+        """Makes one change of all those to one part."""
+        merged: dict[tuple[int, str], tuple[object, str, object, object]] = {}
+        for owner, name, original, replacement in self._made:
+            first = merged.get((id(owner), name))
+            merged[id(owner), name] = owner, name, first[2] if first else original, replacement
+        self._made = list(merged.values())
+        self._originals = [(vars(owner), name, original) for owner, name, original, _ in self._made]
+        self._merged = len(self._made)

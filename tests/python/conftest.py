@@ -2,11 +2,13 @@ import os
 import subprocess
 import sys
 import textwrap
+import types
 
 import awkward as ak
 import pytest
 
 import serrate
+from programs import trial
 from serrate import _extension, _hooks, _threads
 
 TUNINGS = {"default": {}, "forced": {"forced": True}, "portable": {"portable": True}}
@@ -73,6 +75,18 @@ def tuned(request, backend):
     before = backend.calls()
     yield backend
     assert backend.calls() > before
+
+
+@pytest.fixture(params=["cpu", "device-on-host", "cuda"])
+def fusing(request):
+    """Each place where plans run, with Serrate installed and the report of fusion empty."""
+    if request.param == "device-on-host":
+        pytest.importorskip("_serrate_harness")
+    backend = Backend("cuda" if request.param == "cuda" else "cpu")
+    serrate.install()
+    serrate.fusion_report(reset=True)
+    with trial.switched(request.param):
+        yield types.SimpleNamespace(name=request.param, is_device=request.param != "cpu", array=backend.array)
 
 
 @pytest.fixture

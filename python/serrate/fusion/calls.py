@@ -1,17 +1,17 @@
 """What a scope does with each of awkward's functions, and with `array[where]`."""
 
-from collections.abc import Callable, Iterable, Iterator
+import functools
 from typing import Any
 
 import awkward as ak
 import numpy as np
 
-from serrate.fusion import entering, recorder, settling
+from serrate.fusion import entering, recorder, settling, unfusing
 from serrate.fusion.lowering import FUNCTIONS
 from serrate.fusion.lowering.common import ACROSS_ROWS
 from serrate.fusion.lowering.reducers import REDUCERS
 from serrate.fusion.nodes import Array, pending_node
-from serrate.fusion.operations import OPERAND, FieldAccess, FunctionCall, Slicing, is_buffer, parameters_of, template_of
+from serrate.fusion.operations import OPERAND, Concatenation, FunctionCall, Head, Slicing, parameters_of, template_of
 from serrate.fusion.outcomes import Context
 from serrate.fusion.scope import Scope, unfused
 from serrate.fusion.values import UnfusableError
@@ -26,8 +26,6 @@ _BY_ARRAY = (Slicing, OPERAND)
 
 def get_item(scope: Scope, array: Array, where: Any) -> Any:
     cls = type(where)
-    if cls is str:
-        return recorder.record(scope, (FieldAccess, where), (array,))
     if cls is ak.Array:
         return recorder.record(scope, _BY_ARRAY, (array, where))
     operands = [array]
@@ -37,9 +35,9 @@ def get_item(scope: Scope, array: Array, where: Any) -> Any:
             raise UnfusableError(ACROSS_ROWS)
         template = template_of(where, operands, with_numbers=not _has_regular_lists(scope, array))
     except UnfusableError as error:
-        operands = [array, *_arrays_in([where])]
-        result = recorder.fall_back(scope, Slicing.name, str(error), operands, lambda: ak.Array.__getitem__(array, where))
-        return recorder.derived(scope, result)
+        operands = [array, *unfusing.arrays_in([where])]
+        result = unfusing.fall_back(scope, Slicing.name, str(error), operands, lambda: ak.Array.__getitem__(array, where))
+        return unfusing.derived(scope, result)
     return recorder.record(scope, (Slicing, template), operands)
 
 
@@ -66,27 +64,10 @@ def call_function(scope: Scope, function: Any, positional: tuple[Any, ...], keyw
             return recorder.record(scope, head, operands, context)
     elif name.startswith("to_") and name not in ("to_regular", "to_backend"):
         reason = ""  # To leave awkward is to force a value, and no falling back.
-    return run_unfused(scope, f"ak.{name}", reason, lambda: function(*positional, **keywords), [*positional, *keywords.values()], gives_buffers=name not in _GIVING_NO_BUFFERS)
-
-
-def run_unfused(scope: Scope, name: str, reason: str, call: Callable[[], Any], arguments: Iterable[Any], *, gives_buffers: bool = True) -> Any:
-    """For a call that may hand out the memory of its arguments, unless it gives an array."""
-    operands = list(_arrays_in(arguments))
-    result = recorder.fall_back(scope, name, reason, operands, call)
-    if gives_buffers and not isinstance(result, ak.Array | ak.Record | np.generic | int | float | str):
-        for array in operands:
-            if isinstance(array, ak.Array) and not (type(result) is np.ndarray and array._layout.backend.name == "cuda"):
-                entering.expose_array(scope, array)
-    return result
-
-
-def _arrays_in(arguments: Iterable[Any], depth: int = 2) -> Iterator[Any]:
-    for argument in arguments:
-        if type(argument) in (list, tuple, dict):
-            if depth > 0:
-                yield from _arrays_in(argument.values() if type(argument) is dict else argument, depth - 1)
-        elif is_buffer(argument) or isinstance(argument, ak.Array):
-            yield argument
+    arguments, call = [*positional, *keywords.values()], functools.partial(function, *positional, **keywords)
+    if name in _GIVING_NO_BUFFERS:
+        return unfusing.fall_back(scope, f"ak.{name}", reason, list(unfusing.arrays_in(arguments)), call)
+    return unfusing.leave(scope, f"ak.{name}", reason, arguments, call)
 
 
 def _inspect(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -103,7 +84,7 @@ def _inspect(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any
     return unfused(function, *arrays, **keywords)
 
 
-def _parsed(name: str, positional: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[recorder.Head, list[Any], Context | None]:
+def _parsed(name: str, positional: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Head, list[Any], Context | None]:
     numbers, (names, starred) = FUNCTIONS[name].numbers, parameters_of(name)
     operands: list[Any] = []
     templates = tuple(
@@ -118,7 +99,7 @@ def _parsed(name: str, positional: tuple[Any, ...], keywords: dict[str, Any]) ->
             options.append((keyword, template_of(argument, operands, with_numbers=keyword in numbers)))
         elif argument is not True:
             raise UnfusableError("it gives a layout")
-    return (FunctionCall, name, templates, tuple(options)), operands, context
+    return (Concatenation if name == "concatenate" else FunctionCall, name, templates, tuple(options)), operands, context
 
 
 _IN_PARTS = {"any": "any", "all": "all", "count": "sum", "count_nonzero": "sum"}
@@ -145,4 +126,4 @@ def _reduce_whole(scope: Scope, function: Any, positional: tuple[Any, ...], keyw
                 array = function(array, axis=-1)
         else:
             array = ak.flatten(array, axis=None)
-    return [recorder.fall_back(scope, f"ak.{name}", "", [array], lambda: function(array, **keywords))]
+    return [unfusing.fall_back(scope, f"ak.{name}", "", [array], lambda: function(array, **keywords))]

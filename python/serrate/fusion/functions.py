@@ -1,7 +1,8 @@
 """Arithmetic on columns: NumPy's ufuncs and casts, as steps."""
 
+import dataclasses
 import functools
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -40,7 +41,8 @@ def _is_plain(dtype: DType) -> bool:
     return dtype.kind in "biu" or dtype.char in "fd"
 
 
-class _Loop(NamedTuple):
+@dataclasses.dataclass(frozen=True, slots=True)
+class _Loop:
     function: steps.Function
     operands: tuple[DType, ...]
     results: tuple[DType, ...]
@@ -49,9 +51,11 @@ class _Loop(NamedTuple):
     runs_on_device: bool
 
 
-@functools.lru_cache(maxsize=4096)
-def _loop(ufunc: np.ufunc, types: tuple[Any, ...]) -> _Loop:
-    dtypes = ufunc.resolve_dtypes((*types, *[None] * ufunc.nout))
+@functools.lru_cache(maxsize=4096, typed=True)
+def _loop(ufunc: np.ufunc, *types: Any) -> _Loop:
+    """`types` are dtypes, and the classes of scalars. Python's own are weak."""
+    given = [x if x is int or x is float or x is complex else np.dtype(x) for x in types]
+    dtypes = ufunc.resolve_dtypes((*given, *[None] * ufunc.nout))
     operands, results = dtypes[: ufunc.nin], dtypes[ufunc.nin :]
     loops = [tuple(map(np.dtype, codes.replace("->", ""))) for codes in ufunc.types]
     if any(dtype.kind not in "biufc" for dtype in dtypes) or dtypes not in loops or ufunc.nargs > 12:
@@ -75,8 +79,7 @@ def _loop(ufunc: np.ufunc, types: tuple[Any, ...]) -> _Loop:
 
 def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[Numbers]:
     """The results of a ufunc on `Numbers` of one domain and on scalars, as awkward calls it."""
-    types = tuple([getattr(x, "dtype", None) or _weak_type(x) for x in operands])
-    loop = _loop(ufunc, types)
+    loop = _loop(ufunc, *[x.dtype if type(x) is Numbers else type(x) for x in operands])
     if recording.is_device and not loop.runs_on_device:
         raise UnfusableError(f"{ufunc.__name__} of {loop.operands[0]} is left to CuPy")
     columns = []
@@ -90,16 +93,12 @@ def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[
     if not (loop.is_silent or recording.is_device):
         watch, is_fatal = float_errors.current_policy().watch(ufunc.__name__)
         is_check |= is_fatal
-    results = []
-    for number, dtype in enumerate(loop.results):
-        results.append(Numbers(steps.apply(loop.function, columns, number, watch), dtype, domain))
+    results = [Numbers(steps.apply(loop.function, columns, 0, watch), loop.results[0], domain)]
+    for number in range(1, len(loop.results)):
+        results.append(Numbers(steps.apply(loop.function, columns, number, watch), loop.results[number], domain))
     if is_check:
         recording.require(results[0].column)
     return results
-
-
-def _weak_type(scalar: object) -> Any:
-    return BOOL if type(scalar) is bool else type(scalar)
 
 
 @functools.cache
@@ -149,9 +148,9 @@ def filled(recording: "Recording", scalar: object, domain: Column, dtype: DType 
 def on_indices(recording: "Recording", ufunc: np.ufunc, *operands: Column | int) -> Column:
     """Arithmetic on int64 columns, which is no business of the user's `errstate`."""
     columns = [constant(recording, np.int64(x)) if isinstance(x, int) else x for x in operands]
-    function = _loop(ufunc, (INDEX,) * len(operands)).function
+    function = _loop(ufunc, *[INDEX] * len(operands)).function
     return steps.apply(function, columns, 0, float_errors.UNWATCHED)
 
 
 def on_masks(ufunc: np.ufunc, *masks: Column) -> Column:
-    return steps.apply(_loop(ufunc, (BOOL,) * len(masks)).function, masks, 0, float_errors.UNWATCHED)
+    return steps.apply(_loop(ufunc, *[BOOL] * len(masks)).function, masks, 0, float_errors.UNWATCHED)

@@ -1,16 +1,16 @@
 """The parts of `ak.Array` that are replaced while there are scopes. Outside one they do as before."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import awkward as ak
 import numpy as np
 
 from serrate._changes import Changes
-from serrate.fusion import calls, entering, recorder, settling
+from serrate.fusion import calls, entering, recorder, settling, unfusing
 from serrate.fusion.nodes import MADE, NODE, Array, pending_node
-from serrate.fusion.operations import Ufunc
+from serrate.fusion.operations import FieldAccess, Ufunc, as_number
 from serrate.fusion.scope import current, owning, unfused
 
 Method = Callable[..., Any]
@@ -19,7 +19,11 @@ Method = Callable[..., Any]
 def _get_item(original: Method) -> Method:
     def __getitem__(self: Array, where: Any) -> Any:
         scope = current()
-        return original(self, where) if scope is None else calls.get_item(scope, self, where)
+        if scope is None:
+            return original(self, where)
+        if type(where) is str:
+            return recorder.record(scope, (FieldAccess, where), (self,))
+        return calls.get_item(scope, self, where)
 
     return __getitem__
 
@@ -32,11 +36,11 @@ def _get_attribute(original: Method) -> Method:
         if name == "_layout":
             settling.settle([self], "its values are read")
             return self.__dict__["_layout"]
+        if name in node.kind.field_set and not hasattr(type(self), name):
+            return self[name]
         if hasattr(type(self), name):
             return original(self, name)
-        if name not in node.kind.field_set:
-            raise AttributeError(f"no field named {name!r}")
-        return self[name]
+        raise AttributeError(f"no field named {name!r}")
 
     return __getattr__
 
@@ -64,18 +68,26 @@ def _array_ufunc(original: Method) -> Method:
         scope = current()
         if scope is None or method != "__call__" or "out" in keywords:
             return original(self, ufunc, method, *inputs, **keywords)
-        if keywords or type(ufunc) is not np.ufunc or ufunc.signature or _is_cast(self, inputs):
+        operands = _plain_operands(self, inputs)
+        if keywords or operands is None or type(ufunc) is not np.ufunc or ufunc.signature:
             name, call = f"numpy.{ufunc.__name__}", functools.partial(original, self, ufunc, method, *inputs, **keywords)
-            return recorder.fall_back(scope, name, "it is no plain call of a ufunc", inputs, call)
-        return recorder.record(scope, (Ufunc, ufunc), inputs)
+            return unfusing.fall_back(scope, name, "it is no plain call of a ufunc", inputs, call)
+        return recorder.record(scope, (Ufunc, ufunc), operands)
 
     return __array_ufunc__
 
 
-def _is_cast(array: Array, inputs: tuple[Any, ...]) -> bool:
-    """Whether a behaviour converts one of the operands first."""
-    behavior = array._behavior or ()
-    return any(("__cast__", type(x)) in behavior or ("__cast__", type(x)) in ak.behavior for x in inputs)
+def _plain_operands(array: Array, inputs: tuple[Any, ...]) -> Sequence[Any] | None:
+    """With numbers for arrays without dimensions. None if a behaviour converts one of them."""
+    behavior, operands = array._behavior, inputs
+    for operand in inputs:
+        if operand is not array:
+            cast = "__cast__", type(operand)
+            if cast in ak.behavior or (behavior and cast in behavior):
+                return None
+            if cast[1].__name__ == "ndarray" and operand.ndim == 0:
+                operands = tuple(map(as_number, inputs))
+    return operands
 
 
 def _call_function(function: Any, _: object, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -101,7 +113,7 @@ def _leaving(name: str) -> Callable[[Method], Method]:
             scope = current()
             if scope is None:
                 return original(self, *arguments, **keywords)
-            return calls.run_unfused(scope, name, "", lambda: original(self, *arguments, **keywords), [self])
+            return unfusing.leave(scope, name, "", [self], lambda: original(self, *arguments, **keywords))
 
         return method
 
@@ -111,7 +123,7 @@ def _leaving(name: str) -> Callable[[Method], Method]:
 def _length(original: Method) -> Method:
     def __len__(self: Array) -> int:
         node = pending_node(self)
-        if node is None:
+        if node is None or node.across is not None:
             return self._layout.length  # type: ignore[no-any-return]
         node.recording.reason = "its length is read"
         return node.recording.length_of(node.value.domain)

@@ -97,11 +97,9 @@ class Memory:
 
     def detach_readers(self, root: Buffer) -> None:
         """Gives a copy to each column that has its values in an array's memory."""
-        if not root.flags.forc:
-            begin, end = np.lib.array_utils.byte_bounds(root)
-        else:
-            begin = address_of(root)
-            end = begin + root.nbytes
+        reaches = [stride * (size - 1) for stride, size in zip(root.strides, root.shape, strict=True)]
+        begin = address_of(root) + sum(x for x in reaches if x < 0)
+        end = begin + sum(map(abs, reaches)) + root.itemsize
         for column in self._graph.readers(begin, end):
             if column.mark != BORROWED:
                 array, size = column.values()

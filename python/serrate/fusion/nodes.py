@@ -3,10 +3,11 @@
 A *pending* array has its node in its `__dict__`, in place of a `_layout`. Any other is *real*.
 """
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from serrate.fusion.inputs import Entry
-from serrate.fusion.kinds import Kind
+from serrate.fusion.kinds import Kind, Shape
 from serrate.fusion.outputs import Export
 from serrate.fusion.recording import Recording
 from serrate.fusion.values import Value
@@ -23,6 +24,13 @@ MADE = "_serrate_made"
 the scope has found out who else can write to its buffers."""
 
 
+class AcrossRows(NamedTuple):
+    """An array that awkward makes of whole others."""
+
+    parts: list[tuple[Value, Shape]]
+    join: Callable[[list[Any]], Any]
+
+
 class Node:
     entry: Entry | None = None
     """That of a real array, or of the one of which this is a view."""
@@ -30,7 +38,9 @@ class Node:
     """The fields that lead to it from the entry's layout, if that is all that the array is."""
     packs = False
     """Whether its layout must be packed."""
-    export: Export | None = None
+    across: AcrossRows | None = None
+    """Then its value only holds the parts, and its depth is endless."""
+    _exports: list[Export] | None = None
     virtual: Any = None
     """The layout of virtual buffers that it has been asked for."""
     shadow: Any = None
@@ -47,10 +57,18 @@ class Node:
         twin.shadow = self.shadow
         return twin
 
-    def prepared(self) -> Export:
-        if self.export is None:
-            self.export = Export(self.recording, self.value, self.kind.shape)
-        return self.export
+    def exports(self) -> list[Export]:
+        if self._exports is None:
+            parts = self.across.parts if self.across else [(self.value, self.kind.shape)]
+            self._exports = [Export(self.recording, *part) for part in parts]
+        return self._exports
+
+    def layout(self) -> Any:
+        """Once the columns of its exports have values."""
+        layouts = [export.layout() for export in self.exports()]
+        if self.across is not None:
+            return self.across.join(layouts)
+        return layouts[0].to_packed() if self.packs else layouts[0]
 
 
 def pending_node(array: Array) -> Node | None:

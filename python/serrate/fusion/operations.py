@@ -5,6 +5,7 @@ A *head* is a hashable tuple of one of these classes and the arguments that make
 
 import functools
 import inspect
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,7 +15,9 @@ import numpy as np
 from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering import FUNCTIONS, arithmetic, records, selection
 from serrate.fusion.lowering.common import ACROSS_ROWS, Lowering
-from serrate.fusion.values import VALUE_TYPES, Numbers, Option, UnfusableError, Value, optional
+from serrate.fusion.nodes import AcrossRows, Node
+from serrate.fusion.recording import Recording
+from serrate.fusion.values import VALUE_TYPES, Numbers, Option, Record, UnfusableError, Value, optional
 
 NUMBER_TYPES = frozenset({bool, int, float, complex, *(np.dtype(code).type for code in "?bBhHiIlLqQefdFD")})
 
@@ -22,13 +25,20 @@ OPERAND = type("Operand", (), {"__repr__": lambda _: "OPERAND"})()
 """Stands for an operand in a template."""
 
 
+Head = tuple[Any, ...]
+
+
 class Operation:
     name: str
     aligns = True
     """Whether its arrays go row by row."""
-    packs = False
-    """Whether the layout of its result must be packed."""
-    viewed_field: str | None = None
+    is_lowered = True
+    """Whether the values that it lowers to are its results."""
+    marks_nodes = False
+    """Whether it has a `mark`."""
+    operand_shapes: tuple[Shape, ...]
+    result_shape: Shape
+    """Of its first result. Its `Outcome` sets these two."""
 
     def unfused(self, operands: list[Any], context: dict[str, Any]) -> Any:
         """Calls awkward. `context` may have a `behavior` and `attrs`."""
@@ -37,8 +47,14 @@ class Operation:
     def prepare(self, examples: list[Any], shapes: tuple[Shape, ...]) -> None:
         """Learns what it can from the types of its arrays, once awkward has accepted them."""
 
-    def lower(self, lowering: Lowering, operands: list[Any]) -> Sequence[Value]:
+    def lower(self, recording: Recording, operands: list[Any]) -> Sequence[Value]:
         raise NotImplementedError
+
+    def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
+        """Says how a result gets its layout. `first` is the node of the first array."""
+
+    def lowering(self, recording: Recording) -> Lowering:
+        return Lowering(recording, self.result_shape, self.operand_shapes)
 
 
 class Ufunc(Operation):
@@ -49,26 +65,44 @@ class Ufunc(Operation):
         array = next(x for x in operands if isinstance(x, ak.Array))
         return ak.Array.__array_ufunc__(array, self._ufunc, "__call__", *operands)
 
-    def lower(self, lowering: Lowering, operands: list[Any]) -> Sequence[Value]:
-        return arithmetic.ufunc(lowering.recording, self._ufunc, operands)
+    def prepare(self, examples: list[Any], shapes: tuple[Shape, ...]) -> None:
+        self._has_regular_lists = any(shape.has_regular_lists for shape in shapes)
+
+    def lower(self, recording: Recording, operands: list[Any]) -> Sequence[Value]:
+        return arithmetic.ufunc(recording, self._ufunc, operands, has_regular_lists=self._has_regular_lists)
 
 
 class FieldAccess(Operation):
     name = "a field"
+    marks_nodes = True
 
     def __init__(self, field: str) -> None:
-        self.viewed_field = self._field = field
+        self._field = field
 
     def unfused(self, operands: list[Any], context: dict[str, Any]) -> Any:
         return ak.Array.__getitem__(operands[0], self._field)
 
-    def lower(self, lowering: Lowering, operands: list[Any]) -> Sequence[Value]:
+    def lower(self, recording: Recording, operands: list[Any]) -> Sequence[Value]:
         return [records.field_of(operands[0], self._field)]
+
+    def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
+        if first.view is not None:
+            node.entry, node.view = first.entry, (*first.view, self._field)
+
+
+def as_number(argument: Any) -> Any:
+    """The number in a NumPy or CuPy array without dimensions. Anything else stays."""
+    if not is_buffer(argument) or argument.ndim > 0:
+        return argument
+    return (argument if type(argument) is np.ndarray else argument.get())[()]
 
 
 def template_of(argument: Any, operands: list[Any], *, with_numbers: bool) -> Any:
     """A hashable form of an argument, whose operands are added to the list."""
     cls = type(argument)
+    if cls is ak.Array:
+        operands.append(argument)
+        return OPERAND
     if cls is str or argument is None:
         return argument
     if cls in NUMBER_TYPES and not with_numbers:
@@ -80,6 +114,8 @@ def template_of(argument: Any, operands: list[Any], *, with_numbers: bool) -> An
     if cls is slice:
         parts = argument.start, argument.stop, argument.step
         return cls, *[template_of(x, operands, with_numbers=with_numbers) for x in parts]
+    if is_buffer(argument) and argument.ndim == 0:
+        return template_of(as_number(argument), operands, with_numbers=with_numbers)
     if cls in NUMBER_TYPES or is_buffer(argument) or isinstance(argument, ak.Array):
         operands.append(argument)
         return OPERAND
@@ -128,8 +164,8 @@ class Slicing(Operation):
         self._is_flat_index = slicer is not None and slicer.tag == "numbers" and slicer.dtype.kind != "b"
         self.aligns = not self._is_flat_index
 
-    def lower(self, lowering: Lowering, operands: list[Any]) -> Sequence[Value]:
-        recording, value = lowering.recording, operands[0]
+    def lower(self, recording: Recording, operands: list[Any]) -> Sequence[Value]:
+        value = operands[0]
         where = filled_in(self._template, iter(operands[1:]))
         if type(where) in VALUE_TYPES and not self._is_flat_index:
             return [selection.by_array(recording, value, where)]
@@ -142,11 +178,11 @@ class Slicing(Operation):
         if type(first) in VALUE_TYPES:
             if rest and type(first) is not Numbers:
                 raise UnfusableError("more follows a nested slicer")
-            value = self._by_flat_index(lowering, value, first) if self._is_flat_index else selection.by_array(recording, value, first)
+            value = self._by_flat_index(recording, value, first) if self._is_flat_index else selection.by_array(recording, value, first)
         elif first != slice(None):
             raise UnfusableError(ACROSS_ROWS)
         for name in names:
-            value = records.field_of(value, name) if type(name) is str else records.only_fields(value, name, lowering.shape.leaf.names)
+            value = records.field_of(value, name) if type(name) is str else records.only_fields(value, name, self.result_shape.leaf.names)
         rest = [slice(*(x if x is None else int(x) for x in (item.start, item.stop, item.step))) if type(item) is slice else item if item is None else int(item) for item in rest]
         return [selection.within_rows(recording, value, rest)]
 
@@ -159,14 +195,13 @@ class Slicing(Operation):
         spanned = min(self._depths) - sum(x is not None and x is not Ellipsis for x in items)
         return [*items[: places[0]], *[slice(None)] * spanned, *items[places[0] + 1 :]]
 
-    def _by_flat_index(self, lowering: Lowering, value: Value, index: Value) -> Value:
+    def _by_flat_index(self, recording: Recording, value: Value, index: Value) -> Value:
         """The array is computed as a whole, and the plan of the index gathers from it."""
-        recording = lowering.recording
         present = index.content if type(index) is Option else index
         recording.reason = "it is indexed across rows"
-        layout = recording.layout_of(value, lowering.operand_shapes[0])
+        layout = recording.layout_of(value, self.operand_shapes[0])
         positions = selection.checked_positions(recording, present, layout.length)
-        items = recording.entered(layout, lowering.operand_shapes[0], positions.domain, positions)
+        items = recording.entered(layout, self.operand_shapes[0], positions.domain, positions)
         return optional(index.mask, items, index.domain) if type(index) is Option else items
 
 
@@ -196,7 +231,7 @@ class FunctionCall(Operation):
     def __init__(self, name: str, positional: tuple[Any, ...], keywords: tuple[tuple[str, Any], ...]) -> None:
         self.name, self._function, self._lowering = f"ak.{name}", getattr(ak, name), FUNCTIONS[name]
         self._positional, self._keywords = positional, keywords
-        self.aligns, self.packs = self._lowering.aligns, name == "to_packed"
+        self.aligns, self.marks_nodes = self._lowering.aligns, name == "to_packed"
         self._names, self._starred = parameters_of(name)
 
     def _arguments(self, operands: list[Any]) -> tuple[list[Any], dict[str, Any]]:
@@ -231,9 +266,34 @@ class FunctionCall(Operation):
             named[self._starred] = tuple(positional[len(self._names) :])
         return named
 
-    def lower(self, lowering: Lowering, operands: list[Any]) -> Sequence[Value]:
-        results = self._lowering.lower(lowering, **self._named(*self._arguments(operands)))
+    def lower(self, recording: Recording, operands: list[Any]) -> Sequence[Value]:
+        results = self._lowering.lower(self.lowering(recording), **self._named(*self._arguments(operands)))
         return [results] if type(results) in VALUE_TYPES else results
+
+    def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
+        node.packs = True
+
+
+class Concatenation(FunctionCall):
+    """At axis 0, it is put off until its result is needed, and awkward then joins the arrays."""
+
+    def prepare(self, examples: list[Any], shapes: tuple[Shape, ...]) -> None:
+        super().prepare(examples, shapes)
+        self._is_across = self._axis["axis"] == 0 and len(shapes) == len(examples) > 1
+        self.aligns, self.marks_nodes = not self._is_across, self._is_across
+        self.is_lowered = not self._is_across
+
+    def lower(self, recording: Recording, operands: list[Any]) -> Sequence[Value]:
+        if not self._is_across:
+            return super().lower(recording, operands)
+        return [Record({str(k): x for k, x in enumerate(operands)}, operands[0].domain)]
+
+    def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
+        def join(layouts: list[Any]) -> Any:
+            return self.unfused([ak.Array(layout) for layout in layouts], {})._layout
+
+        node.across = AcrossRows(list(zip(operands, self.operand_shapes, strict=True)), join)
+        node.depth = sys.maxsize
 
 
 def _holds_no_array(argument: tuple[str, Any]) -> bool:

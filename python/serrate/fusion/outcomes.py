@@ -22,6 +22,9 @@ class Context(NamedTuple):
     behavior: Mapping[Any, Any] | None
     attrs: Mapping[str, Any] | None
 
+    def keywords(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value is not None}
+
     def key(self) -> tuple[object, ...]:
         """All of it on which awkward's handling depends."""
         axes = self.attrs.get(NAMED_AXIS_KEY) if self.attrs else None
@@ -100,11 +103,11 @@ def _class_of(kind: Kind, behavior: Mapping[Any, Any] | None) -> Any:
 class Outcome:
     def __init__(self, operation: Operation, examples: list[Any], context: dict[str, Any], shapes: tuple[Shape, ...]) -> None:
         """Raises what awkward raises. `examples` are the operands, with typetracers for arrays."""
-        self.operation, self.operand_shapes = operation, shapes
+        self.operation = operation
         self.refusal: str | None = None
         """Why it is never fused."""
-        self.conforms: dict[bool, bool] = {}
-        """Whether its lowered values needed `conform`, on the host and on a device."""
+        self.fits_as_lowered = [False, False]
+        """Whether its values have been seen to need no `conform`, on the host and on a device."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             answer = operation.unfused(examples, context)
@@ -117,7 +120,9 @@ class Outcome:
             if not arrays or not all(isinstance(x, ak.Array) for x in arrays):
                 raise UnfusableError("its result is no array")
             self.results = [Result(x) for x in arrays]
+            operation.operand_shapes, operation.result_shape = shapes, self.results[0].kind.shape
             operation.prepare(examples, shapes)
+            self.fits_as_lowered = [not operation.is_lowered] * 2
         except UnfusableError as error:
             self.refusal = str(error)
 
@@ -129,3 +134,4 @@ class Outcome:
         for own, theirs in zip(self.results, other.results, strict=True):
             if own.kind.form.type.is_equal_to(theirs.kind.form.type, all_parameters=True):
                 own.kind = theirs.kind
+        self.operation.result_shape = self.results[0].kind.shape

@@ -1,6 +1,7 @@
 """The steps that one scope has recorded for one backend, and how they are run."""
 
 import copy
+import functools
 import time
 import weakref
 from collections.abc import Callable, Sequence
@@ -9,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from serrate import _extension
-from serrate.fusion import float_errors, memory, report, settings, steps
+from serrate.fusion import float_errors, report, settings, steps
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.kinds import Shape
+from serrate.fusion.memory import Memory, address_of, is_virtual
 from serrate.fusion.outputs import Export
 from serrate.fusion.steps import Column
 from serrate.fusion.values import Value
@@ -36,11 +38,8 @@ class Recording:
         self._library = backend.nplike._module
 
         self.graph = steps.Graph(current.share)
-        self.memory = memory.Memory(self.graph)
         self.live_columns: Callable[[Recording], list[Column]] | None = live_columns
         """Gives what may be wanted later. None once the scope is over."""
-        self.entries: weakref.WeakSet[Entry] = weakref.WeakSet()
-        """Those of the arrays that were made within the scope."""
         self.unwatched_bytes = 0
         """Of the entries since the memory that they hold was last looked at."""
         self.input_bytes = 0
@@ -54,13 +53,22 @@ class Recording:
         self.failure: Exception | None = None
         """The latest error of data, which the arrays that depend on it raise again."""
 
+    @functools.cached_property
+    def memory(self) -> Memory:
+        return Memory(self.graph)
+
+    @functools.cached_property
+    def entries(self) -> "weakref.WeakSet[Entry]":
+        """Those of the arrays that were made within the scope."""
+        return weakref.WeakSet()
+
     def require(self, column: Column) -> None:
         self.required.append(column)
 
     def prepare_input(self, column: Column) -> None:
         """A virtual buffer is loaded when a plan needs it, and any other at once."""
         source = column.source
-        if memory.is_virtual(source) and not source.is_materialized:
+        if is_virtual(source) and not source.is_materialized:
             self._has_unloaded = True
         else:
             self._load(column)
@@ -83,10 +91,10 @@ class Recording:
 
     def _load(self, column: Column) -> None:
         source = column.source
-        array = source.materialize() if memory.is_virtual(source) else source
+        array = source.materialize() if is_virtual(source) else source
         if not (array.flags.c_contiguous and getattr(array.flags, "aligned", True)):
             array = array.copy()
-        column.set_values(array, memory.address_of(array), array.size)
+        column.set_values(array, address_of(array), array.size)
 
     def length_of(self, domain: Column, *, place: bool = False) -> int:
         """With `place`, the domain can take inputs afterwards."""

@@ -38,7 +38,7 @@ class Scope:
         self.real: dict[int, Known] = {}
         """By the id of the array. Other threads may use a real array, so it gets no node itself."""
         self._pending: list[weakref.ref[Array]] = []
-        self._most_pending = 64
+        self._most_pending = 256
 
     def recording_for(self, backend: Any) -> Recording | None:
         """None for a backend on which plans do not run."""
@@ -53,7 +53,7 @@ class Scope:
         self._pending.append(weakref.ref(array))
         if len(self._pending) > self._most_pending:
             self._pending = [weakref.ref(x) for x, _ in self.pending()]
-            self._most_pending = 64 + 2 * len(self._pending)
+            self._most_pending = 256 + 2 * len(self._pending)
 
     def pending(self) -> list[tuple[Array, Node]]:
         alive = {id(x): x for reference in self._pending if (x := reference()) is not None}

@@ -24,9 +24,9 @@ def settle(arrays: Iterable[Array], reason: str) -> None:
     for _, node in pairs:
         if node.view is None:
             columns, domains = needs.setdefault(node.recording, ([], []))
-            export = node.prepared()
-            columns += export.columns
-            domains += export.domains
+            for export in node.exports():
+                columns += export.columns
+                domains += export.domains
     for recording, (columns, domains) in needs.items():
         recording.reason = reason
         recording.force(columns, measured=domains)
@@ -39,9 +39,7 @@ def _give_layout(array: Array, node: Node) -> None:
     if entry is not None and node.view is not None:
         layout = entry.view(node.view)
     else:
-        layout = node.prepared().layout()
-        if node.packs:
-            layout = layout.to_packed()
+        layout = unfused(node.layout)
         if node.shadow is not None:
             unfused(checking.compare, layout, node.shadow)
     _make_real(array, layout)
@@ -49,7 +47,8 @@ def _give_layout(array: Array, node: Node) -> None:
         node.entry = entry or Entry(node.recording, layout, is_borrowed=False)
         if not node.entry.is_borrowed:
             array.__dict__[MADE] = node.scope.number
-        node.scope.remember(array, node)
+        if node.across is None:
+            node.scope.remember(array, node)
 
 
 def _make_real(array: Array, layout: Any) -> None:
@@ -73,20 +72,23 @@ def settle_the_sound(scope: Scope, arrays: list[Array], reason: str) -> None:
                     settle([array], reason)
 
 
-def let_go(scope: Scope, arrays: list[Array], reason: str) -> None:
-    """Computes arrays and forgets how, so that the steps and inputs behind them can be freed."""
+def let_go_of_all(scope: Scope) -> None:
+    """Computes what is pending and forgets how, so that the inputs behind it can be freed."""
+    scope.has_too_much, reason = False, "what is pending holds much memory"
+    arrays = [array for array, _ in scope.pending()]
     settle_the_sound(scope, arrays, reason)
+    run_checks(scope, reason)
     for array in arrays:
         scope.real.pop(id(array), None)
 
 
 def virtual_layout(array: Array, node: Node) -> Any:
     """A layout for a pending array, which runs nothing until one of its buffers is read."""
-    if node.view is not None or node.packs:
+    if node.view is not None or node.packs or node.across is not None:
         settle([array], "its layout is read")
         return array._layout
     if node.virtual is None:
-        node.virtual = node.prepared().layout(_Reader(array, node))
+        node.virtual = node.exports()[0].layout(_Reader(array, node))
         if not node.scope.is_over:
             node.scope.by_layout = node.scope.by_layout or weakref.WeakValueDictionary()
             node.scope.by_layout[id(node.virtual)] = node

@@ -15,11 +15,27 @@ if TYPE_CHECKING:
 _ABOVE_NUMBERS = VALUE_TYPES - {Numbers}
 
 
-def ufunc(recording: "Recording", function: np.ufunc, operands: list[Any]) -> Results:
+def ufunc(recording: "Recording", function: np.ufunc, operands: list[Any], *, has_regular_lists: bool) -> Results:
+    """Most operands have the same lists, and need no broadcasting."""
+    lists, inner = None, []
+    for operand in operands:
+        cls = type(operand)
+        if cls is Lists and (lists is None or operand.offsets is lists.offsets) and not has_regular_lists:
+            lists, operand = operand, operand.content
+            cls = type(operand)
+        elif cls is Numbers and len(operands) > 1 and Lists in map(type, operands):
+            break
+        if cls in _ABOVE_NUMBERS:
+            break
+        inner.append(operand)
+    else:
+        results = functions.apply(recording, function, inner)
+        return results if lists is None else [Lists(lists.offsets, x, lists.domain, None) for x in results]
+
     def at_numbers(inner: list[Any], _: int) -> Results | None:
         return functions.apply(recording, function, inner) if _ABOVE_NUMBERS.isdisjoint(map(type, inner)) else None
 
-    return broadcast(recording, operands, at_numbers, like_numpy=True)
+    return broadcast(recording, operands, at_numbers, like_numpy=has_regular_lists)
 
 
 def _one(recording: "Recording", function: np.ufunc, *operands: Any) -> Numbers:

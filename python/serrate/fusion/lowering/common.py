@@ -1,5 +1,6 @@
 """What the lowerings share."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -31,7 +32,8 @@ T = TypeVar("T")
 ACROSS_ROWS = "it works across rows"
 
 
-class Lowering(NamedTuple):
+@dataclasses.dataclass(slots=True)
+class Lowering:
     recording: "Recording"
     shape: Shape
     """Of the result, or of the first."""

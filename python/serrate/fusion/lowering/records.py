@@ -20,7 +20,10 @@ def on_records(value: Value, action: Callable[[Record], Value]) -> Value:
 def field_of(value: Value, name: str) -> Value:
     if type(value) is Record:
         return read(value.fields[name])
-    return on_records(value, lambda record: read(record.fields[name]))
+    if type(value) is Lists:
+        return Lists(value.offsets, field_of(value.content, name), value.domain, value.size)
+    option = expect(value, Option)
+    return optional(option.mask, field_of(option.content, name), option.domain)
 
 
 def only_fields(value: Value, names: Sequence[str], shape_names: Sequence[str]) -> Value:
