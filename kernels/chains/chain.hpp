@@ -23,7 +23,8 @@ enum class Operation : std::uint8_t {
   // clang-format off
   load,     ///< Row `i` of a buffer.
   gather,   ///< The item of a buffer at the int64 `a`. One outside it is a fault.
-  spread,   ///< The same, but 0 for a negative position.
+  spread,   ///< The same, but 0 for a position outside.
+  join,     ///< Follows a `spread` into `b`, and goes on in a second buffer where that one ends.
   store,    ///< Stores `a` in row `i`.
   choose,   ///< `a` where `c` is not zero, and else `b`.
   convert,  ///< `a` as a `result` of `bytes` bytes.

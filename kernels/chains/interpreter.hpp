@@ -99,7 +99,16 @@ class Interpreter {
     } else if (code.operation == Operation::load) {
       const Item* const items = buffer_of<const Item>(code) + first_;
       put<T>(code, [&](int k) { return load(items + (k * threads < left_ ? k * threads : 0)); });
+    } else if (code.operation == Operation::join) {
+      const Values<Index> at = get<Index>(code, code.a);
+      const Values<T> earlier = get<T>(code, code.b);
+      const Item* const items = buffer_of<const Item>(code);
+      put<T>(code, [&](int k) {
+        const Index position = wrapping_subtract(at.of[k], spread_size_);
+        return is_below(position, code.size) ? load(items + position) : earlier.of[k];
+      });
     } else {
+      spread_size_ = code.size;
       const Values<Index> at = get<Index>(code, code.a);
       const Item* const items = buffer_of<const Item>(code);
       bool is_outside = false;
@@ -218,6 +227,7 @@ class Interpreter {
   Index first_;
   int left_;  ///< The rows from `first_` on, as far as the thread reaches.
   Fault fault_;
+  Index spread_size_ = 0;
 };
 
 }  // namespace serrate::detail::chains

@@ -65,8 +65,8 @@ class Compiler {
     }
     const Item item = step.action.item;
     code.to = slots_[number] = take_slot(item);
-    const bool is_gather = step.action.op == Op::gather || step.action.op == Op::spread;
-    emit(code, is_gather ? step.inputs[0] : no_step);
+    const bool is_gather = step.action.op != Op::sizes && !reads_by_row(step, 0);
+    emit(code, is_gather ? step.inputs[step.inputs.size() - 2] : no_step);
 
     const bool may_leave_its_width = item.bytes() < 4 && item.type != Type::boolean;
     if (step.action.op == Op::apply && may_leave_its_width) {
@@ -86,6 +86,14 @@ class Compiler {
       case Op::spread:
         code.operation = step.action.op == Op::gather ? Operation::gather : Operation::spread;
         code.a = operand(step.inputs[1], code);
+        return code;
+      case Op::gather_joined:
+        code.operation = Operation::spread;
+        code.a = operand(step.inputs[2], code);
+        code.b = code.to = take_slot(step.action.item);
+        emit(code, step.inputs[0]);
+        free_slot(code.b, step.action.item);
+        code.operation = Operation::join;
         return code;
       case Op::choose:
         code.operation = Operation::choose;
@@ -179,12 +187,13 @@ class Compiler {
 bool can_chain(const Step& step) {
   const Op op = step.action.op;
   if (op == Op::apply) return step.action.function->in_chain.has_value() && !step.action.may_fail();
-  const bool only_moves = op == Op::fill || op == Op::gather || op == Op::spread || op == Op::choose;
+  const bool only_moves = op == Op::fill || op == Op::gather || op == Op::spread || op == Op::gather_joined || op == Op::choose;
   return op == Op::sizes || (only_moves && step.action.item.lanes == 1);
 }
 
 bool reads_by_row(const Step& step, std::size_t place) {
   const Op op = step.action.op;
+  if (op == Op::gather_joined) return place == 2;
   return place > 0 || (op != Op::gather && op != Op::spread && op != Op::sizes);
 }
 
