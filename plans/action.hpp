@@ -99,7 +99,9 @@ struct Action {
   Watch watch{};
 
   /// Whether its arithmetic can fail, so that it must run on exactly the rows that it was given.
-  [[nodiscard]] bool may_fail() const { return op == Op::apply && (function->may_fail || watch.fatal != 0); }
+  [[nodiscard]] bool may_fail() const {
+    return op == Op::apply && (function->may_fail || watch.fatal != 0);
+  }
 
   bool operator==(const Action&) const = default;
 };

@@ -39,9 +39,9 @@ ColumnPtr Graph::step(const Action& action, std::vector<ColumnPtr> inputs, Colum
 
   auto column = std::make_shared<Column>();
   const bool is_arithmetic = action.op == Op::apply || action.op == Op::gather;
-  entries_.emplace(hash, Entry{column.get(),
-                               {inputs.begin(), inputs.end()},
-                               shares_arithmetic_ || !is_arithmetic});
+  entries_.emplace(
+      hash,
+      Entry{column.get(), {inputs.begin(), inputs.end()}, shares_arithmetic_ || !is_arithmetic});
   column->graph = shared_from_this();
   column->hash = hash;
   column->action = action;
@@ -88,7 +88,8 @@ std::size_t Graph::input_bytes(int ignored_mark) const {
 
 Graph::Entries::iterator Graph::entry_of(const Column& column) {
   const auto [begin, end] = entries_.equal_range(column.hash);
-  return std::find_if(begin, end, [&](const auto& entry) { return entry.second.column == &column; });
+  return std::find_if(begin, end,
+                      [&](const auto& entry) { return entry.second.column == &column; });
 }
 
 }  // namespace serrate::detail::plans

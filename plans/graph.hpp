@@ -33,8 +33,8 @@ struct Column : std::enable_shared_from_this<Column> {
   std::shared_ptr<void> source;  ///< What an input is loaded from.
   std::optional<Buffer> values;  ///< Of a selection, the kept positions.
   bool was_passed_over = false;  ///< Whether a run has made it and not kept it.
-  bool has_passed = false;  ///< Of a check without values.
-  int mark = 0;  ///< The caller's own.
+  bool has_passed = false;       ///< Of a check without values.
+  int mark = 0;                  ///< The caller's own.
 
   std::shared_ptr<Graph> graph;
   std::size_t hash = 0;

@@ -19,8 +19,8 @@ bool fits(const Plan& plan, int number) {
     return positions.domain == step.domain && positions.target == plan[step.inputs[0]].domain;
   }
   return step.action.op != Op::apply || std::ranges::all_of(step.inputs, [&](int input) {
-    return plan[input].action.op == Op::constant || plan[input].domain == step.domain;
-  });
+           return plan[input].action.op == Op::constant || plan[input].domain == step.domain;
+         });
 }
 
 void print_constant(std::ostream& out, const Action& action) {
@@ -47,7 +47,8 @@ std::string call_of(const Plan& plan, int number) {
       next() << '%' << input;
     }
   }
-  for (const Op op : {Op::root, Op::regular_rows, Op::regular_offsets, Op::tuple_offsets, Op::member}) {
+  for (const Op op :
+       {Op::root, Op::regular_rows, Op::regular_offsets, Op::tuple_offsets, Op::member}) {
     if (action.op == op) next() << action.numbers[0];
   }
   if (*separator != '(') out << ')';

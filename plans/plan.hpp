@@ -24,8 +24,8 @@ struct Step {
 /// Values that a plan reads.
 struct Stored {
   Buffer values;
-  bool is_content = false;  ///< Whether its items begin at their domain's origin.
-  bool has_origin = false;  ///< Whether its offsets begin at their target's.
+  bool is_content = false;        ///< Whether its items begin at their domain's origin.
+  bool has_origin = false;        ///< Whether its offsets begin at their target's.
   std::optional<Index> length{};  ///< These two are those of `Column`.
   Index origin = 0;
 };

@@ -15,10 +15,10 @@ namespace {
 /// Whether a step is sooner done again than stored and read back. Tuples and joined items could not
 /// be stored anyway: their order depends on the morsel.
 bool is_fleeting(Op op) {
-  constexpr std::array fleeting = {Op::constant, Op::fill,      Op::relabel, Op::slots,
-                                   Op::sizes,    Op::ranks,     Op::parents, Op::positions,
-                                   Op::tuples,   Op::member,    Op::joined_items, Op::join,
-                                   Op::regular_offsets, Op::same_lengths};
+  constexpr std::array fleeting = {
+      Op::constant,     Op::fill,    Op::relabel,         Op::slots,       Op::sizes,
+      Op::ranks,        Op::parents, Op::positions,       Op::tuples,      Op::member,
+      Op::joined_items, Op::join,    Op::regular_offsets, Op::same_lengths};
   return std::ranges::find(fleeting, op) != fleeting.end();
 }
 
@@ -78,7 +78,9 @@ class Planner {
   void want_values(Column& column, Need need) {
     if (column.action.op == Op::input || column.holder().values) return;
     const int step = values_of(column);
-    const auto is_its = [&](const Output& output) { return output.step == step && output.need != Need::run; };
+    const auto is_its = [&](const Output& output) {
+      return output.step == step && output.need != Need::run;
+    };
     if (std::ranges::none_of(plan_.outputs, is_its)) plan_.outputs.push_back({step, &column, need});
   }
 
@@ -119,7 +121,8 @@ class Planner {
   int stored_of(Column& column) {
     if (!column.values) unloaded_.push_back(column.shared_from_this());
     const bool is_content = column.action.op == Op::input && column.action.numbers[0] != 0;
-    plan_.stored.push_back({column.values.value_or(Buffer{}), is_content, column.action.op == Op::input, column.length, column.origin});
+    plan_.stored.push_back({column.values.value_or(Buffer{}), is_content,
+                            column.action.op == Op::input, column.length, column.origin});
     return static_cast<int>(plan_.stored.size()) - 1;
   }
 
@@ -153,7 +156,8 @@ std::map<Index, Planner> planners_for(const Request& request) {
   };
   for (const ColumnPtr& column : request.checks) planner_of(*column).want(*column, Need::run);
   for (const ColumnPtr& column : request.wanted) planner_of(*column).want(*column, Need::values);
-  for (const ColumnPtr& domain : request.placed) planner_of(*domain).want_placed(*domain, Need::values);
+  for (const ColumnPtr& domain : request.placed)
+    planner_of(*domain).want_placed(*domain, Need::values);
   return planners;
 }
 

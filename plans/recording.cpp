@@ -46,7 +46,9 @@ ColumnPtr new_lists(Op op, std::initializer_list<Column*> inputs, Column* domain
 }
 
 /// One kernel makes both the offsets and the order of joined lists.
-ColumnPtr join(Column& left, Column& right) { return step({Op::join}, {&left, &right}, rows(left)); }
+ColumnPtr join(Column& left, Column& right) {
+  return step({Op::join}, {&left, &right}, rows(left));
+}
 
 ColumnPtr from_source(Graph& graph, std::shared_ptr<void> source, Action action, Column* domain,
                       bool is_content) {
@@ -130,10 +132,12 @@ ColumnPtr apply(const std::shared_ptr<const Function>& function, std::vector<Col
     require(operand.action.item == function->operands[k], Op::apply);
     if (operand.action.op == Op::constant) continue;
     if (domain == nullptr) domain = rows(operand);
-    require(operand.action.form == Form::items && operand.domain && rows(operand) == domain, Op::apply);
+    require(operand.action.form == Form::items && operand.domain && rows(operand) == domain,
+            Op::apply);
   }
   require(domain != nullptr, Op::apply);
-  const Action action{Op::apply, function->results.at(result), Form::items, false, {result}, function.get(), watch};
+  const Action action{
+      Op::apply, function->results.at(result), Form::items, false, {result}, function.get(), watch};
   ColumnPtr column = domain->graph->step(action, std::move(operands), domain);
   column->function = function;
   return column;
@@ -141,16 +145,20 @@ ColumnPtr apply(const std::shared_ptr<const Function>& function, std::vector<Col
 
 ColumnPtr choose(Column& mask, Column& if_set, Column& if_clear) {
   require(is_mask(mask) && rows(if_set) == rows(mask) && rows(if_clear) == rows(mask) &&
-              if_set.action.item == if_clear.action.item, Op::choose);
+              if_set.action.item == if_clear.action.item,
+          Op::choose);
   return step({Op::choose, if_set.action.item}, {&mask, &if_set, &if_clear}, rows(mask));
 }
 
 ColumnPtr gather(Column& items, Column& positions) {
-  require(is_index(positions) && items.action.form == Form::items && points_into(positions, items), Op::gather);
+  require(is_index(positions) && items.action.form == Form::items && points_into(positions, items),
+          Op::gather);
   if (positions.action.op == Op::positions) return items.shared_from_this();
   if (items.action.op == Op::positions) return positions.shared_from_this();
-  if (items.action.op == Op::fill && !items.inputs.empty()) return fill(*items.inputs[0], *positions.domain);
-  return step({Op::gather, items.action.item}, {&items, &positions}, rows(positions), items.target());
+  if (items.action.op == Op::fill && !items.inputs.empty())
+    return fill(*items.inputs[0], *positions.domain);
+  return step({Op::gather, items.action.item}, {&items, &positions}, rows(positions),
+              items.target());
 }
 
 ColumnPtr spread(Column& items, Column& mask) {
@@ -172,7 +180,9 @@ ColumnPtr relabel(Column& column, Column& domain, Column* check) {
   return step(action, {&column, check}, &domain, column.target());
 }
 
-ColumnPtr kept(Column& mask) { return step({Op::kept}, {&mask}, selection(mask).get(), rows(mask)); }
+ColumnPtr kept(Column& mask) {
+  return step({Op::kept}, {&mask}, selection(mask).get(), rows(mask));
+}
 
 ColumnPtr slots(Column& mask) {
   return step({Op::slots}, {&mask}, rows(mask), selection(mask).get());
@@ -180,11 +190,13 @@ ColumnPtr slots(Column& mask) {
 
 ColumnPtr kept_offsets(Column& mask, Column& offsets) {
   require(is_offsets(offsets) && points_into(offsets, mask), Op::kept_offsets);
-  return step({Op::kept_offsets, {}, Form::offsets}, {&mask, &offsets}, rows(offsets), selection(mask).get());
+  return step({Op::kept_offsets, {}, Form::offsets}, {&mask, &offsets}, rows(offsets),
+              selection(mask).get());
 }
 
 ColumnPtr regular_offsets(Column& domain, Index size) {
-  return step({Op::regular_offsets, {}, Form::offsets, false, {size}}, {}, &domain, regular_rows(domain, size).get());
+  return step({Op::regular_offsets, {}, Form::offsets, false, {size}}, {}, &domain,
+              regular_rows(domain, size).get());
 }
 
 ColumnPtr counted_offsets(Column& counts) {
@@ -195,7 +207,8 @@ ColumnPtr counted_offsets(Column& counts) {
 
 ColumnPtr nested_offsets(Column& outer, Column& inner) {
   require(is_offsets(outer) && is_offsets(inner) && points_into(outer, inner), Op::nested_offsets);
-  return step({Op::nested_offsets, {}, Form::offsets}, {&inner, &outer}, rows(outer), inner.target());
+  return step({Op::nested_offsets, {}, Form::offsets}, {&inner, &outer}, rows(outer),
+              inner.target());
 }
 
 ColumnPtr sizes(Column& offsets) {
@@ -222,48 +235,58 @@ ColumnPtr positions(Column& domain) {
 }
 
 ColumnPtr picked_offsets(Column& offsets, Column& picks) {
-  require(is_offsets(offsets) && is_index(picks) && points_into(picks, offsets), Op::picked_offsets);
+  require(is_offsets(offsets) && is_index(picks) && points_into(picks, offsets),
+          Op::picked_offsets);
   const int degree = picks.domain->degree + offsets.target()->degree - offsets.domain->degree;
   return new_lists(Op::picked_offsets, {&offsets, &picks}, rows(picks), degree);
 }
 
 ColumnPtr picked_items(Column& new_offsets, Column& starts, Column& picks) {
   require(is_offsets(new_offsets) && (is_offsets(starts) || is_index(starts)) && is_index(picks) &&
-              rows(picks) == rows(new_offsets) && points_into(picks, starts), Op::picked_items);
-  return step({Op::picked_items}, {&new_offsets, &starts, &picks}, new_offsets.target(), starts.target());
+              rows(picks) == rows(new_offsets) && points_into(picks, starts),
+          Op::picked_items);
+  return step({Op::picked_items}, {&new_offsets, &starts, &picks}, new_offsets.target(),
+              starts.target());
 }
 
 ColumnPtr located_items(Column& offsets, Column& picks, Column& ranks) {
-  require(is_offsets(offsets) && is_index(picks) && points_into(picks, offsets) && is_index(ranks) &&
-              rows(ranks) == rows(picks), Op::located_items);
+  require(is_offsets(offsets) && is_index(picks) && points_into(picks, offsets) &&
+              is_index(ranks) && rows(ranks) == rows(picks),
+          Op::located_items);
   return step({Op::located_items}, {&offsets, &picks, &ranks}, rows(picks), offsets.target());
 }
 
 ColumnPtr joined_offsets(Column& left, Column& right) {
   require(is_offsets(left) && is_offsets(right) && rows(left) == rows(right), Op::joined_offsets);
   const int degree = std::max(left.target()->degree, right.target()->degree);
-  return new_lists(Op::joined_offsets, {&left, &right, join(left, right).get()}, rows(left), degree);
+  return new_lists(Op::joined_offsets, {&left, &right, join(left, right).get()}, rows(left),
+                   degree);
 }
 
 ColumnPtr gather_joined(Column& left, Column& right, Column& left_items, Column& right_items) {
   require(points_into(left, left_items) && points_into(right, right_items) &&
-              left_items.action.item == right_items.action.item, Op::gather_joined);
+              left_items.action.item == right_items.action.item,
+          Op::gather_joined);
   const ColumnPtr joined = joined_offsets(left, right);
   const ColumnPtr order = step({Op::joined_items}, {join(left, right).get()}, joined.get());
-  return step({Op::gather_joined, left_items.action.item}, {&left_items, &right_items, order.get()}, joined.get());
+  return step({Op::gather_joined, left_items.action.item}, {&left_items, &right_items, order.get()},
+              joined.get());
 }
 
 ColumnPtr tuple_offsets(Column& offsets, Index width, bool replacement) {
   require(is_offsets(offsets) && width >= 1 && width <= INT16_MAX, Op::tuple_offsets);
   const int degree = offsets.target()->degree + static_cast<int>(width) - 1;
-  return new_lists(Op::tuple_offsets, {&offsets}, rows(offsets), degree, {width, Index{replacement}});
+  return new_lists(Op::tuple_offsets, {&offsets}, rows(offsets), degree,
+                   {width, Index{replacement}});
 }
 
 ColumnPtr member(Column& offsets, Index width, bool replacement, Index number) {
   require(0 <= number && number < width, Op::member);
   const ColumnPtr domain = tuple_offsets(offsets, width, replacement);
-  const ColumnPtr all = step({Op::tuples, {}, Form::items, false, domain->action.numbers}, {&offsets}, domain.get());
-  return step({Op::member, {}, Form::items, false, {number}}, {all.get()}, domain.get(), offsets.target());
+  const ColumnPtr all =
+      step({Op::tuples, {}, Form::items, false, domain->action.numbers}, {&offsets}, domain.get());
+  return step({Op::member, {}, Form::items, false, {number}}, {all.get()}, domain.get(),
+              offsets.target());
 }
 
 ColumnPtr reduce(const std::shared_ptr<const Function>& function, Column& items, Column& offsets,

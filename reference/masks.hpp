@@ -87,7 +87,8 @@ inline void offsets_of_kept(Out<Index> new_offsets, In<std::int8_t> mask, Index 
   std::vector<Index> before(length + 1);
   for (Index i = 0; i < length; ++i) before[i + 1] = before[i] + (mask[i] != 0 ? 1 : 0);
   offset_count = within(offset_count, offsets);
-  for (Index i = 0; i < offset_count; ++i) new_offsets.store(i, before[clamp(offsets[i], 0, length)]);
+  for (Index i = 0; i < offset_count; ++i)
+    new_offsets.store(i, before[clamp(offsets[i], 0, length)]);
 }
 
 }  // namespace serrate::detail::reference::masks

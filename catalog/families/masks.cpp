@@ -20,8 +20,10 @@ const Family family("masks",
                         SERRATE_ENTRY("mask_lists", masks::mask_lists, SERRATE_SIGNED_OFFSET_TYPES,
                                       "positions new_offsets mask length offsets offset_count",
                                       Error::slice_does_not_fit, Error::offsets_decrease),
-SERRATE_ENTRY("keep_items", masks::keep_items, SERRATE_UNSIGNED_TYPES, "out items mask length"),
-SERRATE_ENTRY("offsets_of_kept", masks::offsets_of_kept, SERRATE_NO_TYPES, "new_offsets mask length offsets offset_count"),
+                        SERRATE_ENTRY("keep_items", masks::keep_items, SERRATE_UNSIGNED_TYPES,
+                                      "out items mask length"),
+                        SERRATE_ENTRY("offsets_of_kept", masks::offsets_of_kept, SERRATE_NO_TYPES,
+                                      "new_offsets mask length offsets offset_count"),
                     },
                     Origin::serrate);
 

@@ -67,7 +67,8 @@ requires std::is_integral_v<T> SERRATE_NOT_INLINED T costly(Operation operation,
     return static_cast<T>(power);
   }
   if (b == 0) return 0;
-  if (is_negative(b) && negated(b) == 1) return operation == Operation::floor_divide ? negated(a) : 0;
+  if (is_negative(b) && negated(b) == 1)
+    return operation == Operation::floor_divide ? negated(a) : 0;
   const T rest = a % b;
   const bool rounds_up = rest != 0 && is_negative(rest) != is_negative(b);
   if (operation == Operation::floor_divide) return a / b - T{rounds_up};

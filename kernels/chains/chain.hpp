@@ -1,12 +1,10 @@
 // A chain is a short program of loads, arithmetic and stores, which runs once for each row. One
 // fixed kernel interprets it, so that its temporaries never reach memory and nothing is compiled.
 //
-//   load      0 <- index          // out[i] = items[index[i]] * 2
-//   gather    2 <- items at 0
-//   multiply  2 <- 2, constant 2
-//   store     out <- 2
+//   load index; gather items; multiply by 2; store out       // out[i] = items[index[i]] * 2
 //
-// A *slot* holds one 32-bit value for each row. A 64-bit value takes that slot and the next.
+// Each code leaves its result in the *accumulator*, which is in registers, and may also save it in
+// a *slot*. A slot holds 32 bits for each row; a 64-bit value takes that slot and the next.
 #pragma once
 
 #include <cstdint>
@@ -21,13 +19,14 @@ enum class Kind : std::uint8_t { int32, uint32, int64, uint64, float32, float64 
 /// Arithmetic has the names and the meaning of NumPy's functions.
 enum class Operation : std::uint8_t {
   // clang-format off
-  load,     ///< Row `i` of a buffer.
-  gather,   ///< The item of a buffer at the int64 `a`. One outside it is a fault.
-  spread,   ///< The same, but 0 for a position outside.
-  join,     ///< Follows a `spread` into `b`, and goes on in a second buffer where that one ends.
-  store,    ///< Stores `a` in row `i`.
-  choose,   ///< `a` where `c` is not zero, and else `b`.
-  convert,  ///< `a` as a `result` of `bytes` bytes.
+  load,           ///< Row `i` of a buffer.
+  load_position,  ///< The same from int64 to uint32. One that does not fit becomes the largest.
+  gather,         ///< The item of a buffer at `a`. A position outside it is a fault.
+  spread,         ///< The same, but 0 for a position outside.
+  join,           ///< Follows a `spread` into `b`, and goes on in a second buffer where that ends.
+  store,          ///< Stores `a` in row `i`.
+  choose,         ///< `a` where `c` is not zero, and else `b`.
+  convert,        ///< `a` as a `result` of `bytes` bytes.
   copy, is_nonzero,
   add, subtract, multiply, negative, absolute, square, sign, maximum, minimum,
   less, less_equal, greater, greater_equal, equal, not_equal,
@@ -44,20 +43,33 @@ enum class Operation : std::uint8_t {
   // clang-format on
 };
 
-/// As an operand, it stands for the code's own `bits`.
-inline constexpr std::uint8_t immediate = 255;
+constexpr bool is_gather(Operation operation) {
+  return operation == Operation::gather || operation == Operation::spread;
+}
+
+/// Where a value is: in the slot of that number, and the next if it is wide, or in one of these.
+struct Location {
+  static constexpr std::uint8_t nowhere = 63;    ///< For `a`, the accumulator.
+  static constexpr std::uint8_t immediate = 62;  ///< The code's own `bits`.
+  static constexpr std::uint8_t wide = 64;
+
+  std::uint8_t bits = nowhere;
+
+  [[nodiscard]] SERRATE_FUNCTION int slot() const { return bits % wide; }
+  [[nodiscard]] SERRATE_FUNCTION bool is_wide() const { return bits >= wide; }
+};
 
 struct alignas(8) Code {
   Operation operation;
   Kind kind;           ///< Of the operands, or of the buffer's items.
   Kind result;         ///< For `convert`.
   std::uint8_t bytes;  ///< Of an item of the buffer.
-  std::uint8_t to;     ///< The slot of the result, which may be an operand's.
-  std::uint8_t a;
-  std::uint8_t b;
-  std::uint8_t c;
-  std::uint64_t bits;  ///< The address of the buffer, or a constant.
-  Index size;          ///< Of the buffer that is gathered from. Others have the chain's rows.
+  Location to{};
+  Location a{};
+  Location b{};
+  Location c{};
+  std::uint64_t bits = 0;  ///< The address of the buffer, or a constant.
+  Index size = 0;          ///< Of the buffer that is gathered from. Others have the chain's rows.
 };
 
 /// The codes are arguments of the launch, which holds 4 kB, and the slots fill 48 kB of a team's

@@ -1,5 +1,5 @@
-// One thread's part of a chain. It takes four rows through each code, which shares the cost of
-// decoding among them and keeps four loads in flight.
+// One thread's part of a chain. It takes eight rows through each code, which shares the cost of
+// decoding among them and keeps eight loads in flight.
 #pragma once
 
 #include <cstdint>
@@ -11,74 +11,109 @@
 
 namespace serrate::detail::chains {
 
-inline constexpr int thread_rows = 4;
+inline constexpr int thread_rows = 8;
 
-/// A thread's share of one slot.
-struct alignas(16) Slot {
-  std::uint32_t words[thread_rows];
+/// What a thread moves at once.
+struct alignas(16) Words {
+  std::uint32_t of[4];
 };
 
-/// The thread has rows `first`, `first + threads` and so on, and slots `slots[0]`, `slots[threads]`
-/// and so on. A row beyond the last repeats the last, and is not stored.
+/// A thread's share of a slot.
+inline constexpr int slot_parts = thread_rows * sizeof(std::uint32_t) / sizeof(Words);
+
+/// The thread has rows `first`, `first + threads` and so on, and its parts of slots at `slots[0]`,
+/// `slots[threads]` and so on. A row beyond the last repeats an earlier one, and is not stored.
 template <int threads>
 class Interpreter {
  public:
-  SERRATE_FUNCTION Interpreter(Slot* slots, Index first, Index rows, Fault fault)
+  SERRATE_FUNCTION Interpreter(Words* slots, Index first, Index rows, Fault fault)
       : slots_(slots),
         first_(lesser(first, rows - 1)),
         left_(static_cast<int>(clamp(rows - first, 0, thread_rows * threads))),
         fault_(fault) {}
 
   SERRATE_FUNCTION void run(const Code& code) {
-    switch (code.kind) {
-      // clang-format off
-      case Kind::int32: return run_as<std::int32_t>(code);
-      case Kind::uint32: return run_as<std::uint32_t>(code);
-      case Kind::int64: return run_as<std::int64_t>(code);
-      case Kind::uint64: return run_as<std::uint64_t>(code);
-      case Kind::float32: return run_as<float>(code);
-      case Kind::float64: return run_as<double>(code);
-        // clang-format on
+    if (code.a.slot() != Location::nowhere) fetch(code, code.a, held_);
+    if (code.b.slot() != Location::nowhere) fetch(code, code.b, second_);
+    if (code.kind == Kind::float32) {
+      run_as<float>(code);
+    } else if (code.kind == Kind::uint32) {
+      run_as<std::uint32_t>(code);
+    } else if (code.kind == Kind::int64) {
+      run_as<std::int64_t>(code);
+    } else if (code.kind == Kind::float64) {
+      run_as<double>(code);
+    } else if (code.kind == Kind::int32) {
+      run_as<std::int32_t>(code);
+    } else {
+      run_as<std::uint64_t>(code);
     }
+    if (code.to.slot() == Location::nowhere) return;
+    save(code.to.slot(), held_.low);
+    if (code.to.is_wide()) save(code.to.slot() + 1, held_.high);
   }
 
  private:
-  template <class T>
+  using Halves = std::uint32_t[thread_rows];
+
   struct Values {
-    T of[thread_rows];
+    Halves low;
+    Halves high;
+
+    template <class T>
+    [[nodiscard]] SERRATE_FUNCTION T get(int k) const {
+      if constexpr (sizeof(T) == 4)
+        return as_bits<T>(low[k]);
+      else
+        return as_bits<T>(std::uint64_t{high[k]} << 32U | low[k]);
+    }
   };
 
-  template <class T>
-  static constexpr int parts = sizeof(Values<T>) / sizeof(Slot);
-
-  template <class T>
-  [[nodiscard]] SERRATE_FUNCTION Values<T> get(const Code& code, int slot) const {
-    Values<T> values;
-    if (slot == immediate) {
-      const auto bits = static_cast<BitsOf<T>>(code.bits);
-      SERRATE_UNROLL
-      for (T& value : values.of) memcpy(&value, &bits, sizeof value);
-      return values;
-    }
-    SERRATE_UNROLL
-    for (int part = 0; part < parts<T>; ++part) {
-      const Slot own = slots_[(slot + part) * threads];
-      memcpy(&values.of[part * thread_rows / parts<T>], &own, sizeof own);
-    }
-    return values;
+  template <class To, class From>
+  SERRATE_FUNCTION static To as_bits(From from) {
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
   }
 
-  /// Sets the code's result to `value(k)` for each of the thread's rows.
+  SERRATE_FUNCTION void restore(int slot, Halves& halves) const {
+    SERRATE_UNROLL
+    for (int part = 0; part < slot_parts; ++part) {
+      const Words words = slots_[(slot * slot_parts + part) * threads];
+      SERRATE_UNROLL
+      for (int k = 0; k < 4; ++k) halves[4 * part + k] = words.of[k];
+    }
+  }
+
+  SERRATE_FUNCTION void save(int slot, const Halves& halves) {
+    SERRATE_UNROLL
+    for (int k = 0; k < thread_rows; k += 4) {
+      slots_[(slot * slot_parts + k / 4) * threads] = {halves[k], halves[k + 1], halves[k + 2],
+                                                       halves[k + 3]};
+    }
+  }
+
+  SERRATE_FUNCTION void fetch(const Code& code, Location from, Values& values) const {
+    if (from.slot() == Location::immediate) {
+      SERRATE_UNROLL
+      for (int k = 0; k < thread_rows; ++k) {
+        values.low[k] = static_cast<std::uint32_t>(code.bits);
+        values.high[k] = static_cast<std::uint32_t>(code.bits >> 32U);
+      }
+      return;
+    }
+    restore(from.slot(), values.low);
+    if (from.is_wide()) restore(from.slot() + 1, values.high);
+  }
+
+  /// Sets the accumulator to `value(k)` for each of the thread's rows.
   template <class T, class Value>
-  SERRATE_FUNCTION void put(const Code& code, const Value& value) {
-    Values<T> values;
+  SERRATE_FUNCTION void put(const Value& value) {
     SERRATE_UNROLL
-    for (int k = 0; k < thread_rows; ++k) values.of[k] = static_cast<T>(value(k));
-    SERRATE_UNROLL
-    for (int part = 0; part < parts<T>; ++part) {
-      Slot own;
-      memcpy(&own, &values.of[part * thread_rows / parts<T>], sizeof own);
-      slots_[(code.to + part) * threads] = own;
+    for (int k = 0; k < thread_rows; ++k) {
+      const auto bits = as_bits<BitsOf<T>>(static_cast<T>(value(k)));
+      held_.low[k] = static_cast<std::uint32_t>(bits);
+      if constexpr (sizeof(T) == 8) held_.high[k] = static_cast<std::uint32_t>(bits >> 32U);
     }
   }
 
@@ -87,37 +122,49 @@ class Interpreter {
     return reinterpret_cast<Item*>(code.bits);  // NOLINT(performance-no-int-to-ptr)
   }
 
+  /// Sets the accumulator to `convert` of the thread's rows of a buffer.
+  template <class T, class Item, class Convert>
+  SERRATE_FUNCTION void load_rows(const Code& code, const Convert& convert) {
+    const Item* const items = buffer_of<const Item>(code) + first_;
+    if (left_ == thread_rows * threads)
+      return put<T>([&](int k) { return convert(load(items + k * threads)); });
+    put<T>([&](int k) { return convert(load(items + (k * threads < left_ ? k * threads : 0))); });
+  }
+
+  template <class T, class Item, class Position>
+  SERRATE_FUNCTION void gather(const Code& code) {
+    const Item* const items = buffer_of<const Item>(code);
+    const auto size = static_cast<Position>(code.size);
+    bool is_outside = false;
+    put<T>([&](int k) {
+      const auto position = held_.template get<Position>(k);
+      is_outside |= position >= size;
+      return position < size ? load(items + position) : Item{0};
+    });
+    if (is_outside && code.operation == Operation::gather) fault_.raise();
+    spread_size_ = code.size;
+  }
+
   template <class T, class Item>
   SERRATE_FUNCTION void move(const Code& code) {
-    if (code.operation == Operation::store) {
-      const Values<T> a = get<T>(code, code.a);
+    if (code.operation == Operation::load) {
+      load_rows<T, Item>(code, [](Item item) { return item; });
+    } else if (code.operation == Operation::store) {
       Item* const items = buffer_of<Item>(code) + first_;
       SERRATE_UNROLL
       for (int k = 0; k < thread_rows; ++k) {
-        if (k * threads < left_) items[k * threads] = static_cast<Item>(a.of[k]);
+        if (k * threads < left_) items[k * threads] = static_cast<Item>(held_.template get<T>(k));
       }
-    } else if (code.operation == Operation::load) {
-      const Item* const items = buffer_of<const Item>(code) + first_;
-      put<T>(code, [&](int k) { return load(items + (k * threads < left_ ? k * threads : 0)); });
     } else if (code.operation == Operation::join) {
-      const Values<Index> at = get<Index>(code, code.a);
-      const Values<T> earlier = get<T>(code, code.b);
       const Item* const items = buffer_of<const Item>(code);
-      put<T>(code, [&](int k) {
-        const Index position = wrapping_subtract(at.of[k], spread_size_);
-        return is_below(position, code.size) ? load(items + position) : earlier.of[k];
+      put<T>([&](int k) {
+        const Index position = wrapping_subtract(held_.template get<Index>(k), spread_size_);
+        return is_below(position, code.size) ? load(items + position) : second_.template get<T>(k);
       });
+    } else if (code.a.is_wide()) {
+      gather<T, Item, std::uint64_t>(code);
     } else {
-      spread_size_ = code.size;
-      const Values<Index> at = get<Index>(code, code.a);
-      const Item* const items = buffer_of<const Item>(code);
-      bool is_outside = false;
-      put<T>(code, [&](int k) {
-        const bool exists = is_below(at.of[k], code.size);
-        is_outside |= !exists;
-        return exists ? load(items + at.of[k]) : Item{0};
-      });
-      if (is_outside && code.operation == Operation::gather) fault_.raise();
+      gather<T, Item, std::uint32_t>(code);
     }
   }
 
@@ -127,6 +174,10 @@ class Interpreter {
       if (code.bytes == 1) return move<T, std::int8_t>(code);
       if (code.bytes == 2) return move<T, std::int16_t>(code);
     } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+      if (code.operation == Operation::load_position) {
+        return load_rows<T, std::uint64_t>(code,
+                                           [](std::uint64_t at) { return lesser(at, UINT32_MAX); });
+      }
       if (code.bytes == 1) return move<T, std::uint8_t>(code);
       if (code.bytes == 2) return move<T, std::uint16_t>(code);
     }
@@ -134,52 +185,54 @@ class Interpreter {
   }
 
   template <class T>
-  SERRATE_FUNCTION void convert(const Code& code, const Values<T>& a) {
+  SERRATE_FUNCTION void convert(const Code& code) {
     const auto as = [&]<class To>(To /*zero*/) {
-      return [&](int k) { return static_cast<To>(a.of[k]); };
+      return [&](int k) { return static_cast<To>(held_.template get<T>(k)); };
     };
     switch (code.result) {
       case Kind::int32:
-        if (code.bytes == 1) return put<std::int32_t>(code, as(std::int8_t{}));
-        if (code.bytes == 2) return put<std::int32_t>(code, as(std::int16_t{}));
-        return put<std::int32_t>(code, as(T{}));
+        if (code.bytes == 1) return put<std::int32_t>(as(std::int8_t{}));
+        if (code.bytes == 2) return put<std::int32_t>(as(std::int16_t{}));
+        return put<std::int32_t>(as(T{}));
       case Kind::uint32:
-        if (code.bytes == 1) return put<std::uint32_t>(code, as(std::uint8_t{}));
-        if (code.bytes == 2) return put<std::uint32_t>(code, as(std::uint16_t{}));
-        return put<std::uint32_t>(code, as(T{}));
+        if (code.bytes == 1) return put<std::uint32_t>(as(std::uint8_t{}));
+        if (code.bytes == 2) return put<std::uint32_t>(as(std::uint16_t{}));
+        return put<std::uint32_t>(as(T{}));
         // clang-format off
-      case Kind::int64: return put<std::int64_t>(code, as(T{}));
-      case Kind::uint64: return put<std::uint64_t>(code, as(T{}));
-      case Kind::float32: return put<float>(code, as(T{}));
-      case Kind::float64: return put<double>(code, as(T{}));
+      case Kind::int64: return put<std::int64_t>(as(T{}));
+      case Kind::uint64: return put<std::uint64_t>(as(T{}));
+      case Kind::float32: return put<float>(as(T{}));
+      case Kind::float64: return put<double>(as(T{}));
         // clang-format on
     }
   }
 
   template <class T>
   SERRATE_FUNCTION void run_as(const Code& code) {
-    if (code.operation <= Operation::store) return move_by_width<T>(code);
-    const Values<T> first = get<T>(code, code.a);
-    const Values<T> second = get<T>(code, code.b);
     const auto each = [&](const auto& f) {
-      put<T>(code, [&](int k) { return f(first.of[k], second.of[k]); });
+      put<T>([&](int k) { return f(held_.template get<T>(k), second_.template get<T>(k)); });
     };
     const auto test = [&](const auto& f) {
-      put<std::uint32_t>(code, [&](int k) { return f(first.of[k], second.of[k]); });
+      put<std::uint32_t>(
+          [&](int k) { return f(held_.template get<T>(k), second_.template get<T>(k)); });
     };
     using W = Wrapping<T>;
+    if (code.operation <= Operation::store) return move_by_width<T>(code);
+    if (code.operation == Operation::add) return each([](W a, W b) { return a + b; });
+    if (code.operation == Operation::multiply) return each([](W a, W b) { return a * b; });
     switch (code.operation) {
       case Operation::choose: {
-        const Values<std::uint32_t> flags = get<std::uint32_t>(code, code.c);
-        return put<T>(code, [&](int k) { return flags.of[k] != 0 ? first.of[k] : second.of[k]; });
+        Halves flags;
+        restore(code.c.slot(), flags);
+        return put<T>([&](int k) {
+          return flags[k] != 0 ? held_.template get<T>(k) : second_.template get<T>(k);
+        });
       }
         // clang-format off
-      case Operation::convert: return convert(code, first);
-      case Operation::copy: return each([](T a, T) { return a; });
+      case Operation::convert: return convert<T>(code);
+      case Operation::copy: return;
       case Operation::is_nonzero: return test([](T a, T) { return a != 0; });
-      case Operation::add: return each([](W a, W b) { return a + b; });
       case Operation::subtract: return each([](W a, W b) { return a - b; });
-      case Operation::multiply: return each([](W a, W b) { return a * b; });
       case Operation::negative: return each([](T a, T) { return negated(a); });
       case Operation::absolute: return each([](T a, T) { return absolute(a); });
       case Operation::square: return each([](W a, W) { return a * a; });
@@ -215,7 +268,7 @@ class Interpreter {
         case Operation::isnan: return test([](T a, T) { return std::isnan(a); });
         case Operation::isinf: return test([](T a, T) { return std::isinf(a); });
         case Operation::isfinite: return test([](T a, T) { return std::isfinite(a); });
-        case Operation::signbit: return test([](T a, T) { return std::signbit(a) != 0; });
+        case Operation::signbit: return test([](T a, T) { return as_bits<BitsOf<T>>(a) >> (8 * sizeof(T) - 1); });
         default: break;
       }
     }
@@ -223,11 +276,13 @@ class Interpreter {
     each([operation = code.operation](T a, T b) { return costly(operation, a, b); });
   }
 
-  Slot* slots_;
+  Words* slots_;
   Index first_;
   int left_;  ///< The rows from `first_` on, as far as the thread reaches.
   Fault fault_;
   Index spread_size_ = 0;
+  Values held_{};  ///< The accumulator.
+  Values second_{};
 };
 
 }  // namespace serrate::detail::chains

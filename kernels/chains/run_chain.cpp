@@ -12,13 +12,13 @@ struct TeamOfChain {
   Fault fault;
 
   [[nodiscard]] SERRATE_FUNCTION std::size_t scratch_bytes() const {
-    return sizeof(Slot) * threads * chain.slots;
+    return sizeof(Words) * slot_parts * threads * chain.slots;
   }
 
   template <class Team>
   SERRATE_FUNCTION void operator()(const Team& team) const {
-    auto* const slots =
-        static_cast<Slot*>(team.team_scratch(0).get_shmem_aligned(scratch_bytes(), alignof(Slot)));
+    auto* const slots = static_cast<Words*>(
+        team.team_scratch(0).get_shmem_aligned(scratch_bytes(), alignof(Words)));
 #ifdef __CUDA_ARCH__
     __builtin_assume(__isShared(slots));
 #endif
@@ -37,7 +37,7 @@ void launch(KokkosEngine& engine, const Space& space, const Chain& chain, Index 
   const TeamOfChain<threads> team{chain, rows, engine.fault()};
   Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<chain_threads, chain_teams>> policy(
       space, static_cast<int>(divide_up(rows, thread_rows * threads)), threads);
-  policy.set_scratch_size(0, Kokkos::PerTeam(team.scratch_bytes() + alignof(Slot)));
+  policy.set_scratch_size(0, Kokkos::PerTeam(team.scratch_bytes() + alignof(Words)));
   const auto lock = lock_launches(space);
   Kokkos::parallel_for(engine.label("chain"), light(policy), team);
 }
@@ -46,7 +46,8 @@ void launch(KokkosEngine& engine, const Space& space, const Chain& chain, Index 
 
 void run_chain(EngineBase& any, const Chain& chain, Index rows) {
   KokkosEngine& engine = as_kokkos(any);
-  if (rows > 0) with_instance(engine, [&](const auto& space) { launch(engine, space, chain, rows); });
+  if (rows > 0)
+    with_instance(engine, [&](const auto& space) { launch(engine, space, chain, rows); });
 }
 
 }  // namespace serrate::detail::chains

@@ -58,8 +58,8 @@ inline constexpr unsigned look_back_pause_ns = 200;
 
 /// The threads of a team that interprets a chain, and the teams that a multiprocessor must have
 /// registers for. Each slot of the chain takes 2 kB of a team's scratch.
-inline constexpr int chain_threads = 128;
-inline constexpr int chain_teams = 8;
+inline constexpr int chain_threads = 64;
+inline constexpr int chain_teams = 12;
 
 // ---- Chunks and tiles of the host
 

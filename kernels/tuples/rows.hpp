@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include <serrate/kernels/primitives/tuning.hpp>
 #include <serrate/kernels/primitives/host/chunks.hpp>
+#include <serrate/kernels/primitives/tuning.hpp>
 #include <serrate/kernels/tuples/unranking.hpp>
 
 namespace serrate::detail {

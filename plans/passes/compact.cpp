@@ -20,7 +20,8 @@ void compact_by_masks(Plan& plan) {
     const int domain = rewriter.renewed(step.domain);
     const int mask = rewriter.renewed(plan[step.inputs[1]].inputs[0]);
     const int items = rewriter.renewed(step.inputs[0]);
-    return rewriter.add({{Op::compact, step.action.item}, {items, mask}, domain, rewriter[items].target});
+    return rewriter.add(
+        {{Op::compact, step.action.item}, {items, mask}, domain, rewriter[items].target});
   });
 }
 

@@ -18,7 +18,8 @@ void optimise(Plan& plan, const Passes& passes);
 /// Takes out the spare outputs, and the steps that only they need.
 void drop_spares(Plan& plan);
 
-/// `x[i][j]` becomes `x[i[j]]`, which all fields share, unless `j` repeats or `x[i]` is read anyway.
+/// `x[i][j]` becomes `x[i[j]]`, which all fields share, unless `j` repeats or `x[i]` is read
+/// anyway.
 void compose_gathers(Plan& plan);
 
 /// `f(x)[cut]` becomes `f(x[cut])`, if `f` is costly and nothing else reads it.

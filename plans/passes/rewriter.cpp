@@ -28,7 +28,8 @@ int Rewriter::renewed(int old) {
 
 int Rewriter::add(Step step) {
   const int number = static_cast<int>(steps_.size());
-  if (step.action.op == Op::gather || step.action.op == Op::gather_joined || step.action.op == Op::apply) {
+  if (step.action.op == Op::gather || step.action.op == Op::gather_joined ||
+      step.action.op == Op::apply) {
     std::size_t hash = hash_of(step.action);
     for (const int input : step.inputs) hash = mixed(hash, static_cast<std::uint64_t>(input));
     for (auto [found, end] = by_hash_.equal_range(hash); found != end; ++found) {
@@ -45,7 +46,10 @@ int Rewriter::add(Step step) {
 
 int Rewriter::gather(int items, int positions) {
   const Step& source = (*this)[items];
-  return add({{Op::gather, source.action.item}, {items, positions}, (*this)[positions].domain, source.target});
+  return add({{Op::gather, source.action.item},
+              {items, positions},
+              (*this)[positions].domain,
+              source.target});
 }
 
 int Rewriter::apply(int old, std::vector<int> operands, bool is_speculative) {

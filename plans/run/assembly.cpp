@@ -19,12 +19,17 @@ constexpr double restarted_share = 0.25;
 constexpr std::size_t thread_bytes = std::size_t{256} << 10;
 
 /// Such a step's buffer may be, or hold, much more than its values.
-bool shares_values(Op op) { return op == Op::relabel || op == Op::member || op == Op::joined_offsets; }
+bool shares_values(Op op) {
+  return op == Op::relabel || op == Op::member || op == Op::joined_offsets;
+}
 
 }  // namespace
 
 Assembly::Assembly(const Program& program)
-    : program_(program), plan_(program.plan), place_(program.place), capacities_(plan_.outputs.size(), -1) {
+    : program_(program),
+      plan_(program.plan),
+      place_(program.place),
+      capacities_(plan_.outputs.size(), -1) {
   for (const Output& output : plan_.outputs) {
     results_.values.push_back(output.need == Need::run ? std::optional<Buffer>() : Buffer{});
   }
@@ -48,7 +53,9 @@ bool Assembly::flush() {
   waiting_.erase(waiting_.begin(), waiting_.begin() + std::ssize(pieces));
   if (pieces.empty()) return true;
 
-  const double share_done = rows_done_ == plan_.rows ? 1 : static_cast<double>(rows_done_) / static_cast<double>(plan_.rows);
+  const double share_done = rows_done_ == plan_.rows
+                                ? 1
+                                : static_cast<double>(rows_done_) / static_cast<double>(plan_.rows);
   if (are_spares_costly(pieces, share_done)) {
     if (share_done < restarted_share) return false;
     for (std::size_t output = 0; output < plan_.outputs.size(); ++output) {
@@ -78,7 +85,8 @@ bool Assembly::are_spares_costly(const std::vector<Piece>& pieces, double share_
     for (const Piece& piece : pieces) size += piece.values[output].size;
     bytes += static_cast<double>(size * item_of(output).bytes());
   }
-  const double room = static_cast<double>(place_.limits.spare_bytes) * static_cast<double>(place_.workers.size());
+  const double room =
+      static_cast<double>(place_.limits.spare_bytes) * static_cast<double>(place_.workers.size());
   return bytes / share_done > room;
 }
 
@@ -97,13 +105,16 @@ void Assembly::make_room(std::size_t output, const std::vector<Piece>& pieces, d
   if (rows + edge <= capacities_[output]) return;
   if (share_done < 1) {
     const Index known = program_.whole[step.domain].size;
-    rows = known >= rows && known > 0 ? known : static_cast<Index>(static_cast<double>(rows) / share_done * margin);
+    rows = known >= rows && known > 0
+               ? known
+               : static_cast<Index>(static_cast<double>(rows) / share_done * margin);
   }
   capacities_[output] = rows + edge;
   const Item item = item_of(output);
   Buffer larger = place_.allocate_result(capacities_[output] * item.bytes());
   larger.size = values.size;
-  if (values.size > 0) run_copies({{{larger.data, larger.size, item}, {values.data, values.size, item}, 0}});
+  if (values.size > 0)
+    run_copies({{{larger.data, larger.size, item}, {values.data, values.size, item}, 0}});
   values = std::move(larger);
 }
 
@@ -115,10 +126,12 @@ void Assembly::note_copies(const Piece& piece, std::vector<Copy>& copies) {
     const int step = plan_.outputs[output].step;
     const Item item = item_of(output);
     Items from{piece.values[output].data, piece.values[output].size, item};
-    if (plan_[step].action.form == Form::offsets && values.size > 0) from = from.part(1, from.size - 1);
+    if (plan_[step].action.form == Form::offsets && values.size > 0)
+      from = from.part(1, from.size - 1);
     const Items to = Items{values.data, 0, item}.part(values.size, from.size);
     const int target = plan_.target_of(step);
-    if (to.data != from.data) copies.push_back({to, from, target == no_step ? 0 : results_.lengths[target]});
+    if (to.data != from.data)
+      copies.push_back({to, from, target == no_step ? 0 : results_.lengths[target]});
     values.size += from.size;
   }
   for (int step = 0; step < plan_.size(); ++step) results_.lengths[step] += piece.sizes[step];
@@ -128,16 +141,20 @@ void Assembly::run_copies(const std::vector<Copy>& copies) const {
   std::size_t bytes = 0;
   for (const Copy& copy : copies) bytes += copy.from.size * copy.from.item.bytes();
   // Each worker takes neighbours, so that few of them meet on a fresh page.
-  const auto workers = static_cast<Index>(std::clamp<std::size_t>(bytes / thread_bytes, 1, place_.workers.size()));
+  const auto workers =
+      static_cast<Index>(std::clamp<std::size_t>(bytes / thread_bytes, 1, place_.workers.size()));
   const auto run = [&](Index worker) {
     const Range own = chunk_of(std::ssize(copies), workers, worker);
     for (Index k = own.begin; k < own.end; ++k) {
       copy_shifted(*place_.workers[worker].engine, copies[k].to, copies[k].from, copies[k].shift);
     }
   };
-  workers == 1 ? run(0) : place_.threads->run("serrate::plans/copy", static_cast<int>(workers), job_of(run));
+  workers == 1 ? run(0)
+               : place_.threads->run("serrate::plans/copy", static_cast<int>(workers), job_of(run));
 }
 
-Item Assembly::item_of(std::size_t output) const { return plans::item_of(plan_[plan_.outputs[output].step]); }
+Item Assembly::item_of(std::size_t output) const {
+  return plans::item_of(plan_[plan_.outputs[output].step]);
+}
 
 }  // namespace serrate::detail::plans

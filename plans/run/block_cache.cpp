@@ -19,7 +19,8 @@ Buffer BlockCache::allocate(std::size_t bytes) {
   std::vector<void*>& idle = idle_[size_class];
   void* block = nullptr;
   if (idle.empty()) {
-    block = ::operator new(capacity > most_idle_bytes ? bytes + margin_bytes : capacity, cache_line);
+    block =
+        ::operator new(capacity > most_idle_bytes ? bytes + margin_bytes : capacity, cache_line);
   } else {
     block = idle.back();
     idle.pop_back();

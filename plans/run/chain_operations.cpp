@@ -56,7 +56,8 @@ const Operations for_floats = {
 #undef SERRATE_NAMED
 // clang-format on
 
-std::optional<Operation> find_in(std::initializer_list<const Operations*> tables, std::string_view name) {
+std::optional<Operation> find_in(std::initializer_list<const Operations*> tables,
+                                 std::string_view name) {
   for (const Operations* const table : tables) {
     if (const auto found = table->find(name); found != table->end()) return found->second;
   }
@@ -70,7 +71,8 @@ std::optional<Operation> operation_of(const Function& function) {
   const auto differs = [&](const Item& other) { return other != operand; };
   if (std::ranges::any_of(function.operands, differs)) return std::nullopt;
   if (function.name == "astype") {
-    return function.results.at(0).type == Type::boolean ? Operation::is_nonzero : Operation::convert;
+    return function.results.at(0).type == Type::boolean ? Operation::is_nonzero
+                                                        : Operation::convert;
   }
   if (operand.type == Type::boolean) return find_in({&for_all, &for_bools}, function.name);
   const Operations* const own = catalog::is_floating(operand.type) ? &for_floats : &for_integers;

@@ -54,7 +54,9 @@ void call(EngineBase& engine, const catalog::Kernel& kernel, std::span<const Ope
   for (std::size_t k = 0; k < operands.size(); ++k) arguments.at(k) = operands[k].argument;
   // Outputs are always new, so the catalog's search for overlaps is left out.
   const auto run = engine.is_kokkos() ? specialisation->on_kokkos : specialisation->on_host;
-  const Status status = engine.call(specialisation->cpp_name, [&] { run(engine, {arguments.data(), operands.size()}); });
+  const Status status = engine.call(specialisation->cpp_name, [&] {
+    run(engine, {arguments.data(), operands.size()});
+  });
   if (!status.ok()) throw Failure{status};
 }
 

@@ -41,7 +41,8 @@ struct LoopCall {
     for (std::size_t k = 0; k < arguments; ++k) own[k] += rows.begin * strides[k];
     const bool is_watched = (action.watch.noted | action.watch.fatal) != 0;
     if (is_watched) take_exceptions();
-    if (!action.function->loop(own.data(), rows.end - rows.begin, strides.data())) return has_failed;
+    if (!action.function->loop(own.data(), rows.end - rows.begin, strides.data()))
+      return has_failed;
     return is_watched ? take_exceptions() : 0;
   }
 };
@@ -53,14 +54,17 @@ void run_loop(Morsel& morsel, const Plan& plan, int number) {
   const Action& action = step.action;
   const Index rows = morsel.size_of(step.domain);
   LoopCall loop{action};
-  for (const int input : step.inputs) loop.add(morsel.items_of(input), plan[input].action.op == Op::constant);
+  for (const int input : step.inputs)
+    loop.add(morsel.items_of(input), plan[input].action.op == Op::constant);
   for (std::size_t k = 0; k < action.function->results.size(); ++k) {
     const bool is_wanted = static_cast<Index>(k) == action.numbers[0];
-    loop.add(is_wanted ? morsel.make(number) : morsel.temporary(rows, action.function->results[k]), false);
+    loop.add(is_wanted ? morsel.make(number) : morsel.temporary(rows, action.function->results[k]),
+             false);
   }
   if (rows == 0) return;
 
-  if (morsel.engine().is_kokkos()) throw std::logic_error("a device cannot run " + action.function->name);
+  if (morsel.engine().is_kokkos())
+    throw std::logic_error("a device cannot run " + action.function->name);
   auto& engine = static_cast<HostEngine&>(morsel.engine());
   const Index chunks = engine.chunks_for(rows);
   std::atomic<int> raised = 0;

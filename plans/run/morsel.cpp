@@ -62,7 +62,8 @@ Items Morsel::items_of(int step) const {
 }
 
 Items Morsel::make(int step) {
-  return make(step, size_of(plan_[step].domain) + (plan_[step].action.form == Form::offsets ? 1 : 0));
+  return make(step,
+              size_of(plan_[step].domain) + (plan_[step].action.form == Form::offsets ? 1 : 0));
 }
 
 Items Morsel::make(int step, Index count) {
@@ -74,7 +75,8 @@ Items Morsel::make(int step, Index count) {
 }
 
 void Morsel::share(int step, int other, Index first, Index count) {
-  if (first + count > values_[other].size) throw Failure{{Error::out_of_bounds, none, none, "plans::share"}};
+  if (first + count > values_[other].size)
+    throw Failure{{Error::out_of_bounds, none, none, "plans::share"}};
   values_[step] = {values_[other].owner, items_of(other).part(first, count).data, count};
   // The memory now lasts as long as this step, so this step counts it.
   const std::size_t bytes = std::min(held_[other], count * item_of(plan_[step]).bytes());
@@ -101,12 +103,14 @@ void Morsel::run_step(int number) {
       }
       [[fallthrough]];
     case Op::regular_rows:
-      stretches_[number] = stretch_of(engine(), plan_, step, stretches_[step.domain], &program_.whole[number]);
+      stretches_[number] =
+          stretch_of(engine(), plan_, step, stretches_[step.domain], &program_.whole[number]);
       return;
     case Op::input:
       return read_input(number);
     case Op::constant:
-      values_[number] = {{}, reinterpret_cast<std::byte*>(const_cast<Index*>(step.action.numbers.data())), 1};
+      values_[number] = {
+          {}, reinterpret_cast<std::byte*>(const_cast<Index*>(step.action.numbers.data())), 1};
       return;
     case Op::apply:
       return run_loop(*this, plan_, number);
@@ -129,11 +133,15 @@ void Morsel::read_input(int number) {
     }
     const Index first = first_item(plan_.stored[static_cast<std::size_t>(step.stored)], stretch);
     const Index count = stretch.size + (is_offsets ? 1 : 0);
-    if (first < 0 || count > items.size - first) throw Failure{{Error::out_of_bounds, none, none, "plans::input"}};
+    if (first < 0 || count > items.size - first)
+      throw Failure{{Error::out_of_bounds, none, none, "plans::input"}};
     items = items.part(first, count);
     const Stretch target = step.target == no_step ? Stretch{} : stretches_[step.target];
-    const Index shift = target.begin + (plan_.stored[static_cast<std::size_t>(step.stored)].has_origin ? target.origin : 0);
-    if (shift != 0 || items.item != item_of(step)) return copy_shifted(engine(), make(number), items, -shift);
+    const Index shift =
+        target.begin +
+        (plan_.stored[static_cast<std::size_t>(step.stored)].has_origin ? target.origin : 0);
+    if (shift != 0 || items.item != item_of(step))
+      return copy_shifted(engine(), make(number), items, -shift);
     if (!program_.place.is_device()) hold(number, count * items.item.bytes());
   }
   values_[number] = {{}, items.data, items.size};
@@ -145,13 +153,19 @@ void Morsel::run_chain(const Stage& stage) {
   const Index rows = size_of(plan_[stage.steps.front()].domain);
   for (const auto& [code, step, first] : stage.chain->bindings) {
     const Items items = items_of(step);
-    if (chain.codes[code].operation == chains::Operation::load && items.size < first + rows) {
+    const bool has_narrow_positions =
+        !chain.codes[code].a.is_wide() && chains::is_gather(chain.codes[code].operation);
+    if (has_narrow_positions && items.size >= UINT32_MAX)
+      throw std::bad_alloc();  // So rows are split.
+    if (chain.codes[code].operation <= chains::Operation::load_position &&
+        items.size < first + rows) {
       throw Failure{{Error::out_of_bounds, none, none, "plans::chain"}};
     }
     chain.codes[code].bits = reinterpret_cast<std::uintptr_t>(items.part(first, 0).data);
     chain.codes[code].size = items.size;
   }
-  const Status status = engine().call("plans::chain", [&] { program_.place.run_chain(engine(), chain, rows); });
+  const Status status =
+      engine().call("plans::chain", [&] { program_.place.run_chain(engine(), chain, rows); });
   if (!status.ok()) throw Failure{status};
 }
 

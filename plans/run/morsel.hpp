@@ -20,7 +20,9 @@ struct Program {
 };
 
 /// Offsets are int64 in a morsel, whatever an input stores.
-inline Item item_of(const Step& step) { return step.action.form == Form::offsets ? Item{} : step.action.item; }
+inline Item item_of(const Step& step) {
+  return step.action.form == Form::offsets ? Item{} : step.action.item;
+}
 
 /// What a morsel leaves.
 struct Piece {

@@ -21,7 +21,8 @@ using RunChain = void (*)(EngineBase& engine, const chains::Chain& chain, Index 
 
 template <class Function>
 Job job_of(const Function& function) {
-  return {[](const void* state, Index number) { (*static_cast<const Function*>(state))(number); }, &function};
+  return {[](const void* state, Index number) { (*static_cast<const Function*>(state))(number); },
+          &function};
 }
 
 /// What one thread runs morsels with.
@@ -69,7 +70,8 @@ struct Place {
 
 /// The place of a device. A plan takes all its rows at once, unless it would then hold much more
 /// memory than the arrays that it was recorded on.
-inline Place whole_column_place(EngineBase& engine, const Allocate& allocate, RunChain run_chain, std::size_t input_bytes) {
+inline Place whole_column_place(EngineBase& engine, const Allocate& allocate, RunChain run_chain,
+                                std::size_t input_bytes) {
   const std::size_t most_bytes = std::max(2 * input_bytes, std::size_t{32} << 20);
   const Limits limits{none, none, most_bytes / 4 * 3, most_bytes, SIZE_MAX, most_bytes / 4};
   return {{{&engine, allocate, true}}, nullptr, std::nullopt, allocate, run_chain, limits};

@@ -30,9 +30,13 @@ Program prepare(const Plan& plan, const Place& place) {
 }  // namespace
 
 Run::Run(const Plan& plan, const Place& place)
-    : place_(place), program_(prepare(plan, place)), assembly_(program_), unclaimed_{{0, plan.rows}} {
+    : place_(place),
+      program_(prepare(plan, place)),
+      assembly_(program_),
+      unclaimed_{{0, plan.rows}} {
   hands_.reserve(place.workers.size());
-  hands_.push_back({Morsel(program_, place.workers.front()), std::min(place.limits.first_rows, place.limits.most_rows)});
+  hands_.push_back({Morsel(program_, place.workers.front()),
+                    std::min(place.limits.first_rows, place.limits.most_rows)});
 }
 
 Progress Run::advance() {
@@ -41,7 +45,9 @@ Progress Run::advance() {
     while (hands_.size() < place_.workers.size()) {
       hands_.push_back({Morsel(program_, place_.workers[hands_.size()]), hands_.front().rows});
     }
-    const auto job = [&, deadline = Clock::now() + time_together](Index worker) { work(hands_[worker], deadline); };
+    const auto job = [&, deadline = Clock::now() + time_together](Index worker) {
+      work(hands_[worker], deadline);
+    };
     place_.threads->run("serrate::plans/morsels", static_cast<int>(hands_.size()), job_of(job));
   } else {
     work(hands_.front(), Clock::now() + (place_.workers.size() > 1 ? time_alone : time_together));
@@ -52,7 +58,8 @@ Progress Run::advance() {
   run_large_rows();
 
   const bool is_done = unclaimed_.empty();
-  const bool must_flush = is_done || assembly_.waiting_bytes() / place_.workers.size() >= place_.limits.waiting_bytes;
+  const bool must_flush =
+      is_done || assembly_.waiting_bytes() / place_.workers.size() >= place_.limits.waiting_bytes;
   if (must_flush && !assembly_.flush()) return Progress::spares_too_costly;
   if (!is_done) return Progress::under_way;
   finish(*place_.workers.front().engine);
@@ -65,7 +72,8 @@ std::vector<Raised> Run::raised() const {
     int exceptions = for_large_rows_ ? for_large_rows_->raised()[number] : 0;
     for (const Hand& hand : hands_) exceptions |= hand.morsel.raised()[number];
     const Step& step = program_.plan[number];
-    if (exceptions != 0) all.push_back({step.action.function->name, exceptions, step.is_speculative});
+    if (exceptions != 0)
+      all.push_back({step.action.function->name, exceptions, step.is_speculative});
   }
   return all;
 }
@@ -116,7 +124,8 @@ std::optional<Piece> Run::try_morsel(Hand& hand, Range rows) const {
   const Limits& limits = place_.limits;
   const Index count = rows.end - rows.begin;
   const auto resize = [&](std::size_t bytes, double most) {
-    const double fitting = static_cast<double>(count) * static_cast<double>(limits.aimed_bytes) / static_cast<double>(bytes + 1);
+    const double fitting = static_cast<double>(count) * static_cast<double>(limits.aimed_bytes) /
+                           static_cast<double>(bytes + 1);
     hand.rows = clamp(static_cast<Index>(std::min(fitting, most)), 1, limits.most_rows);
   };
   const bool must_fit = count > 1 || (count == 1 && place_.for_large_rows);
@@ -136,7 +145,8 @@ std::optional<Piece> Run::try_morsel(Hand& hand, Range rows) const {
 void Run::run_large_rows() {
   if (large_rows_.empty() || !place_.for_large_rows) return;
   if (!for_large_rows_) for_large_rows_.emplace(program_, *place_.for_large_rows);
-  for (const Index row : std::exchange(large_rows_, {})) assembly_.add(for_large_rows_->run({row, row + 1}, unlimited));
+  for (const Index row : std::exchange(large_rows_, {}))
+    assembly_.add(for_large_rows_->run({row, row + 1}, unlimited));
 }
 
 /// The first rows that are left, and few enough that the other workers get some too.
@@ -146,7 +156,8 @@ std::optional<Range> Run::claim(Index morsel_rows) {
   auto first = unclaimed_.extract(unclaimed_.begin());
   const Index begin = first.key();
   const Index fair_morsels = (program_.plan.rows - begin) / morsel_rows / (2 * std::ssize(hands_));
-  const Index end = begin + std::min(first.mapped() - begin, morsel_rows * clamp(fair_morsels, 1, claimed_morsels));
+  const Index end = begin + std::min(first.mapped() - begin,
+                                     morsel_rows * clamp(fair_morsels, 1, claimed_morsels));
   if (end < first.mapped()) {
     first.key() = end;
     unclaimed_.insert(std::move(first));
@@ -155,7 +166,8 @@ std::optional<Range> Run::claim(Index morsel_rows) {
 }
 
 bool Run::must_pause(Clock::time_point deadline) const {
-  return has_failed_ || waiting_bytes_ / place_.workers.size() >= place_.limits.waiting_bytes || Clock::now() >= deadline;
+  return has_failed_ || waiting_bytes_ / place_.workers.size() >= place_.limits.waiting_bytes ||
+         Clock::now() >= deadline;
 }
 
 }  // namespace serrate::detail::plans

@@ -30,7 +30,8 @@ std::vector<int> find_depths(const Plan& plan) {
   for (int reader = plan.size() - 1; reader >= 0; --reader) {
     const Step& step = plan[reader];
     const auto precede = [&](int other, bool is_in_chain) {
-      if (other != no_step) depths[other] = std::max(depths[other], depths[reader] + (is_in_chain ? 0 : 1));
+      if (other != no_step)
+        depths[other] = std::max(depths[other], depths[reader] + (is_in_chain ? 0 : 1));
     };
     precede(step.domain, false);
     precede(step.target, false);

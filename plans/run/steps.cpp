@@ -67,15 +67,18 @@ class StepRunner {
       case Op::gather_joined:
         return gather_joined(make(), input(0), input(1), input(2));
       case Op::compact:
-        return call(all_.keep_items, {make().bits(), input(0).bits(), input(1).mask(), input(1).size});
+        return call(all_.keep_items,
+                    {make().bits(), input(0).bits(), input(1).mask(), input(1).size});
       case Op::relabel:
-        return morsel_.share(number_, step_.inputs[0], 0, rows_ + (step_.action.form == Form::offsets ? 1 : 0));
+        return morsel_.share(number_, step_.inputs[0], 0,
+                             rows_ + (step_.action.form == Form::offsets ? 1 : 0));
       case Op::kept:
         return call(all_.find_present, {make(), input(0).mask(), input(0).size, 1});
       case Op::slots:
         return call(all_.ranks_of_set, {make(), input(0).mask(), rows_});
       case Op::kept_offsets:
-        return call(all_.offsets_of_kept, {make(), input(0).mask(), input(0).size, input(1), rows_ + 1});
+        return call(all_.offsets_of_kept,
+                    {make(), input(0).mask(), input(0).size, input(1), rows_ + 1});
       case Op::regular_offsets:
         return call(all_.progression, {make(), rows_ + 1, zero, first});
       case Op::counted_offsets:
@@ -90,7 +93,8 @@ class StepRunner {
       case Op::join:
         return join();
       case Op::tuple_offsets:
-        call(all_.count_tuples, {morsel_.temporary(1), make(), first, second, input(0), stops(0), rows_});
+        call(all_.count_tuples,
+             {morsel_.temporary(1), make(), first, second, input(0), stops(0), rows_});
         return measure_lists();
       case Op::sizes:
         return call(all_.count_items, {make(), input(0), rows_});
@@ -130,12 +134,16 @@ class StepRunner {
   }
 
   Items make() { return morsel_.make(number_); }
-  [[nodiscard]] Items input(std::size_t place) const { return morsel_.items_of(step_.inputs[place]); }
+  [[nodiscard]] Items input(std::size_t place) const {
+    return morsel_.items_of(step_.inputs[place]);
+  }
 
   // For an input of offsets.
   [[nodiscard]] Index lists(std::size_t place) const { return input(place).size - 1; }
   [[nodiscard]] Items stops(std::size_t place) const { return input(place).part(1, lists(place)); }
-  [[nodiscard]] Index items_under(std::size_t place) const { return morsel_.size_of_target(step_.inputs[place]); }
+  [[nodiscard]] Index items_under(std::size_t place) const {
+    return morsel_.size_of_target(step_.inputs[place]);
+  }
 
   void measure_lists() {
     morsel_.set_size(number_, read_index(morsel_.engine(), morsel_.items_of(number_), rows_));
@@ -161,9 +169,11 @@ class StepRunner {
     call(all_.gather, {out.bits(), items.bits(), parts, parts.size, zero, Index{zero_outside}});
   }
 
-  void gather_joined(const Items& out, const Items& left, const Items& right, const Items& positions) {
+  void gather_joined(const Items& out, const Items& left, const Items& right,
+                     const Items& positions) {
     const Items parts = parts_at(positions, out.item);
-    call(all_.gather_joined, {out.bits(), left.bits(), left.bits().size, right.bits(), right.bits().size, parts, parts.size});
+    call(all_.gather_joined, {out.bits(), left.bits(), left.bits().size, right.bits(),
+                              right.bits().size, parts, parts.size});
   }
 
   Items progression(Index first, Index step) {
@@ -185,10 +195,12 @@ class StepRunner {
   void choose() {
     const Items out = make();
     if (out.item.bytes() <= sizeof(Index)) {
-      return call(all_.choose, {out.bits(), input(0).mask(), input(1).bits(), input(2).bits(), rows_});
+      return call(all_.choose,
+                  {out.bits(), input(0).mask(), input(1).bits(), input(2).bits(), rows_});
     }
     const Items positions = morsel_.temporary(rows_);
-    call(all_.choose, {positions.bits(), input(0).mask(), progression(0, 1).bits(), progression(rows_, 1).bits(), rows_});
+    call(all_.choose, {positions.bits(), input(0).mask(), progression(0, 1).bits(),
+                       progression(rows_, 1).bits(), rows_});
     gather_joined(out, input(1), input(2), positions);
   }
 
@@ -196,7 +208,8 @@ class StepRunner {
   void join() {
     const Index items = items_under(0) + items_under(1);
     const Items both = morsel_.make(number_, rows_ + 1 + items);
-    call(all_.join_lists, {both.part(0, rows_ + 1), both.part(rows_ + 1, items), input(0), input(1), rows_, items_under(0)});
+    call(all_.join_lists, {both.part(0, rows_ + 1), both.part(rows_ + 1, items), input(0), input(1),
+                           rows_, items_under(0)});
   }
 
   /// The members lie one after another.
@@ -205,7 +218,8 @@ class StepRunner {
     std::vector<Extent> members;
     for (Index k = 0; k < width; ++k) members.push_back({all.part(k * rows_, 0).data, rows_});
     const Items totals = morsel_.temporary(width);
-    call(all_.tuples, {catalog::Argument{members.data(), width}, totals, input(0), width, replacement, input(0), stops(0), lists(0)});
+    call(all_.tuples, {catalog::Argument{members.data(), width}, totals, input(0), width,
+                       replacement, input(0), stops(0), lists(0)});
   }
 
   /// The reducers differ in which of these they take.
@@ -216,7 +230,8 @@ class StepRunner {
     if (kernel.parameter_names[3] == "starts") operands.emplace_back(input(1));
     operands.emplace_back(rows_);
     if (kernel.parameter_names.back() == "identity") {
-      operands.emplace_back(catalog::Argument{.integer = identity, .real = std::bit_cast<double>(identity)});
+      operands.emplace_back(
+          catalog::Argument{.integer = identity, .real = std::bit_cast<double>(identity)});
     }
     plans::call(morsel_.engine(), kernel, operands);
   }
@@ -230,6 +245,8 @@ class StepRunner {
 
 }  // namespace
 
-void run_kernels(Morsel& morsel, const Step& step, int number) { StepRunner(morsel, step, number).run(); }
+void run_kernels(Morsel& morsel, const Step& step, int number) {
+  StepRunner(morsel, step, number).run();
+}
 
 }  // namespace serrate::detail::plans

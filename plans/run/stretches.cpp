@@ -14,8 +14,10 @@ Stretch of_lists(EngineBase& engine, const Items& offsets, const Stored& stored,
   const Index start = read_index(engine, offsets, first);
   const Index stop = read_index(engine, offsets, wrapping_add(first, lists.size));
   const Index origin = whole == nullptr ? start : whole->origin;
-  if (stop < start || start < origin) throw Failure{{Error::offsets_decrease, none, none, "plans::input"}};
-  if (origin < 0 && stop > origin) throw Failure{{Error::start_negative, none, none, "plans::input"}};
+  if (stop < start || start < origin)
+    throw Failure{{Error::offsets_decrease, none, none, "plans::input"}};
+  if (origin < 0 && stop > origin)
+    throw Failure{{Error::start_negative, none, none, "plans::input"}};
   return {start - origin, stop - start, origin};
 }
 
@@ -36,11 +38,13 @@ Stretch stretch_of(EngineBase& engine, const Plan& plan, const Step& domain, con
   if (domain.action.op == Op::regular_rows) {
     const Index size = domain.action.numbers[0];
     if (size > 0 && parent.size > none / size) throw std::bad_alloc();
-    return {wrapping_multiply(parent.begin, size), parent.size * size, wrapping_multiply(parent.origin, size)};
+    return {wrapping_multiply(parent.begin, size), parent.size * size,
+            wrapping_multiply(parent.origin, size)};
   }
   const Items items = stored_items(plan, domain);
   if (domain.action.op == Op::stored_lists) {
-    return of_lists(engine, items, plan.stored[static_cast<std::size_t>(domain.stored)], parent, whole);
+    return of_lists(engine, items, plan.stored[static_cast<std::size_t>(domain.stored)], parent,
+                    whole);
   }
   return whole == nullptr ? Stretch{0, items.size} : of_selection(engine, items, parent);
 }

@@ -35,7 +35,9 @@ Loop visit_letter(char letter, const Visit& visit) {
 }
 
 template <class T>
-constexpr bool is_complex = requires(T number) { number.imag(); };
+constexpr bool is_complex = requires(T number) {
+  number.imag();
+};
 
 template <class To, class From>
 To converted(From number) {

@@ -36,7 +36,8 @@ class CudaSpace final : public Space {
     Lease lease = take_engine();
     lease.engine->tuning() = {};
     lease.engine->set_deferred(true);
-    plans::Place place = plans::whole_column_place(*lease.engine, request.allocate, chains::run_chain, request.input_bytes);
+    plans::Place place = plans::whole_column_place(*lease.engine, request.allocate,
+                                                   chains::run_chain, request.input_bytes);
     use(place);
     lease.engine->set_deferred(false);
     give_back(std::move(lease));

@@ -40,7 +40,9 @@ class HostSpace final : public Space {
     return status;
   }
 
-  void lend_place(const PlaceRequest& request, const UsePlace& use) override { places_.lend(request, use); }
+  void lend_place(const PlaceRequest& request, const UsePlace& use) override {
+    places_.lend(request, use);
+  }
 
   [[nodiscard]] std::size_t scratch_bytes() override { return idle_.bytes() + places_.bytes(); }
 

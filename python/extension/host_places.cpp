@@ -17,10 +17,13 @@ void HostPlaces::lend(const PlaceRequest& request, const UsePlace& use) {
   HostEngine with_threads(&pool);
   std::vector<std::unique_ptr<Worker>> workers = std::exchange(idle_, {});
   workers.resize(static_cast<std::size_t>(pool.count()));
-  plans::Place place{{}, &pool, plans::Worker{&with_threads, request.allocate, true}, request.allocate};
+  plans::Place place{
+      {}, &pool, plans::Worker{&with_threads, request.allocate, true}, request.allocate};
   for (std::unique_ptr<Worker>& worker : workers) {
     if (!worker) worker = std::make_unique<Worker>();
-    const auto allocate = [&blocks = worker->blocks](std::size_t bytes) { return blocks.allocate(bytes); };
+    const auto allocate = [&blocks = worker->blocks](std::size_t bytes) {
+      return blocks.allocate(bytes);
+    };
     place.workers.push_back({&worker->engine, allocate});
   }
   use(place);

@@ -26,14 +26,18 @@ bool raises_nothing(const Call& call) {
 }  // namespace
 
 plans::Function::Loop ufunc_loop(nb::handle ufunc, int loop, bool may_fail) {
-  if (!nb::isinstance(ufunc, nb::module_::import_("numpy").attr("ufunc"))) throw nb::type_error("not a ufunc");
+  if (!nb::isinstance(ufunc, nb::module_::import_("numpy").attr("ufunc")))
+    throw nb::type_error("not a ufunc");
   const auto* const object = reinterpret_cast<const PyUFuncObject*>(ufunc.ptr());
-  if (loop < 0 || loop >= object->ntypes || object->functions[loop] == nullptr) throw nb::index_error("no such loop");
+  if (loop < 0 || loop >= object->ntypes || object->functions[loop] == nullptr)
+    throw nb::index_error("no such loop");
   void* const data = object->data == nullptr ? nullptr : object->data[loop];
   return [owner = kept_alive(ufunc), function = object->functions[loop], data, may_fail](
              char** items, Index count, const Index* strides) {
     const npy_intp size = count;
-    const auto call = [&] { function(items, &size, reinterpret_cast<const npy_intp*>(strides), data); };
+    const auto call = [&] {
+      function(items, &size, reinterpret_cast<const npy_intp*>(strides), data);
+    };
     if (may_fail) return raises_nothing(call);
     call();
     return true;

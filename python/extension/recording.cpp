@@ -56,27 +56,31 @@ void set_values(Column& column, nb::handle array, std::uintptr_t address, Index 
 ColumnPtr loaded(ColumnPtr column) {
   if (column->values) return column;
   const std::optional<Array> array = numpy_array(static_cast<PyObject*>(column->source.get()));
-  if (array && array->contiguous && reinterpret_cast<std::uintptr_t>(array->data) % catalog::size_of(column->action.item.type) == 0) {
+  if (array && array->contiguous &&
+      reinterpret_cast<std::uintptr_t>(array->data) % catalog::size_of(column->action.item.type) ==
+          0) {
     column->values = {column->source, static_cast<std::byte*>(array->data), array->size};
   }
   return column;
 }
 
 void bind_items(nb::module_& module) {
-  nb::class_<Item>(module, "Item").def("__init__", [](Item* item, const std::string& type, std::uint8_t lanes) {
-    const auto* const found = std::ranges::find(catalog::type_names, type);
-    if (found == catalog::type_names.end()) throw nb::value_error("no such type");
-    new (item) Item{static_cast<catalog::Type>(found - catalog::type_names.begin()), lanes};
-  });
+  nb::class_<Item>(module, "Item")
+      .def("__init__", [](Item* item, const std::string& type, std::uint8_t lanes) {
+        const auto* const found = std::ranges::find(catalog::type_names, type);
+        if (found == catalog::type_names.end()) throw nb::value_error("no such type");
+        new (item) Item{static_cast<catalog::Type>(found - catalog::type_names.begin()), lanes};
+      });
   nb::class_<plans::Watch>(module, "Watch").def(nb::init<int, int>());
 
-  nb::class_<SharedFunction>(module, "Function").def_prop_ro("runs_on_device", [](const SharedFunction& held) {
-    return held.function->in_chain.has_value();
-  });
-  module.def("ufunc", [](nb::handle ufunc, int loop, std::vector<Item> operands, std::vector<Item> results,
-                         bool is_numpys, bool is_costly, bool may_fail) {
-    return shared({nb::cast<std::string>(ufunc.attr("__name__")), std::move(operands), std::move(results),
-                   ufunc_loop(ufunc, loop, may_fail), is_costly, may_fail}, is_numpys);
+  nb::class_<SharedFunction>(module, "Function")
+      .def_prop_ro("runs_on_device",
+                   [](const SharedFunction& held) { return held.function->in_chain.has_value(); });
+  module.def("ufunc", [](nb::handle ufunc, int loop, std::vector<Item> operands,
+                         std::vector<Item> results, bool is_numpys, bool is_costly, bool may_fail) {
+    return shared({nb::cast<std::string>(ufunc.attr("__name__")), std::move(operands),
+                   std::move(results), ufunc_loop(ufunc, loop, may_fail), is_costly, may_fail},
+                  is_numpys);
   });
   module.def("cast", [](char from, char to, Item operand, Item result, bool is_real) {
     return shared({"astype", {operand}, {result}, cast_loop(from, to)}, is_real);
@@ -89,24 +93,33 @@ void bind_items(nb::module_& module) {
 void bind_columns(nb::module_& module) {
   nb::class_<Column>(module, "Column")
       .def_prop_ro("domain", [](const Column& column) { return column.domain; })
-      .def_prop_ro("target", [](Column& column) { return column.target() ? column.target()->shared_from_this() : nullptr; })
+      .def_prop_ro("target",
+                   [](Column& column) {
+                     return column.target() ? column.target()->shared_from_this() : nullptr;
+                   })
       .def_ro("length", &Column::length)
       .def_ro("origin", &Column::origin)
       .def_ro("degree", &Column::degree)
       .def_rw("mark", &Column::mark)
-      .def_prop_ro("is_content", [](const Column& column) { return column.action.op == plans::Op::input && column.action.numbers[0] != 0; })
+      .def_prop_ro("is_content",
+                   [](const Column& column) {
+                     return column.action.op == plans::Op::input && column.action.numbers[0] != 0;
+                   })
       .def_prop_ro("is_placed", &Column::is_placed)
-      .def_prop_ro("is_input", [](const Column& column) { return column.action.op == plans::Op::input; })
+      .def_prop_ro("is_input",
+                   [](const Column& column) { return column.action.op == plans::Op::input; })
       .def_prop_ro("source", [](const Column& column) { return object_of(column.source); })
       .def_prop_ro("has_values", [](Column& column) { return column.holder().values.has_value(); })
-      .def("values", [](Column& column) {
+      .def("values",
+           [](Column& column) {
              const plans::Buffer& values = column.holder().values.value();
              return nb::make_tuple(object_of(values.owner), values.size);
            })
       .def("set_values", set_values);
 
   nb::class_<Graph>(module, "Graph")
-      .def(nb::new_([](bool shares_arithmetic) { return std::make_shared<Graph>(shares_arithmetic); }))
+      .def(nb::new_(
+          [](bool shares_arithmetic) { return std::make_shared<Graph>(shares_arithmetic); }))
       .def("__len__", &Graph::size)
       .def("forget", &Graph::forget)
       .def("unloaded", &Graph::unloaded)
@@ -115,7 +128,8 @@ void bind_columns(nb::module_& module) {
         return graph.readers(as_address(begin), as_address(end));
       });
 
-  module.def("unloaded_inputs", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed, std::vector<ColumnPtr> checks) {
+  module.def("unloaded_inputs", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed,
+                                   std::vector<ColumnPtr> checks) {
     return plans::unloaded_inputs({std::move(wanted), std::move(placed), std::move(checks), {}});
   });
   module.def("explain", [](std::vector<ColumnPtr> wanted) {
@@ -139,21 +153,25 @@ void bind_inputs(nb::module_& module) {
     return loaded(plans::table(graph, kept_alive(source), item));
   });
   module.def("constant", [](Graph& graph, Item item, const nb::bytes& bytes) {
-    return plans::constant(graph, item, {static_cast<const std::byte*>(bytes.data()), bytes.size()});
+    return plans::constant(graph, item,
+                           {static_cast<const std::byte*>(bytes.data()), bytes.size()});
   });
 }
 
 void bind_steps(nb::module_& module) {
-  module.def("apply", [](const SharedFunction& held, std::vector<ColumnPtr> operands, int result, plans::Watch watch) {
+  module.def("apply", [](const SharedFunction& held, std::vector<ColumnPtr> operands, int result,
+                         plans::Watch watch) {
     return plans::apply(held.function, std::move(operands), result, watch);
   });
-  module.def("reduce", [](const SharedFunction& held, Column& items, Column& offsets, Index identity) {
-    return plans::reduce(held.function, items, offsets, identity);
-  });
+  module.def("reduce",
+             [](const SharedFunction& held, Column& items, Column& offsets, Index identity) {
+               return plans::reduce(held.function, items, offsets, identity);
+             });
   module.def("reduce_to_rank", [](const SharedFunction& held, Column& items, Column& offsets) {
     return plans::reduce_to_rank(held.function, items, offsets);
   });
-  module.def("relabel", plans::relabel, nb::arg("column"), nb::arg("domain"), nb::arg("check").none());
+  module.def("relabel", plans::relabel, nb::arg("column"), nb::arg("domain"),
+             nb::arg("check").none());
   // clang-format off
 #define SERRATE_BIND(name) module.def(#name, plans::name)
   SERRATE_BIND(root); SERRATE_BIND(regular_rows); SERRATE_BIND(selection); SERRATE_BIND(fill);

@@ -36,18 +36,21 @@ plans::Allocate allocator(const Space& space, nb::handle new_bytes) {
   };
 }
 
-plans::Progress run_to_the_end(std::optional<plans::Run>& run, const plans::Plan& plan, const plans::Place& place) {
+plans::Progress run_to_the_end(std::optional<plans::Run>& run, const plans::Plan& plan,
+                               const plans::Place& place) {
   for (;;) {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     const WithoutGil released;
     if (!run) run.emplace(plan, place);
-    if (const plans::Progress progress = run->advance(); progress != plans::Progress::under_way) return progress;
+    if (const plans::Progress progress = run->advance(); progress != plans::Progress::under_way)
+      return progress;
   }
 }
 
 /// Runs a plan again without its spare outputs if they are too many, and without speculative
 /// arithmetic if that raises an exception, which the caller might not have met. Returns its steps.
-std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plans::Place& place, nb::list& raised) {
+std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plans::Place& place,
+                          nb::list& raised) {
   for (;;) {
     plans::Plan plan = recorded;
     plans::optimise(plan, passes);
@@ -61,7 +64,8 @@ std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plan
       passes.hoist = false;
       continue;
     }
-    for (const plans::Raised& one : all) raised.append(nb::make_tuple(one.function, one.exceptions));
+    for (const plans::Raised& one : all)
+      raised.append(nb::make_tuple(one.function, one.exceptions));
     plans::store(plan, run->take_results());
     return plan.steps.size();
   }
@@ -76,22 +80,24 @@ void adjust(plans::Place& place, Index morsel_rows, const plans::Plan& plan) {
 }  // namespace
 
 void bind_runs(nb::module_& module, Space& space) {
-  module.def("run_plans", [&space](
-                              Columns wanted, Columns placed, Columns checks, Columns live,
-                              const Settings& settings, nb::handle new_bytes, std::size_t input_bytes) {
+  module.def("run_plans", [&space](Columns wanted, Columns placed, Columns checks, Columns live,
+                                   const Settings& settings, nb::handle new_bytes,
+                                   std::size_t input_bytes) {
     const auto [compose, sink, hoist, compact, morsel_rows] = settings;
     const plans::Passes passes{compose, sink, hoist, compact};
-    auto all = plans::make_plans({std::move(wanted), std::move(placed), std::move(checks), std::move(live)});
+    auto all = plans::make_plans(
+        {std::move(wanted), std::move(placed), std::move(checks), std::move(live)});
     nb::list raised;
     nb::object failure = nb::none();
     std::size_t steps = 0;
     try {
-      space.lend_place({allocator(space, new_bytes), input_bytes}, [&, rows = morsel_rows](plans::Place& place) {
-        for (plans::Plan& plan : all) {
-          adjust(place, rows, plan);
-          steps += run_and_store(std::move(plan), passes, place, raised);
-        }
-      });
+      space.lend_place({allocator(space, new_bytes), input_bytes},
+                       [&, rows = morsel_rows](plans::Place& place) {
+                         for (plans::Plan& plan : all) {
+                           adjust(place, rows, plan);
+                           steps += run_and_store(std::move(plan), passes, place, raised);
+                         }
+                       });
     } catch (const plans::Failure& failed) {
       if (failed.status.error == Error::out_of_memory) throw std::bad_alloc();
       failure = nb::cast(failed.status.ok() ? "a function has failed" : to_string(failed.status));

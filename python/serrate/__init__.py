@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 
 from serrate import _extension, _installation, _threads, _usage
 from serrate._info import Info, info
-from serrate.fusion import explaining, report, scopes
+from serrate.fusion import endless, explaining, report, scopes
 from serrate.fusion.report import Report as FusionReport
 
 __all__ = [
@@ -56,19 +56,26 @@ def explain(*arrays: Any) -> str:
     return explaining.explain(arrays)
 
 
-def install(*, any_version: bool = False) -> None:
+def install(*, any_version: bool = False, fuse: bool = False) -> None:
     """Put Serrate under awkward's `cpu` backend, and `cuda` if built for it.
 
     It may be called at any time, and more than once. On a release of awkward or awkward-cpp that
     Serrate has not seen, it serves the kernels and hooks that match and pass a quick test; `info`
     names the rest. `any_version` adds the kernels that match but that the test cannot reach.
+
+    With `fuse`, all that this thread does from now on is fused, and so are its worker processes.
     """
     _installation.hold(_installation.FOR_GOOD, any_version=any_version)
+    if fuse:
+        endless.begin()
 
 
 def uninstall() -> None:
     """Leave awkward as it was. With a scope open, that waits for its end."""
-    _installation.release_all()
+    try:
+        endless.end()
+    finally:
+        _installation.release_all()
 
 
 @contextlib.contextmanager

@@ -41,7 +41,7 @@ class Changes:
                 setattr(owner, name, original)
 
     def redo(self) -> bool:
-        """After `undo`. False, with nothing changed, if something else has replaced a part since."""
+        """After `undo`. False, with nothing changed, if something else has replaced a part."""
         if self._merged != len(self._made):
             self._merge()
         for state, name, original in self._originals:

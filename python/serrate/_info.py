@@ -4,6 +4,7 @@ import dataclasses
 import sys
 
 from serrate import _extension, _hooks, _installation, _versions
+from serrate.fusion import scopes
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -19,7 +20,7 @@ class Info:
     """Those of "cpu" and "cuda" that Serrate serves now."""
     why_not: dict[str, str]
     """For each backend, kernel or hook that it does not serve, the reason. So too for a repair
-    that this awkward needs and cannot take."""
+    that this awkward needs and cannot take, and for "serrate.fuse"."""
     repairs: dict[str, str]
     """What each repair in force mends, by name."""
     threads: int
@@ -53,6 +54,8 @@ def info() -> Info:
             why_not[backend] = "this awkward calls its kernels in another way"
         elif backend == "cuda" and (obstacle := _gpu_obstacle()):
             why_not[backend] = obstacle
+    if reason := scopes.why_not():
+        why_not["serrate.fuse"] = reason
     repairs = {}
     if installation is not None:
         why_not |= installation.match.why_not | installation.mending.why_not

@@ -9,14 +9,10 @@ import os
 import threading
 from collections.abc import Callable
 
-from serrate import _changes, _check, _children, _hooks, _ledger, _match, _mending, _repairs, _usage
+from serrate import _changes, _check, _children, _hooks, _match, _mending, _repairs, _usage
 
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
-
-
-PutIn = Callable[[_changes.Changes], str | None]
-"""Puts in the hooks of fusion, or says why it cannot."""
 
 
 class Installation:
@@ -29,15 +25,13 @@ class Installation:
         self.holders: set[object] = set()
         self.scopes: set[object] = set()
         """The holders that `release_all` leaves, since pending arrays need the hooks."""
-        self.has_tried_fusion = False
-        self.why_not_fused: str | None = None
+        self.has_fusion = False
 
 
 _current: Installation | None = None
 _set_aside: Installation | None = None
-"""The one that the last scope has taken out. The next can put it back in a twentieth of the time."""
+"""The one that the last scope took out. The next can put it back in a twentieth of the time."""
 _checker: _check.Checker | None = None
-_is_script = False
 _lock = threading.Lock()
 os.register_at_fork(
     before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
@@ -50,15 +44,14 @@ def hold(holder: object, *, any_version: bool) -> None:
         (_current or _install(any_version)).holders.add(holder)
 
 
-def hold_for_scope(holder: object, put_in: PutIn | None) -> bool:
-    """As `hold`, with the hooks of fusion too. Returns whether those are in."""
+def hold_for_scope(holder: object, put_in: Callable[[_changes.Changes], None] | None) -> None:
+    """As `hold`, with the hooks of fusion that `put_in` adds."""
     with _lock:
         installation = _current or _put_back() or _install(any_version=False)
+        if put_in is not None and not installation.has_fusion:
+            installation.has_fusion = True
+            put_in(installation.changes)
         installation.scopes.add(holder)
-        if put_in is not None and not installation.has_tried_fusion:
-            installation.has_tried_fusion = True
-            installation.why_not_fused = put_in(installation.changes)
-        return put_in is not None and installation.why_not_fused is None
 
 
 def release(holder: object) -> None:
@@ -91,21 +84,11 @@ def current() -> Installation | None:
         return _current
 
 
-def serve_script(any_version: bool, ledger: _ledger.Ledger | None) -> None:
-    """Installs Serrate for `python -m serrate`, here and in the processes that this one spawns.
-
-    With a ledger, this installation and every later one is checked.
-    """
-    global _checker, _is_script
-    if _is_script:
-        return
-    _is_script = True
-    if ledger is not None:
-        ledger.sign_in()
-        _checker = _check.Checker(ledger)
-        release_all()  # A child may have installed Serrate as it imported the main module.
-    hold(FOR_GOOD, any_version=any_version)
-    _children.pass_on_early("serrate script", functools.partial(serve_script, any_version, ledger))
+def check_with(checker: _check.Checker) -> None:
+    """Uninstalls Serrate. Every later installation is checked."""
+    global _checker
+    _checker = checker
+    release_all()
 
 
 def _install(any_version: bool) -> Installation:
@@ -135,7 +118,9 @@ def _put_back() -> Installation | None:
 def _make_current(installation: Installation) -> Installation:
     global _current
     _current = installation
-    _children.pass_on("serrate", functools.partial(hold, FOR_GOOD, any_version=installation.any_version))
+    _children.pass_on(
+        "serrate", functools.partial(hold, FOR_GOOD, any_version=installation.any_version)
+    )
     return installation
 
 

@@ -15,6 +15,9 @@ _thread = threading.local()
 @contextlib.contextmanager
 def uncounted() -> Iterator[None]:
     """For tests on the host. The counts lose the calls that other threads make meanwhile."""
+    if is_testing():
+        yield
+        return
     calls_before, seconds_before = _extension.host.calls(), _extension.host.seconds()
     _thread.is_testing = True
     try:

@@ -86,7 +86,9 @@ def fusing(request):
     serrate.install()
     serrate.fusion_report(reset=True)
     with trial.switched(request.param):
-        yield types.SimpleNamespace(name=request.param, is_device=request.param != "cpu", array=backend.array)
+        yield types.SimpleNamespace(
+            name=request.param, is_device=request.param != "cpu", array=backend.array
+        )
 
 
 @pytest.fixture

@@ -80,3 +80,11 @@ def test_many_events_give_the_counts_of_plain_awkward(adl, many_events, backend)
     events, before = backend.array(events), backend.calls()
     assert {number: len(query(events)) for number, query in adl.QUERIES.items()} == counts
     assert backend.calls() > before
+
+
+def test_fused_queries_give_the_unfused_values(adl, many_events, fusing):
+    events = fusing.array(many_events[0])
+    for number, query in adl.QUERIES.items():
+        fused, unfused = (ak.to_numpy(run(events)) for run in (serrate.fuse(query), query))
+        np.testing.assert_allclose(fused, unfused, rtol=2e-3 * fusing.is_device, err_msg=number)
+    assert not [place for place in serrate.fusion_report().places if place.fell_back]

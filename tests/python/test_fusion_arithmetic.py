@@ -7,9 +7,12 @@ import pytest
 import serrate
 from programs.expressions import DTYPES
 
-UFUNCS = sorted({x for x in vars(np).values() if isinstance(x, np.ufunc) and not x.signature}, key=lambda ufunc: ufunc.__name__)
+UFUNCS = sorted(
+    {x for x in vars(np).values() if isinstance(x, np.ufunc) and not x.signature},
+    key=lambda ufunc: ufunc.__name__,
+)
 
-OF_DEVICES = "bool int8 uint16 int32 uint64 int64 float32 float64".split()
+OF_DEVICES = """bool int8 uint16 int32 uint64 int64 float32 float64""".split()
 
 AS_IN_CUPY = {"remainder", "floor_divide"}
 """On floating numbers CuPy has formulas of its own for these, which chains follow."""
@@ -36,7 +39,9 @@ def assert_same(fused, unfused, ulps):
     assert fused.type == unfused.type
     found, right = (ak.to_numpy(ak.flatten(x)) for x in (fused, unfused))
     if ulps and right.dtype.kind == "f":
-        np.testing.assert_allclose(found, right, rtol=ulps * np.finfo(right.dtype).eps, atol=np.finfo(right.dtype).tiny)
+        np.testing.assert_allclose(
+            found, right, rtol=ulps * np.finfo(right.dtype).eps, atol=np.finfo(right.dtype).tiny
+        )
     else:
         assert repr(found.tolist()) == repr(right.tolist())
 
@@ -62,7 +67,9 @@ def test_a_ufunc_gives_the_unfused_numbers(fusing, ufunc):
         for pair in zip(fused, unfused, strict=True) if ufunc.nout > 1 else [(fused, unfused)]:
             assert_same(*pair, ulps={"cpu": 0, "cuda": 2, "device-on-host": 4}[fusing.name])
     if not fusing.is_device:
-        assert not [place for place in serrate.fusion_report().places if "no plain loop" in place.reason]
+        assert not [
+            place for place in serrate.fusion_report().places if "no plain loop" in place.reason
+        ]
 
 
 @pytest.mark.parametrize("old", DTYPES)

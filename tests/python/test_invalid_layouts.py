@@ -26,6 +26,11 @@ def test_invalid_layouts(backend):
     assert backend.name == "cuda" or counts["stopped at a buffer's end"] > 0
 
 
+def test_invalid_layouts_within_scopes(backend):
+    counts = counts_of(backend, "--fuse", "--seeds=440", "--operations=15", "--seconds=20")
+    assert min(counts["results"], counts["exceptions"], counts["runs"]) > 10
+
+
 def test_the_faults_of_awkwards_callers(backend):
     counts = counts_of(backend, "--caller-faults")
     assert counts["results"] > 0

@@ -210,3 +210,48 @@ def test_info_is_printed_and_a_missing_script_is_named():
     assert re.search(r"^cpu +served$", run("--info").stdout, re.MULTILINE)
     missing = run("nowhere.py")
     assert (missing.returncode, "there is no file nowhere.py" in missing.stderr) == (2, True)
+
+
+FUSED = """
+    import sys
+    import awkward as ak, serrate
+    lists = ak.Array([[1, 2], [3]])
+    print(ak.sum(lists * 2, axis=1).tolist(), serrate.fusion_report().operations)
+    ak.run_lengths(lists)
+"""
+
+
+def test_a_script_can_be_fused_and_profiled(run):
+    status, output, errors = run(FUSED, "--fuse", "--profile")
+    assert (status, output) == (0, "[6, 6] 2\n")
+    assert re.search(r"% of the time in 1 scope", errors)
+    assert re.search(r"script.py:6 +fell back: ak.run_lengths", errors)
+
+
+@pytest.mark.parametrize("ending", ["", "sys.exit()"])
+def test_a_fused_script_fails_for_an_error_that_it_never_reads(run, ending):
+    status, _, errors = run(f"{FUSED}    lists[:, 1]\n    {ending}", "--fuse")
+    assert status == 1
+    assert re.search(r"IndexError.*script.py:7", errors, re.DOTALL)
+
+
+def test_the_check_compares_forced_values(run):
+    assert run(FUSED, "--fuse", "--check")[0] == 0
+    fault = """
+    from serrate.fusion.lowering import reducers
+    reducers.REDUCERS["sum"] = reducers.REDUCERS["prod"]
+    """
+    status, _, errors = run(fault + FUSED, "--fuse", "--check")
+    assert status == 1
+    assert re.search(r"serrate.fuse differs at .*script.py:8: an item is .*8.* fused", errors)
+
+
+def test_a_module_or_a_string_runs_as_under_python(tmp_path):
+    (tmp_path / "package").mkdir()
+    (tmp_path / "package" / "__init__.py").write_text("NAME = 'beside'")
+    program = "import sys, serrate; print(__name__, sys.argv[1:], serrate.info().installed)"
+    (tmp_path / "package" / "__main__.py").write_text(f"from . import NAME; {program}")
+    for words in ["-m", "package"], ["-c", f"import package; {program}"]:
+        command = [sys.executable, "-m", "serrate", "--fuse", *words, "--check", "-m", "x"]
+        output = subprocess.check_output(command, cwd=tmp_path, text=True)
+        assert output == "__main__ ['--check', '-m', 'x'] True\n"

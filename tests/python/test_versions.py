@@ -60,6 +60,24 @@ def test_a_later_release_that_changes_nothing_is_served_whole(pretend, monkeypat
     assert ak.sort([["b", "a"], [], ["d", "c"]]).tolist() == [["a", "b"], [], ["c", "d"]]
 
 
+def test_a_later_release_is_fused_if_the_quick_test_passes(pretend):
+    pretend(LATER, "59")
+    serrate.fusion_report(reset=True)
+    assert serrate.fuse(lambda: LISTS + 1)().tolist() == [[2, 3, 4], [], [5, 6]]
+    assert (serrate.fusion_report().operations, left_out().get("serrate.fuse")) == (1, None)
+
+
+def test_a_later_release_that_means_something_else_is_not_fused(pretend, monkeypatch):
+    pretend(f"{LATER}.dev0", "59")
+    original = ak.operations.ak_local_index._impl
+    monkeypatch.setattr(ak.operations.ak_local_index, "_impl", lambda *x: original(*x) + 1)
+    serrate.fusion_report(reset=True)
+    with serrate.fuse():
+        assert ak.local_index(LISTS).tolist() == [[1, 2, 3], [], [1, 2]]
+        assert "it fails the quick test" in left_out()["serrate.fuse"]
+    assert serrate.fusion_report().operations == 0
+
+
 def test_every_hook_has_a_quick_test():
     assert set(hooks.TESTS) == {hook.target for hook in _hooks.HOOKS}
 

@@ -1,4 +1,4 @@
-"""Reads known_differences.toml, and holds tests to it."""
+"""Reads known_differences.toml and fused_differences.toml, and holds tests to them."""
 
 import dataclasses
 import fnmatch
@@ -59,8 +59,9 @@ class KnownDifferences:
         self._differences = [d for d in listed if d.applies()]
 
     @classmethod
-    def read(cls) -> "KnownDifferences":
-        return cls(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    def read(cls, *, fused: bool = False) -> "KnownDifferences":
+        names = ["known_differences.toml", *["fused_differences.toml"] * fused]
+        return cls("".join(Path(__file__).with_name(x).read_text(encoding="utf-8") for x in names))
 
     def find(self, node: str) -> Difference | None:
         for difference in self._differences:

@@ -14,6 +14,8 @@ from known_differences import KnownDifferences
 from serrate import _extension, _operations, _usage
 from suites import GPU_SUITES, SUITES
 
+RECORDED = "recorded operations"
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--suite", choices=list(SUITES))
@@ -24,8 +26,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if not config.option.plain:
         config.pluginmanager.register(Judge(config, engage(config.option.suite)))
+        if is_fused(config):
+            config.pluginmanager.register(Scopes())
     if config.option.failures and not hasattr(config, "workerinput"):
         config.pluginmanager.register(FailureList(Path(config.option.failures)))
+
+
+def is_fused(config: pytest.Config) -> bool:
+    return bool(config.option.suite.endswith("-fused"))
 
 
 def engage(suite: str) -> _extension.Extension:
@@ -57,8 +65,9 @@ class Judge:
     def __init__(self, config: pytest.Config, module: _extension.Extension) -> None:
         self._config = config
         self._module = module
-        self._known = KnownDifferences.read()
+        self._known = KnownDifferences.read(fused=is_fused(config))
         self._calls: Counter[str] = Counter()
+        self._recorded = 0
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
@@ -84,16 +93,32 @@ class Judge:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self._calls.update(_usage.calls(self._module))
+        self._calls[RECORDED] += serrate.fusion_report().operations
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["serrate_calls"] = dict(self._calls)
-        elif self._calls.total() == 0 and session.exitstatus == pytest.ExitCode.OK:
+            return
+        self._recorded = self._calls.pop(RECORDED)
+        if self._was_bypassed() and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _was_bypassed(self) -> bool:
+        return self._calls.total() == 0 or (is_fused(self._config) and self._recorded == 0)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         total, kernels = self._calls.total(), sum(map(_extension.is_upstream, +self._calls))
-        verdict = "" if total else ", so the run fails"
         used = f"{kernels} kernels and {len(+self._calls) - kernels} operations"
-        terminalreporter.write_line(f"Serrate served {total} calls of {used}{verdict}")
+        recorded = f", and recorded {self._recorded} operations" if is_fused(self._config) else ""
+        verdict = ", so the run fails" if self._was_bypassed() else ""
+        terminalreporter.write_line(f"Serrate served {total} calls of {used}{recorded}{verdict}")
+
+
+class Scopes:
+    """Runs each test within a scope."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pyfunc_call(self) -> Generator[None, object, object]:
+        with serrate.fuse():
+            return (yield)
 
 
 class FailureList:

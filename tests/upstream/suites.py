@@ -79,9 +79,11 @@ CPU_SUITES = {
     "kernels-reference": _KERNELS,
     "kernels-openmp": _KERNELS,
     "awkward": Suite(AWKWARD, ("tests",), ("-n", "auto")),
+    "awkward-fused": Suite(AWKWARD, ("tests",), ("-n", "auto")),
 }
 GPU_SUITES = {
     "cuda": Suite(AWKWARD, ("tests-cuda",), ("-n", "auto")),
+    "cuda-fused": Suite(AWKWARD, ("tests-cuda",), ("-n", "auto")),
     "cuda-kernels": Suite(AWKWARD, ("tests-cuda-kernels",), ("--assert=plain", "-n", "2")),
 }
 SUITES = CPU_SUITES | GPU_SUITES

@@ -34,7 +34,8 @@ Index evaluate_tile(const Applied<Over<PositionsIn<T, Position>>, Function>& val
   SERRATE_UNROLL_BY(8)
   for (; k < size; ++k) {
     const Index position = positions[first + k];
-    if (!target.has(position)) [[unlikely]] break;
+    if (!target.has(position)) [[unlikely]]
+      break;
     sink(k, load(target.data() + position));
   }
   for (; k < size; ++k) sink(k, values(first + k));

@@ -126,7 +126,9 @@ PAD_MASKED = Repair(
 )
 
 
-def _always_optional(original: Function, self: Layout, target: int, axis: int, depth: int, clip: bool) -> Layout:
+def _always_optional(
+    original: Function, self: Layout, target: int, axis: int, depth: int, clip: bool
+) -> Layout:
     """Awkward gives a `ListArray` back as it is if all its lists are longer than the target."""
     padded = original(self, target, axis, depth, clip)
     if padded is self and maybe_posaxis(self, axis, depth) == depth:

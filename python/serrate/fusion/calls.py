@@ -7,19 +7,24 @@ import awkward as ak
 import numpy as np
 
 from serrate.fusion import entering, recorder, settling, unfusing
+from serrate.fusion.function_calls import Concatenation, FunctionCall, parameters_of
 from serrate.fusion.lowering import FUNCTIONS
 from serrate.fusion.lowering.common import ACROSS_ROWS
 from serrate.fusion.lowering.reducers import REDUCERS
 from serrate.fusion.nodes import Array, pending_node
-from serrate.fusion.operations import OPERAND, Concatenation, FunctionCall, Head, Slicing, parameters_of, template_of
+from serrate.fusion.operations import Head
 from serrate.fusion.outcomes import Context
 from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.slices import Slicing
+from serrate.fusion.templates import OPERAND, template_of
 from serrate.fusion.values import UnfusableError
 
 _INSPECTING = frozenset({"backend", "fields", "is_tuple", "parameters", "type"})
 """They need no values."""
 
-_GIVING_NO_BUFFERS = frozenset({"to_list", "to_json", "to_parquet", "to_feather", "array_equal", "almost_equal"})
+_GIVING_NO_BUFFERS = frozenset(
+    {"to_list", "to_json", "to_parquet", "to_feather", "array_equal", "almost_equal"}
+)
 
 _BY_ARRAY = (Slicing, OPERAND)
 
@@ -31,12 +36,16 @@ def get_item(scope: Scope, array: Array, where: Any) -> Any:
     operands = [array]
     try:
         first = where[0] if cls is tuple and where else where
-        if isinstance(first, int | np.integer) or (type(first) is slice and (first.start, first.stop, first.step) != (None,) * 3):
+        if isinstance(first, int | np.integer) or (
+            type(first) is slice and (first.start, first.stop, first.step) != (None,) * 3
+        ):
             raise UnfusableError(ACROSS_ROWS)
         template = template_of(where, operands, with_numbers=not _has_regular_lists(scope, array))
     except UnfusableError as error:
         operands = [array, *unfusing.arrays_in([where])]
-        result = unfusing.fall_back(scope, Slicing.name, str(error), operands, lambda: ak.Array.__getitem__(array, where))
+        result = unfusing.fall_back(
+            scope, Slicing.name, str(error), operands, lambda: ak.Array.__getitem__(array, where)
+        )
         return unfusing.derived(scope, result)
     return recorder.record(scope, (Slicing, template), operands)
 
@@ -47,7 +56,9 @@ def _has_regular_lists(scope: Scope, array: Array) -> bool:
     return node.kind.shape.has_regular_lists
 
 
-def call_function(scope: Scope, function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+def call_function(
+    scope: Scope, function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]
+) -> Any:
     name = function.__name__
     is_awkwards = getattr(ak, name, None) is function
     if is_awkwards and name in _INSPECTING:
@@ -64,9 +75,14 @@ def call_function(scope: Scope, function: Any, positional: tuple[Any, ...], keyw
             return recorder.record(scope, head, operands, context)
     elif name.startswith("to_") and name not in ("to_regular", "to_backend"):
         reason = ""  # To leave awkward is to force a value, and no falling back.
-    arguments, call = [*positional, *keywords.values()], functools.partial(function, *positional, **keywords)
+    arguments, call = (
+        [*positional, *keywords.values()],
+        functools.partial(function, *positional, **keywords),
+    )
     if name in _GIVING_NO_BUFFERS:
-        return unfusing.fall_back(scope, f"ak.{name}", reason, list(unfusing.arrays_in(arguments)), call)
+        return unfusing.fall_back(
+            scope, f"ak.{name}", reason, list(unfusing.arrays_in(arguments)), call
+        )
     return unfusing.leave(scope, f"ak.{name}", reason, arguments, call)
 
 
@@ -84,11 +100,18 @@ def _inspect(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any
     return unfused(function, *arrays, **keywords)
 
 
-def _parsed(name: str, positional: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Head, list[Any], Context | None]:
+def _parsed(
+    name: str, positional: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[Head, list[Any], Context | None]:
     numbers, (names, starred) = FUNCTIONS[name].numbers, parameters_of(name)
     operands: list[Any] = []
     templates = tuple(
-        [template_of(x, operands, with_numbers=(names[k] if k < len(names) else starred) in numbers) for k, x in enumerate(positional)]
+        [
+            template_of(
+                x, operands, with_numbers=(names[k] if k < len(names) else starred) in numbers
+            )
+            for k, x in enumerate(positional)
+        ]
     )
     context, options = None, []
     for keyword, argument in keywords.items():
@@ -96,24 +119,40 @@ def _parsed(name: str, positional: tuple[Any, ...], keywords: dict[str, Any]) ->
             if argument is not None:
                 context = Context(keywords.get("behavior"), keywords.get("attrs"))
         elif keyword != "highlevel":
-            options.append((keyword, template_of(argument, operands, with_numbers=keyword in numbers)))
+            options.append(
+                (keyword, template_of(argument, operands, with_numbers=keyword in numbers))
+            )
         elif argument is not True:
             raise UnfusableError("it gives a layout")
-    return (Concatenation if name == "concatenate" else FunctionCall, name, templates, tuple(options)), operands, context
+    return (
+        (Concatenation if name == "concatenate" else FunctionCall, name, templates, tuple(options)),
+        operands,
+        context,
+    )
 
 
 _IN_PARTS = {"any": "any", "all": "all", "count": "sum", "count_nonzero": "sum"}
-"""The reducers whose results on all lists give the result on the whole, and the reducer for that."""
+"""The reducers whose results on all lists give that on the whole, and the reducer for this."""
 
 
-def _reduce_whole(scope: Scope, function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> list[Any]:
+def _reduce_whole(
+    scope: Scope, function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]
+) -> list[Any]:
     """Reduces a pending array to one number, which awkward does on as few numbers as will serve.
 
     Gives a list of that number, or an empty one for any other call.
     """
     name = function.__name__
-    node = pending_node(positional[0]) if len(positional) == 1 and isinstance(positional[0], ak.Array) else None
-    if node is None or keywords.get("axis") is not None or not keywords.keys() <= {"axis", "mask_identity"}:
+    node = (
+        pending_node(positional[0])
+        if len(positional) == 1 and isinstance(positional[0], ak.Array)
+        else None
+    )
+    if (
+        node is None
+        or keywords.get("axis") is not None
+        or not keywords.keys() <= {"axis", "mask_identity"}
+    ):
         return []
     array, leaf = positional[0], node.kind.shape.leaf
     if leaf.tag != "numbers" or leaf.dtype.kind not in "biufc":
@@ -126,4 +165,6 @@ def _reduce_whole(scope: Scope, function: Any, positional: tuple[Any, ...], keyw
                 array = function(array, axis=-1)
         else:
             array = ak.flatten(array, axis=None)
-    return [unfusing.fall_back(scope, f"ak.{name}", "", [array], lambda: function(array, **keywords))]
+    return [
+        unfusing.fall_back(scope, f"ak.{name}", "", [array], lambda: function(array, **keywords))
+    ]

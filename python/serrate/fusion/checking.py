@@ -31,7 +31,8 @@ def difference(fused: Any, unfused: Any) -> str | None:
     if not fused.form.type.is_equal_to(unfused.form.type, all_parameters=True):
         return f"the type is {fused.form.type} fused, and {unfused.form.type} unfused"
     is_exact = fused.backend.name == "cpu"
-    return _difference(*(ak.to_backend(x, "cpu", highlevel=False) for x in (fused, unfused)), is_exact)
+    a, b = (ak.to_backend(x, "cpu", highlevel=False) for x in (fused, unfused))
+    return _difference(a, b, is_exact)
 
 
 def _difference(a: Any, b: Any, is_exact: bool) -> str | None:
@@ -49,7 +50,8 @@ def _difference(a: Any, b: Any, is_exact: bool) -> str | None:
             return "lists differ in length"
         return _difference(a.content[: a.offsets[-1]], b.content[: b.offsets[-1]], is_exact)
     if a.is_record:
-        return next(filter(None, (_difference(a.content(k), b.content(k), is_exact) for k in a.fields)), None)
+        differences = (_difference(a.content(k), b.content(k), is_exact) for k in a.fields)
+        return next(filter(None, differences), None)
     if a.is_numpy:
         return _different_numbers(np.asarray(a.data), np.asarray(b.data), is_exact)
     return None if repr(a.to_list()) == repr(b.to_list()) else "the items differ"

@@ -16,7 +16,7 @@ MOST_HELD_BYTES = 64 << 20
 
 
 class SharedViewError(Exception):
-    """A field of an array with shared buffers must be a true view, so that it shows later writes."""
+    """A field of an array with shared buffers must be a true view, to show later writes."""
 
 
 def _recording_for(scope: Scope, backend: Any) -> Recording:
@@ -43,7 +43,9 @@ def enter(scope: Scope, array: Array, *, as_view: bool = False) -> Node:
         entry = known.node.entry
         if entry is None or not entry.copies or (not as_view and entry.is_current()):
             return known.node
-    entry = Entry(_recording_for(scope, layout.backend), layout, is_borrowed=not is_own(scope, array))
+    entry = Entry(
+        _recording_for(scope, layout.backend), layout, is_borrowed=not is_own(scope, array)
+    )
     if not entry.is_borrowed:
         if as_view and entry.shared_buffers():
             raise SharedViewError
@@ -60,7 +62,9 @@ def enter_buffer(scope: Scope, buffer: Any) -> Node:
         raise UnfusableError(f"an array is {buffer.dtype}")
     recording = _recording_for(scope, ak._backends.dispatch.backend_of_obj(buffer))
     copy = recording.memory.copy_of(buffer)
-    entry = Entry(recording, ak.contents.NumpyArray(copy, backend=recording.backend), is_borrowed=False)
+    entry = Entry(
+        recording, ak.contents.NumpyArray(copy, backend=recording.backend), is_borrowed=False
+    )
     entry.copies[id(copy)] = copy, copy  # So that no result is a view of it.
     return _node_of(scope, entry)
 
@@ -88,7 +92,9 @@ def _watch_memory(scope: Scope, entry: Entry) -> None:
         recording.unwatched_bytes = 0
         in_use = {known.node.entry for known in list(scope.real.values())} | {entry}
         needed = sum(x.bytes for x in in_use if x is not None and not x.is_borrowed)
-        held = max(recording.graph.input_bytes(memory.BORROWED), sum(x.bytes for x in recording.entries))
+        held = max(
+            recording.graph.input_bytes(memory.BORROWED), sum(x.bytes for x in recording.entries)
+        )
         scope.has_too_much = held > MOST_HELD_BYTES + 2 * needed
 
 
@@ -124,6 +130,7 @@ def expose_array(scope: Scope, array: Array) -> None:
 
 def _forget_arrays_in(scope: Scope, roots: dict[int, Any]) -> None:
     """They will enter anew, with whatever has been written."""
+
     def is_touched(node: Node) -> bool:
         return node.entry is not None and not node.entry.is_borrowed and node.entry.has_any(roots)
 

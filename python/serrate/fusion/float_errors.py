@@ -12,7 +12,12 @@ import numpy as np
 from serrate.fusion import report, steps
 from serrate.fusion.values import UnfusableError
 
-_WORDS = {"divide": "divide by zero", "over": "overflow", "under": "underflow", "invalid": "invalid value"}
+_WORDS = {
+    "divide": "divide by zero",
+    "over": "overflow",
+    "under": "underflow",
+    "invalid": "invalid value",
+}
 """By NumPy's name for each exception, in the order of the bits of a `Watch`."""
 
 _WARNING_MODULE = "awkward._nplikes.array_module"
@@ -58,7 +63,9 @@ class Policy:
 
 
 def _matches(pattern: re.Pattern[str] | str | None, text: str) -> bool:
-    return pattern in (None, text) or (isinstance(pattern, re.Pattern) and bool(pattern.match(text)))
+    return pattern in (None, text) or (
+        isinstance(pattern, re.Pattern) and bool(pattern.match(text))
+    )
 
 
 @functools.lru_cache(maxsize=64)
@@ -72,8 +79,9 @@ _latest = Policy({}, [])
 def current_policy() -> Policy:
     global _latest
     policy, modes = _latest, np.geterr()
-    if policy.modes != modes or policy.filters != warnings.filters:
-        policy = _latest = _policy(tuple(modes.items()), tuple(warnings.filters))
+    filters: Any = warnings.filters
+    if policy.modes != modes or policy.filters != filters:
+        policy = _latest = _policy(tuple(modes.items()), tuple(filters))
     return policy
 
 

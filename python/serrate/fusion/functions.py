@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 BOOL, INDEX, FLOAT = np.dtype(np.bool_), np.dtype(np.int64), np.dtype(np.float64)
 
 _CHEAP = frozenset(
-    """add subtract multiply divide negative positive absolute fabs square sqrt reciprocal sign
-    maximum minimum fmax fmin floor ceil trunc rint copysign conjugate deg2rad rad2deg""".split()
+    """add subtract multiply divide negative positive absolute fabs square sqrt
+    reciprocal sign maximum minimum fmax fmin floor ceil trunc rint copysign
+    conjugate deg2rad rad2deg""".split()
 )
 _SILENT = frozenset(
-    """less less_equal greater greater_equal equal not_equal logical_and logical_or logical_xor
-    logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift isnan isinf
-    isfinite signbit negative positive maximum minimum""".split()
+    """less less_equal greater greater_equal equal not_equal logical_and logical_or
+    logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift
+    right_shift isnan isinf isfinite signbit negative positive maximum minimum""".split()
 )
 """They are cheap too, and raise no floating-point exception."""
 
@@ -58,8 +59,14 @@ def _loop(ufunc: np.ufunc, *types: Any) -> _Loop:
     dtypes = ufunc.resolve_dtypes((*given, *[None] * ufunc.nout))
     operands, results = dtypes[: ufunc.nin], dtypes[ufunc.nin :]
     loops = [tuple(map(np.dtype, codes.replace("->", ""))) for codes in ufunc.types]
-    if any(dtype.kind not in "biufc" for dtype in dtypes) or dtypes not in loops or ufunc.nargs > 12:
-        raise UnfusableError(f"{ufunc.__name__} has no plain loop for {', '.join(map(str, operands))}")
+    if (
+        any(dtype.kind not in "biufc" for dtype in dtypes)
+        or dtypes not in loops
+        or ufunc.nargs > 12
+    ):
+        raise UnfusableError(
+            f"{ufunc.__name__} has no plain loop for {', '.join(map(str, operands))}"
+        )
     name = ufunc.__name__
     is_numpys = getattr(np, name, None) is ufunc
     is_whole = all(dtype.kind in "biu" for dtype in dtypes)
@@ -79,14 +86,17 @@ def _loop(ufunc: np.ufunc, *types: Any) -> _Loop:
 
 def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[Numbers]:
     """The results of a ufunc on `Numbers` of one domain and on scalars, as awkward calls it."""
-    loop = _loop(ufunc, *[x.dtype if type(x) is Numbers else type(x) for x in operands])
+    types: list[Any] = [x.dtype if type(x) is Numbers else type(x) for x in operands]
+    loop = _loop(ufunc, *types)
     if recording.is_device and not loop.runs_on_device:
         raise UnfusableError(f"{ufunc.__name__} of {loop.operands[0]} is left to CuPy")
     columns = []
     for operand, dtype in zip(operands, loop.operands, strict=True):
         if type(operand) is Numbers:
             domain = operand.domain
-            columns.append(operand.column if operand.dtype == dtype else cast(recording, operand, dtype).column)
+            columns.append(
+                operand.column if operand.dtype == dtype else cast(recording, operand, dtype).column
+            )
         else:
             columns.append(constant(recording, np.asarray(operand, dtype)))
     watch, is_check = float_errors.UNWATCHED, loop.may_fail
@@ -95,7 +105,11 @@ def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[
         is_check |= is_fatal
     results = [Numbers(steps.apply(loop.function, columns, 0, watch), loop.results[0], domain)]
     for number in range(1, len(loop.results)):
-        results.append(Numbers(steps.apply(loop.function, columns, number, watch), loop.results[number], domain))
+        results.append(
+            Numbers(
+                steps.apply(loop.function, columns, number, watch), loop.results[number], domain
+            )
+        )
     if is_check:
         recording.require(results[0].column)
     return results
@@ -105,7 +119,9 @@ def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[
 def _cast(old: DType, new: DType) -> steps.Function:
     if not {old.char, new.char} <= set("?bBhHiIlLqQefdFD") or (old.kind == "c") > (new.kind == "c"):
         raise UnfusableError(f"{old} would be cast to {new}")
-    return steps.cast(old.char, new.char, item_of(old), item_of(new), _is_plain(old) and _is_plain(new))
+    return steps.cast(
+        old.char, new.char, item_of(old), item_of(new), _is_plain(old) and _is_plain(new)
+    )
 
 
 @functools.cache
@@ -137,7 +153,9 @@ def constant(recording: "Recording", scalar: Any) -> Column:
     return steps.constant(recording.graph, item_of(scalar.dtype), scalar.tobytes())
 
 
-def filled(recording: "Recording", scalar: object, domain: Column, dtype: DType | None = None) -> Numbers:
+def filled(
+    recording: "Recording", scalar: object, domain: Column, dtype: DType | None = None
+) -> Numbers:
     """Without a `dtype`, a number of Python's is int64 or float64."""
     item = np.asarray(scalar) if dtype is None else np.asarray(scalar).astype(dtype)
     if recording.is_device and item.dtype.kind == "c":
@@ -153,4 +171,6 @@ def on_indices(recording: "Recording", ufunc: np.ufunc, *operands: Column | int)
 
 
 def on_masks(ufunc: np.ufunc, *masks: Column) -> Column:
-    return steps.apply(_loop(ufunc, *[BOOL] * len(masks)).function, masks, 0, float_errors.UNWATCHED)
+    return steps.apply(
+        _loop(ufunc, *[BOOL] * len(masks)).function, masks, 0, float_errors.UNWATCHED
+    )

@@ -1,4 +1,4 @@
-"""The parts of `ak.Array` that are replaced while there are scopes. Outside one they do as before."""
+"""The parts of `ak.Array` that are replaced for scopes. Outside one they do as before."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -10,8 +10,9 @@ import numpy as np
 from serrate._changes import Changes
 from serrate.fusion import calls, entering, recorder, settling, unfusing
 from serrate.fusion.nodes import MADE, NODE, Array, pending_node
-from serrate.fusion.operations import FieldAccess, Ufunc, as_number
+from serrate.fusion.operations import FieldAccess, Ufunc
 from serrate.fusion.scope import current, owning, unfused
+from serrate.fusion.templates import as_number
 
 Method = Callable[..., Any]
 
@@ -48,7 +49,9 @@ def _get_attribute(original: Method) -> Method:
 def _set_item(original: Method) -> Method:
     def __setitem__(self: Array, where: Any, what: Any) -> None:
         scope = current()
-        if scope is None or not (type(where) is str or (type(where) is tuple and all(type(x) is str for x in where))):
+        if scope is None or not (
+            type(where) is str or (type(where) is tuple and all(type(x) is str for x in where))
+        ):
             return unfused(original, self, where, what)  # type: ignore[no-any-return]
         changed = ak.with_field(self, what, where, behavior=self._behavior, attrs=self._attrs)
         node = pending_node(changed)
@@ -70,7 +73,10 @@ def _array_ufunc(original: Method) -> Method:
             return original(self, ufunc, method, *inputs, **keywords)
         operands = _plain_operands(self, inputs)
         if keywords or operands is None or type(ufunc) is not np.ufunc or ufunc.signature:
-            name, call = f"numpy.{ufunc.__name__}", functools.partial(original, self, ufunc, method, *inputs, **keywords)
+            name, call = (
+                f"numpy.{ufunc.__name__}",
+                functools.partial(original, self, ufunc, method, *inputs, **keywords),
+            )
             return unfusing.fall_back(scope, name, "it is no plain call of a ufunc", inputs, call)
         return recorder.record(scope, (Ufunc, ufunc), operands)
 
@@ -90,7 +96,9 @@ def _plain_operands(array: Array, inputs: tuple[Any, ...]) -> Sequence[Any] | No
     return operands
 
 
-def _call_function(function: Any, _: object, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+def _call_function(
+    function: Any, _: object, positional: tuple[Any, ...], keywords: dict[str, Any]
+) -> Any:
     scope = current()
     assert scope is not None
     return calls.call_function(scope, function, positional, keywords)
@@ -113,7 +121,9 @@ def _leaving(name: str) -> Callable[[Method], Method]:
             scope = current()
             if scope is None:
                 return original(self, *arguments, **keywords)
-            return unfusing.leave(scope, name, "", [self], lambda: original(self, *arguments, **keywords))
+            return unfusing.leave(
+                scope, name, "", [self], lambda: original(self, *arguments, **keywords)
+            )
 
         return method
 
@@ -137,7 +147,9 @@ def _from_node(answer: Callable[[Array, Any], Any]) -> Callable[[property], prop
     def replace(original: property) -> property:
         read = original.fget
         assert read is not None
-        return original.getter(lambda self: read(self) if (node := pending_node(self)) is None else answer(self, node))
+        return original.getter(
+            lambda self: read(self) if (node := pending_node(self)) is None else answer(self, node)
+        )
 
     return replace
 
@@ -168,7 +180,11 @@ def _update_class(original: Method) -> Method:
             return original(self, *arguments, **keywords)  # type: ignore[no-any-return]
         state[MADE] = -scope.number
         unfused(original, self, *arguments, **keywords)
-        if scope.by_layout and not scope.is_paused and (node := scope.by_layout.get(id(state["_layout"]))):
+        if (
+            scope.by_layout
+            and not scope.is_paused
+            and (node := scope.by_layout.get(id(state["_layout"])))
+        ):
             del state["_layout"]
             scope.attach(self, node.twin())
         return None
@@ -188,11 +204,12 @@ _REPLACEMENTS: dict[str, Callable[[Any], object]] = {
     "layout": _layout,
     "fields": _from_node(lambda _, node: list(node.kind.fields)),
     "ndim": _from_node(lambda _, node: node.kind.ndim),
-    "type": _from_node(lambda array, node: ak.types.ArrayType(node.kind.form.type, len(array), array._behavior)),
+    "type": _from_node(
+        lambda array, node: ak.types.ArrayType(node.kind.form.type, len(array), array._behavior)
+    ),
 }
 
 
-def put_in(changes: Changes) -> str | None:
+def put_in(changes: Changes) -> None:
     for name, replace in _REPLACEMENTS.items():
         changes.wrap(ak.Array, name, replace)
-    return None

@@ -42,7 +42,9 @@ class Entry:
         return any(id(memory.root_of(x)) in roots for x in memory.loaded_buffers(self.holders))
 
     def view(self, names: tuple[str, ...]) -> Any:
-        return functools.reduce(lambda layout, name: layout._getitem_field(name), names, self.layout)
+        return functools.reduce(
+            lambda layout, name: layout._getitem_field(name), names, self.layout
+        )
 
     def shared_buffers(self) -> list[Buffer]:
         return self.recording.memory.shared_among(memory.loaded_buffers(self.holders))
@@ -71,7 +73,13 @@ class Stored(Later):
     __slots__ = ("domain", "entry", "index", "is_content", "layout", "shape")
 
     def __init__(
-        self, entry: Entry, layout: Any, shape: Shape, domain: Column, is_content: bool = False, index: Column | None = None
+        self,
+        entry: Entry,
+        layout: Any,
+        shape: Shape,
+        domain: Column,
+        is_content: bool = False,
+        index: Column | None = None,
     ) -> None:
         self.value = None
         self.entry, self.layout, self.shape = entry, layout, shape
@@ -84,7 +92,9 @@ class Stored(Later):
             return Opaque(self, self.domain)
         if self.shape.tag == "record" and type(self.layout) is _contents.RecordArray:
             if self.value is None:
-                twin = Stored(self.entry, self.layout, self.shape, self.domain, self.is_content, self.index)
+                twin = Stored(
+                    self.entry, self.layout, self.shape, self.domain, self.is_content, self.index
+                )
                 self.value = Record(None, self.domain, twin)
             return self.value
         return super().read()
@@ -92,7 +102,10 @@ class Stored(Later):
     def fields(self) -> dict[str, Field]:
         entry, domain, is_content, index = self.entry, self.domain, self.is_content, self.index
         parts = zip(self.shape.names, self.layout._contents, self.shape.children, strict=True)
-        return {name: Stored(entry, part, shape, domain, is_content, index) for name, part, shape in parts}
+        return {
+            name: Stored(entry, part, shape, domain, is_content, index)
+            for name, part, shape in parts
+        }
 
     def work_out(self) -> Value:
         layout, cls = self.layout, type(self.layout)
@@ -144,7 +157,9 @@ class Stored(Later):
         size, shape = self.layout.size, self.shape.content
         offsets = steps.regular_offsets(self.domain, size)
         if self.index is None:
-            stored = Stored(self.entry, self.layout._content, shape, offsets.target, self.is_content)
+            stored = Stored(
+                self.entry, self.layout._content, shape, offsets.target, self.is_content
+            )
             return Lists(offsets, stored.read(), self.domain, size)
         starts = on_indices(self.entry.recording, np.multiply, self.index, size)
         items = steps.picked_items(offsets, starts, steps.positions(self.domain))
@@ -158,7 +173,9 @@ class Stored(Later):
             starts = self._indices(layout.offsets.data)
             stops = self._indices(layout.offsets.data, on_indices(recording, np.add, self.index, 1))
         else:
-            offsets = self._input(steps.input_offsets, layout._offsets._data, self.domain, self.is_content)
+            offsets = self._input(
+                steps.input_offsets, layout._offsets._data, self.domain, self.is_content
+            )
             content = Stored(self.entry, layout._content, shape, offsets, True).read()
             return Lists(offsets, content, self.domain, None)
         offsets = steps.counted_offsets(on_indices(recording, np.subtract, stops, starts))

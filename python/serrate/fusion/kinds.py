@@ -28,7 +28,9 @@ class Shape:
         self.bare = self
         """Of a record, the same without an index."""
         self.size: int | None = getattr(form, "size", None)
-        self.has_regular_lists: bool = self.size is not None or any(x.has_regular_lists for x in children)
+        self.has_regular_lists: bool = self.size is not None or any(
+            x.has_regular_lists for x in children
+        )
         has_own = tag == "lists" and dtype is not None and dtype.itemsize < 8
         self.has_narrow_offsets: bool = has_own or any(x.has_narrow_offsets for x in children)
         self.names: list[str] = form.fields if tag == "record" else []
@@ -78,7 +80,11 @@ def _shape_of(form: Any) -> Shape:
     else:
         tag = "option" if form.is_option else "lists"
         children = (_shape_of(form.content),)
-        detail = isinstance(form, ak.forms.UnmaskedForm) if form.is_option else getattr(form, "size", None)
+        detail = (
+            isinstance(form, ak.forms.UnmaskedForm)
+            if form.is_option
+            else getattr(form, "size", None)
+        )
         if tag == "lists" and detail is None:
             dtype = ak.index._form_to_dtype[getattr(form, "offsets", None) or form.starts]
     key = tag, detail, dtype and dtype.str, repr(form._parameters or None), children
@@ -139,12 +145,18 @@ def _signature(layout: Any) -> tuple[Any, ...]:
         return data.dtype, parameters, () if data.ndim == 1 else layout.inner_shape
     if cls is _contents.RecordArray:
         names = layout._fields
-        return None if names is None else tuple(names), parameters, *map(_signature, layout._contents)
+        return (
+            None if names is None else tuple(names),
+            parameters,
+            *map(_signature, layout._contents),
+        )
     if cls is _contents.ListOffsetArray:
         return cls, parameters, layout._offsets._data.dtype, _signature(layout._content)
     if layout.is_union or layout.is_unknown:
         return cls, layout.form.to_json()
     details = [getattr(layout, name, None) for name in ("size", "valid_when", "lsb_order")]
-    index = getattr(layout, "_index", None) if layout.is_indexed else getattr(layout, "_starts", None)
+    index = (
+        getattr(layout, "_index", None) if layout.is_indexed else getattr(layout, "_starts", None)
+    )
     dtype: np.dtype[Any] | None = None if index is None or layout.is_regular else index.dtype
     return cls, parameters, dtype, *details, _signature(layout._content)

@@ -97,7 +97,9 @@ class Memory:
 
     def detach_readers(self, root: Buffer) -> None:
         """Gives a copy to each column that has its values in an array's memory."""
-        reaches = [stride * (size - 1) for stride, size in zip(root.strides, root.shape, strict=True)]
+        reaches = [
+            stride * (size - 1) for stride, size in zip(root.strides, root.shape, strict=True)
+        ]
         begin = address_of(root) + sum(x for x in reaches if x < 0)
         end = begin + sum(map(abs, reaches)) + root.itemsize
         for column in self._graph.readers(begin, end):
@@ -112,7 +114,10 @@ class Memory:
 
 def is_copy(copy: Buffer, buffer: Buffer) -> bool:
     """Whether the bits are equal. On a device it is quicker to copy again than to ask."""
-    if not isinstance(buffer, np.ndarray) or (copy.dtype, copy.shape) != (buffer.dtype, buffer.shape):
+    if not isinstance(buffer, np.ndarray) or (copy.dtype, copy.shape) != (
+        buffer.dtype,
+        buffer.shape,
+    ):
         return False
     bits = f"u{buffer.itemsize}" if buffer.itemsize <= 8 else f"V{buffer.itemsize}"
     return bool(np.array_equal(copy.view(bits), buffer.view(bits)))

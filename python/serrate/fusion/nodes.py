@@ -46,7 +46,9 @@ class Node:
     shadow: Any = None
     """Under `--check`, the layout that unfused code gives."""
 
-    def __init__(self, scope: "Scope", recording: Recording, kind: Kind, value: Value, depth: int) -> None:
+    def __init__(
+        self, scope: "Scope", recording: Recording, kind: Kind, value: Value, depth: int
+    ) -> None:
         self.scope, self.recording, self.kind, self.value = scope, recording, kind, value
         self.depth = depth
         """How many operations lie between it and real arrays."""

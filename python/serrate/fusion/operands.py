@@ -9,10 +9,11 @@ import awkward as ak
 from serrate.fusion import entering, float_errors, report, settling
 from serrate.fusion.kinds import Kind
 from serrate.fusion.nodes import NODE, Array, Node, pending_node
-from serrate.fusion.operations import FieldAccess, Head, Operation, is_buffer
+from serrate.fusion.operations import FieldAccess, Head, Operation
 from serrate.fusion.outcomes import Context, Outcome
 from serrate.fusion.recording import Recording
 from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.templates import is_buffer
 from serrate.fusion.values import UnfusableError
 
 CALL = -1
@@ -30,7 +31,11 @@ def node_of(scope: Scope, operand: Any, head: Head, most_depth: int) -> Node:
         node = entering.enter(scope, operand, as_view=head[0] is FieldAccess)
     if node.depth <= most_depth:
         return node
-    reason = "a long chain of operations leads to it" if node.across is None else "it is made across rows"
+    reason = (
+        "a long chain of operations leads to it"
+        if node.across is None
+        else "it is made across rows"
+    )
     settling.settle([operand], reason)
     scope.real.pop(id(operand), None)
     return entering.enter(scope, operand)
@@ -39,7 +44,9 @@ def node_of(scope: Scope, operand: Any, head: Head, most_depth: int) -> Node:
 class Operands:
     """`values` has numbers and values. The arrays' `nodes` and `contexts` are by their places."""
 
-    def __init__(self, values: list[Any], nodes: dict[int, Node], contexts: dict[int, Context]) -> None:
+    def __init__(
+        self, values: list[Any], nodes: dict[int, Node], contexts: dict[int, Context]
+    ) -> None:
         self._values, self._nodes, self._contexts = values, nodes, contexts
 
     def probe(self, operation: Operation) -> Outcome:
@@ -59,7 +66,9 @@ class Operands:
             raise UnfusableError("awkward cannot tell its type without values") from error
         if outcome.refusal is None and any(shape.has_narrow_offsets for shape in shapes):
             with contextlib.suppress(Exception):
-                outcome.take_forms_of(unfused(outcome_on, lambda kind: kind.form.length_zero_array()))
+                outcome.take_forms_of(
+                    unfused(outcome_on, lambda kind: kind.form.length_zero_array())
+                )
         return outcome
 
     def align(self, recording: Recording) -> None:
@@ -83,7 +92,10 @@ class Operands:
 
         def call(layouts: dict[int, Any]) -> Any:
             keywords = {number: context.keywords() for number, context in contexts.items()}
-            arrays = {number: ak.Array(layout, **keywords.get(number, {})) for number, layout in layouts.items()}
+            arrays = {
+                number: ak.Array(layout, **keywords.get(number, {}))
+                for number, layout in layouts.items()
+            }
             operands = [arrays.get(number, x) for number, x in enumerate(numbers)]
             return operation.unfused(operands, keywords.get(CALL, {}))
 
@@ -91,8 +103,12 @@ class Operands:
 
     def cast_shadows(self, operation: Operation, results: list[Array]) -> None:
         """Under `--check`, gives each result the layout that it has unfused."""
-        answer = unfused(self._unfused(operation), {k: node.shadow for k, node in self._nodes.items()})
-        for result, shadow in zip(results, answer if type(answer) in (list, tuple) else [answer], strict=True):
+        answer = unfused(
+            self._unfused(operation), {k: node.shadow for k, node in self._nodes.items()}
+        )
+        for result, shadow in zip(
+            results, answer if type(answer) in (list, tuple) else [answer], strict=True
+        ):
             result.__dict__[NODE].shadow = shadow._layout
 
     def replay(self, operation: Operation, recording: Recording) -> Callable[[], None]:

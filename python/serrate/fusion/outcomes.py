@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import awkward as ak
-from awkward._attrs import Attrs
-from awkward._namedaxis import NAMED_AXIS_KEY
 
 from serrate.fusion import kinds
 from serrate.fusion.kinds import Kind, Shape
@@ -14,6 +12,8 @@ from serrate.fusion.nodes import Array
 from serrate.fusion.operations import Operation
 from serrate.fusion.scope import unfused
 from serrate.fusion.values import UnfusableError
+
+NAMED_AXIS_KEY = "__named_axis__"
 
 
 class Context(NamedTuple):
@@ -59,7 +59,7 @@ class Result:
             behavior = _merged([contexts[number].behavior for number in self._behaviors])
         if self._attrs or self._named_axes:
             sources = [contexts[number].attrs for number in self._attrs]
-            attrs = Attrs(_merged(sources, ignored=NAMED_AXIS_KEY) if sources else {})
+            attrs = ak._attrs.Attrs(_merged(sources, ignored=NAMED_AXIS_KEY) if sources else {})
             attrs.pop(NAMED_AXIS_KEY, None)
             if self._named_axes:
                 attrs[NAMED_AXIS_KEY] = dict(self._named_axes)
@@ -101,7 +101,13 @@ def _class_of(kind: Kind, behavior: Mapping[Any, Any] | None) -> Any:
 
 
 class Outcome:
-    def __init__(self, operation: Operation, examples: list[Any], context: dict[str, Any], shapes: tuple[Shape, ...]) -> None:
+    def __init__(
+        self,
+        operation: Operation,
+        examples: list[Any],
+        context: dict[str, Any],
+        shapes: tuple[Shape, ...],
+    ) -> None:
         """Raises what awkward raises. `examples` are the operands, with typetracers for arrays."""
         self.operation = operation
         self.refusal: str | None = None
@@ -129,7 +135,7 @@ class Outcome:
     def take_forms_of(self, other: "Outcome") -> None:
         """Of the same operation on arrays without rows, if the types agree.
 
-        Awkward keeps 32-bit offsets that begin at 0, as most do, and cannot see that in a typetracer.
+        Awkward keeps 32-bit offsets that begin at 0, as most do. A typetracer does not show that.
         """
         for own, theirs in zip(self.results, other.results, strict=True):
             if own.kind.form.type.is_equal_to(theirs.kind.form.type, all_parameters=True):

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
 import awkward as ak
-from awkward._nplikes.shape import unknown_length
-from awkward._nplikes.virtual import VirtualNDArray
 
 from serrate.fusion import memory, steps
 from serrate.fusion.functions import INDEX
@@ -23,16 +21,16 @@ from serrate.fusion.values import (
     Option,
     Path,
     Record,
-    Taken,
     Value,
     moved,
     read,
+    source_of,
 )
 
 if TYPE_CHECKING:
     from serrate.fusion.recording import Recording
 
-_contents = ak.contents
+_contents, _nplikes = ak.contents, ak._nplikes
 Builder = Callable[[], Any]
 
 
@@ -70,7 +68,9 @@ class Export:
         if type(value) is Numbers:
             data = self._buffer(value.column, value.dtype, value)
             backend = self._recording.backend
-            return lambda: _contents.NumpyArray(data(), parameters=_copied(parameters), backend=backend)
+            return lambda: _contents.NumpyArray(
+                data(), parameters=_copied(parameters), backend=backend
+            )
         if type(value) is Lists:
             return self._lists(value, shape)
         if type(value) is Option:
@@ -89,23 +89,41 @@ class Export:
         content = self._prepare(lists.content, shape.content)
         if shape.size is None:
             offsets = self._offsets(lists.offsets, shape.dtype)
-            return lambda: _contents.ListOffsetArray(offsets(), content(), parameters=_copied(shape.parameters))
+            return lambda: _contents.ListOffsetArray(
+                offsets(), content(), parameters=_copied(shape.parameters)
+            )
         length = self._length(lists.domain, may_be_late=shape.size > 0)
-        return lambda: _contents.RegularArray(content(), shape.size, *length(), parameters=_copied(shape.parameters))
+        return lambda: _contents.RegularArray(
+            content(), shape.size, *length(), parameters=_copied(shape.parameters)
+        )
 
     def _option(self, option: Option, shape: Shape) -> Builder:
         content = self._prepare(option.content, shape.content)
         if option.mask is None and not shape.has_index:
-            return lambda: _contents.UnmaskedArray.simplified(content(), parameters=_copied(shape.parameters))
-        index = self._index(steps.positions(option.domain) if option.mask is None else steps.slots(option.mask))
-        return lambda: _contents.IndexedOptionArray.simplified(index(), content(), parameters=_copied(shape.parameters))
+            return lambda: _contents.UnmaskedArray.simplified(
+                content(), parameters=_copied(shape.parameters)
+            )
+        index = self._index(
+            steps.positions(option.domain) if option.mask is None else steps.slots(option.mask)
+        )
+        return lambda: _contents.IndexedOptionArray.simplified(
+            index(), content(), parameters=_copied(shape.parameters)
+        )
 
     def _record(self, record: Record, shape: Shape) -> Builder:
-        fields = [self._field(record.fields[name], child) for name, child in zip(shape.names, shape.children, strict=True)]
+        fields = [
+            self._field(record.fields[name], child)
+            for name, child in zip(shape.names, shape.children, strict=True)
+        ]
         names = None if shape.form.is_tuple else shape.names
-        length, backend = self._length(record.domain, may_be_late=bool(fields)), self._recording.backend
+        length = self._length(record.domain, may_be_late=bool(fields))
+        backend = self._recording.backend
         return lambda: _contents.RecordArray(
-            [field() for field in fields], names and list(names), *length(), parameters=_copied(shape.parameters), backend=backend
+            [field() for field in fields],
+            names and list(names),
+            *length(),
+            parameters=_copied(shape.parameters),
+            backend=backend,
         )
 
     def _field(self, field: Field, shape: Shape) -> Builder:
@@ -120,19 +138,17 @@ class Export:
 
     def _without_reading(self, origin: Later | None, shape: Shape) -> Builder | None:
         """An input as it is or under an index, or else records that an index repeats."""
-        base: Any = origin
-        path: Path = ()
-        while type(base) is Taken or (isinstance(base, Record | Opaque) and base.origin is not None):
-            base, path = (base.base, base.path + path) if type(base) is Taken else (base.origin, path)
+        base, path = source_of(origin)
         if type(base) is Stored and base.shape.bare is shape.bare:
-            is_moved = bool(path) or base.index is not None
-            if shape.tag == "opaque" or (base.shape is shape and not is_moved and not base.entry.copies):
+            is_moved, is_intact = bool(path) or base.index is not None, not base.entry.copies
+            if shape.tag == "opaque" or (base.shape is shape and is_intact and not is_moved):
                 return self._stored(base, path)
-            takes_index = not (base.entry.copies or base.layout.is_option or base.layout.is_indexed)
+            takes_index = is_intact and not (base.layout.is_option or base.layout.is_indexed)
             if takes_index and is_moved and (shape.has_index or shape.tag != "record"):
                 return self._stored(base, path)
-        elif type(base) is Record and shape.has_index and path and path[-1].domain.degree > base.domain.degree:
-            index, content = self._index(_composed(base.domain, None, path)), self._record(base, shape)
+        elif type(base) is Record and shape.has_index and _repeats(path, base):
+            index = self._index(_composed(base.domain, None, path))
+            content = self._record(base, shape)
             return lambda: _contents.IndexedArray(index(), content())
         return None
 
@@ -152,7 +168,7 @@ class Export:
         length = self._recording.length_of(stored.domain)
         first = stored.domain.origin if stored.is_content and length else 0
         own = ak._util.maybe_length_of(stored.layout)
-        if first == 0 and (own is unknown_length or own == length):
+        if first == 0 and (own is _nplikes.shape.unknown_length or own == length):
             return stored.layout
         return stored.layout._getitem_range(first, first + length)
 
@@ -161,7 +177,10 @@ class Export:
         if not self._may_wait:
             self.domains.append(domain)
         length = functools.partial(self._recording.length_of, domain)
-        return lambda: (unknown_length if may_be_late and domain.length is None else length(), length)
+        return lambda: (
+            _nplikes.shape.unknown_length if may_be_late and domain.length is None else length(),
+            length,
+        )
 
     def _offsets(self, column: Column, dtype: DType) -> Builder:
         if column.is_input and not (column.source.dtype == dtype and _begins_at_zero(column)):
@@ -172,7 +191,9 @@ class Export:
         data, nplike = self._buffer(column, dtype, None, edge), self._nplike
         return lambda: ak.index.Index(data(), nplike=nplike)
 
-    def _buffer(self, column: Column, dtype: DType, numbers: Numbers | None, edge: int = 0) -> Builder:
+    def _buffer(
+        self, column: Column, dtype: DType, numbers: Numbers | None, edge: int = 0
+    ) -> Builder:
         recording = self._recording
         waits = self._may_wait and recording.waits_for_input(column)
         if not waits:
@@ -191,8 +212,14 @@ class Export:
             if reader is None and (not waits or column.has_values):
                 return _data(recording, column, dtype, numbers, edge)
             length = column.domain.length
-            shape = (unknown_length if length is None else length + edge,)
-            return VirtualNDArray(self._nplike, shape, dtype, load, lambda: (recording.length_of(column.domain) + edge,))
+            shape = (_nplikes.shape.unknown_length if length is None else length + edge,)
+            return _nplikes.virtual.VirtualNDArray(
+                self._nplike,
+                shape,
+                dtype,
+                load,
+                lambda: (recording.length_of(column.domain) + edge,),
+            )
 
         return build
 
@@ -208,6 +235,10 @@ def _begins_at_zero(offsets: Column) -> bool:
     return offsets.origin == 0 if offsets.length is not None else bool(offsets.values()[0][0] == 0)
 
 
+def _repeats(path: Path, record: Record) -> bool:
+    return bool(path) and path[-1].domain.degree > record.domain.degree
+
+
 def _composed(domain: Column, index: Column | None, path: Path) -> Column:
     """The positions that a path comes to."""
     index = steps.positions(domain) if index is None else index
@@ -216,7 +247,9 @@ def _composed(domain: Column, index: Column | None, path: Path) -> Column:
     return index
 
 
-def _data(recording: "Recording", column: Column, dtype: DType, numbers: Numbers | None, edge: int) -> Any:
+def _data(
+    recording: "Recording", column: Column, dtype: DType, numbers: Numbers | None, edge: int
+) -> Any:
     """Numbers that awkward would have computed twice get memory of their own each."""
     array, size = column.values()
     if column.is_input:

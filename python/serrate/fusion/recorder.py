@@ -11,10 +11,11 @@ from serrate.fusion import entering, report, settling, unfusing
 from serrate.fusion.lowering.common import conform
 from serrate.fusion.nodes import NODE, Node
 from serrate.fusion.operands import CALL, Operands, node_of
-from serrate.fusion.operations import NUMBER_TYPES, Head, Operation
+from serrate.fusion.operations import Head, Operation
 from serrate.fusion.outcomes import Context, Outcome
 from serrate.fusion.recording import Check, Recording
 from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.templates import NUMBER_TYPES
 from serrate.fusion.values import UnfusableError, Value
 
 MOST_OUTCOMES = 4096
@@ -25,7 +26,9 @@ MOST_DEPTH = 120
 _outcomes: dict[tuple[Any, ...], Outcome] = {}
 
 
-def record(scope: Scope, head: Head, operands: Sequence[Any], context: Context | None = None) -> Any:
+def record(
+    scope: Scope, head: Head, operands: Sequence[Any], context: Context | None = None
+) -> Any:
     """The operation's result, which is pending unless it has had to run unfused."""
     totals = report.totals
     start = perf_counter() - totals.running_seconds
@@ -41,7 +44,9 @@ def record(scope: Scope, head: Head, operands: Sequence[Any], context: Context |
         return result
     operation: Operation = head[0](*head[1:])
     keywords = context.keywords() if context else {}
-    result = unfusing.fall_back(scope, operation.name, reason, operands, lambda: operation.unfused(list(operands), keywords))
+    result = unfusing.fall_back(
+        scope, operation.name, reason, operands, lambda: operation.unfused(list(operands), keywords)
+    )
     return unfusing.derived(scope, result)
 
 
@@ -88,14 +93,16 @@ def _record(scope: Scope, head: Head, operands: Sequence[Any], context: Context 
     if outcome is None:
         if len(_outcomes) >= MOST_OUTCOMES:
             _outcomes.clear()
-        outcome = _outcomes[tuple(key)] = Operands(values, nodes, contexts).probe(head[0](*head[1:]))
+        outcome = _outcomes[tuple(key)] = Operands(values, nodes, contexts).probe(
+            head[0](*head[1:])
+        )
     if outcome.refusal is not None:
         raise UnfusableError(outcome.refusal)
     recording, operation = first.recording, outcome.operation
     if not is_aligned and operation.aligns:
         Operands(values, nodes, contexts).align(recording)
-    recording.required = required = []
-    lowered = _lower(outcome, recording, values)
+    recording.required = []
+    lowered, required = _lower(outcome, recording, values), recording.required
 
     arrays = []
     for result, value in zip(outcome.results, lowered, strict=True):
@@ -107,7 +114,9 @@ def _record(scope: Scope, head: Head, operands: Sequence[Any], context: Context 
     if first.shadow is not None:
         Operands(values, nodes, contexts).cast_shadows(operation, arrays)
     if required:
-        recording.checks.append(Check(required, Operands(values, nodes, contexts).replay(operation, recording)))
+        recording.checks.append(
+            Check(required, Operands(values, nodes, contexts).replay(operation, recording))
+        )
         if len(recording.checks) >= MOST_CHECKS:
             settling.run_checks(scope, "many checks are pending")
     return arrays[0] if outcome.container is None else outcome.container(arrays)
@@ -122,6 +131,8 @@ def _lower(outcome: Outcome, recording: Recording, operands: list[Any]) -> Seque
         return values
     if len(values) != len(outcome.results):
         raise UnfusableError("awkward gives another number of arrays")
-    fitting = [conform(x, result.kind.shape) for x, result in zip(values, outcome.results, strict=True)]
+    fitting = [
+        conform(x, result.kind.shape) for x, result in zip(values, outcome.results, strict=True)
+    ]
     outcome.fits_as_lowered[recording.is_device] = fitting == list(values)
     return fitting

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
@@ -50,6 +51,7 @@ class Recording:
         self.reason = "its value is read"
         """Why the next run is needed, for the report."""
         self._has_unloaded = False
+        self._one_run = threading.RLock()  # Any thread may read a pending array.
         self.failure: Exception | None = None
         """The latest error of data, which the arrays that depend on it raise again."""
 
@@ -86,7 +88,11 @@ class Recording:
         """Whether a column needs a virtual buffer that nobody has read."""
         if not self._has_unloaded:
             return False
-        inputs = [column] if column.is_input and not column.has_values else steps.unloaded_inputs([column], [], [])
+        inputs = (
+            [column]
+            if column.is_input and not column.has_values
+            else steps.unloaded_inputs([column], [], [])
+        )
         return not all(x.source.is_materialized for x in inputs)
 
     def _load(self, column: Column) -> None:
@@ -112,14 +118,27 @@ class Recording:
         self.force(export.columns, measured=export.domains)
         return export.layout()
 
-    def entered(self, layout: Any, shape: Shape, domain: Column, index: Column | None = None) -> Value:
+    def entered(
+        self, layout: Any, shape: Shape, domain: Column, index: Column | None = None
+    ) -> Value:
         """A layout that a plan has made, at some positions or on the rows of a placed domain."""
         entry = Entry(self, layout, is_borrowed=False)
         self.entries.add(entry)
         return Stored(entry, layout, shape, domain, index=index).read()
 
-    def force(self, wanted: Sequence[Column] = (), placed: Sequence[Column] = (), measured: Sequence[Column] = ()) -> None:
+    def force(
+        self,
+        wanted: Sequence[Column] = (),
+        placed: Sequence[Column] = (),
+        measured: Sequence[Column] = (),
+    ) -> None:
         """Gives columns their values and domains their lengths, and runs all pending checks."""
+        with self._one_run:
+            self._force(wanted, placed, measured)
+
+    def _force(
+        self, wanted: Sequence[Column], placed: Sequence[Column], measured: Sequence[Column]
+    ) -> None:
         checks, self.checks = self.checks, []
         must_run = [column for check in checks for column in check.columns]
         must_run += (domain for domain in measured if domain.length is None)
@@ -143,13 +162,25 @@ class Recording:
         if failure is not None:
             raise self._error_among(checks, failure)
 
-    def _run(self, wanted: Sequence[Column], placed: Sequence[Column], must_run: Sequence[Column], live: Sequence[Column]) -> str | None:
+    def _run(
+        self,
+        wanted: Sequence[Column],
+        placed: Sequence[Column],
+        must_run: Sequence[Column],
+        live: Sequence[Column],
+    ) -> str | None:
         """Returns what has failed, if something has."""
         if self._has_unloaded:
             for column in steps.unloaded_inputs(wanted, placed, must_run):
                 self._load(column)
         options, start = self._settings, time.perf_counter()
-        switches = options.compose, options.sink, options.hoist, options.compact, options.morsel_rows
+        switches = (
+            options.compose,
+            options.sink,
+            options.hoist,
+            options.compact,
+            options.morsel_rows,
+        )
         failure, raised, count = self._module.run_plans(
             wanted, placed, must_run, live, switches, self._new_bytes, self.input_bytes
         )
@@ -172,7 +203,9 @@ class Recording:
         while failing - passing > 1:
             middle = (passing + failing) // 2
             columns = [column for check in checks[passing:middle] for column in check.columns]
-            passing, failing = (middle, failing) if self._run([], [], columns, []) is None else (passing, middle)
+            passing, failing = (
+                (middle, failing) if self._run([], [], columns, []) is None else (passing, middle)
+            )
         if passing < len(checks):
             try:
                 checks[passing].replay()
@@ -181,4 +214,6 @@ class Recording:
                 return error
         elif self.failure is not None:
             return copy.copy(self.failure)
-        return ValueError(f"an array has an invalid layout, which ak.validity_error explains ({failure})")
+        return ValueError(
+            f"an array has an invalid layout, which ak.validity_error explains ({failure})"
+        )

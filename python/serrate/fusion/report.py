@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import sys
 import sysconfig
+import time
 from pathlib import Path
 from types import FrameType
 
@@ -39,11 +40,12 @@ class Report:
     steps: int = 0
     """In the plans of all runs."""
     seconds: float = 0
-    """Within scopes that have ended."""
+    """Within scopes that have ended, and within that of `--fuse` so far."""
     recording_seconds: float = 0
     running_seconds: float = 0
     unfused_seconds: float = 0
     """In awkward's operations that fell back."""
+    open_since: float | None = dataclasses.field(default=None, repr=False)
     _places: dict[tuple[str, int, str], Place] = dataclasses.field(default_factory=dict, repr=False)
 
     @property
@@ -67,6 +69,21 @@ class Report:
         place.calls += 1
         place.seconds += seconds
 
+    def close(self) -> None:
+        """Counts the time since `open_since`."""
+        if self.open_since is not None:
+            self.seconds += time.perf_counter() - self.open_since
+        self.open_since = None
+
+    def add(self, other: "Report") -> None:
+        for field in dataclasses.fields(self):
+            if field.repr:
+                setattr(self, field.name, getattr(self, field.name) + getattr(other, field.name))
+        for key, theirs in list(other._places.items()):
+            place = self._places.setdefault(key, dataclasses.replace(theirs, calls=0, seconds=0))
+            place.calls += theirs.calls
+            place.seconds += theirs.seconds
+
     def __str__(self) -> str:
         parts = self.recording_seconds, self.running_seconds, self.unfused_seconds
         recording, running, unfused, other = (
@@ -82,7 +99,9 @@ class Report:
         for place in self.places:
             what = "fell back" if place.fell_back else "forced"
             where = f"{place.file}:{place.line}"
-            lines.append(f"{1e3 * place.seconds:10.2f} {place.calls:7}  {where}  {what}: {place.reason}")
+            lines.append(
+                f"{1e3 * place.seconds:10.2f} {place.calls:7}  {where}  {what}: {place.reason}"
+            )
         return "\n".join(lines)
 
     __repr__ = __str__
@@ -93,10 +112,11 @@ totals = Report()
 
 def take(*, reset: bool) -> Report:
     global totals
-    places = {key: dataclasses.replace(place) for key, place in list(totals._places.items())}
-    copy = dataclasses.replace(totals, _places=places)
+    copy = Report(open_since=totals.open_since)
+    copy.add(totals)
+    copy.close()
     if reset:
-        totals = Report()
+        totals = Report(open_since=totals.open_since and time.perf_counter())
     return copy
 
 
@@ -106,7 +126,7 @@ def _is_library(file: str) -> bool:
 
 
 def _users_frame() -> tuple[FrameType, int]:
-    """The innermost frame outside installed libraries, and how far above our caller's caller it is."""
+    """The innermost frame outside installed libraries, and its level above our caller's caller."""
     frame, level = sys._getframe(2), 1
     while frame.f_back is not None and _is_library(frame.f_code.co_filename):
         frame, level = frame.f_back, level + 1

@@ -14,7 +14,11 @@ from serrate.fusion.recording import Recording
 from serrate.fusion.steps import Column
 from serrate.fusion.values import collect_columns
 
-active: contextvars.ContextVar["Scope | None"] = contextvars.ContextVar("serrate scope", default=None)
+active: contextvars.ContextVar["Scope | None"] = contextvars.ContextVar(
+    "serrate scope", default=None
+)
+endless: "Scope | None" = None
+"""The one that counts where no other is active."""
 _numbers = itertools.count(1)
 
 
@@ -25,9 +29,9 @@ class Known(NamedTuple):
 
 
 class Scope:
-    def __init__(self) -> None:
+    def __init__(self, *, has_any_task: bool = False) -> None:
         self.number = next(_numbers)
-        self.thread, self.task = threading.get_ident(), _current_task()
+        self.thread, self.task = threading.get_ident(), None if has_any_task else _current_task()
         self.is_paused = False
         self.is_over = False
         self.recordings: dict[object, Recording] = {}
@@ -43,7 +47,9 @@ class Scope:
     def recording_for(self, backend: Any) -> Recording | None:
         """None for a backend on which plans do not run."""
         recording = self.recordings.get(backend)
-        if recording is None and (backend.name == "cpu" or (backend.name == "cuda" and _extension.has_cuda())):
+        if recording is None and (
+            backend.name == "cpu" or (backend.name == "cuda" and _extension.has_cuda())
+        ):
             recording = self.recordings[backend] = Recording(backend, self._live_columns)
         return recording
 
@@ -78,7 +84,7 @@ def _current_task() -> object:
 
 def owning() -> Scope | None:
     """The open scope of the caller's thread and task."""
-    scope = active.get()
+    scope = active.get() or endless
     if scope is None or scope.is_over or scope.thread != threading.get_ident():
         return None
     return scope if scope.task is None or scope.task is _current_task() else None
@@ -86,7 +92,7 @@ def owning() -> Scope | None:
 
 def current() -> Scope | None:
     """The scope that records the caller's operations."""
-    scope = active.get()
+    scope = active.get() or endless
     if scope is None or scope.is_paused or scope.thread != threading.get_ident():
         return None
     return scope if scope.task is None or scope.task is _current_task() else None

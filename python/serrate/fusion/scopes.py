@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator
 from typing import Any
 
 from serrate import _installation
-from serrate.fusion import hooks, report, settings, settling
+from serrate.fusion import fitness, hooks, report, settings, settling
 from serrate.fusion.recording import Check
 from serrate.fusion.scope import Scope, active, current
 
@@ -20,9 +20,7 @@ Function = Callable[..., Any]
 class Block:
     """One `with` block. It joins the scope that is open already, if there is one."""
 
-    def __init__(self, *, computes: bool = True) -> None:
-        self._computes = computes
-        """Whether what is pending at the end is computed."""
+    def __init__(self) -> None:
         self._start: float | None = None
         self._scope: Scope | None = None
         self._token: contextvars.Token[Scope | None] | None = None
@@ -31,15 +29,21 @@ class Block:
     def __call__(self, function: Function) -> Function:
         return fused(function)
 
+    def _why_not(self) -> str | None:
+        return why_not()
+
     def __enter__(self) -> None:
         if self._start is not None:
             raise RuntimeError("this serrate.fuse() is in use: make one for each block")
         start, self._scope = time.perf_counter(), current()
         if self._scope is not None:
             self._earlier_checks = _checks_of(self._scope)
-        elif _installation.hold_for_scope(self, hooks.put_in if settings.is_enabled() else None):
+        elif self._why_not() is None:
+            _installation.hold_for_scope(self, hooks.put_in)
             self._scope = Scope()
             self._token = active.set(self._scope)
+        else:
+            _installation.hold_for_scope(self, None)
         self._start = start
 
     def __exit__(self, _: object, error: BaseException | None, traceback: object) -> None:
@@ -54,12 +58,22 @@ class Block:
                 settling.run_checks(scope, "an inner scope ends")
         else:
             try:
-                settling.end(scope, computes=self._computes and goes_on, checks=goes_on)
+                settling.end(scope, computes=goes_on, checks=goes_on)
             finally:
                 _installation.release(self)
                 active.reset(token)
                 report.totals.scopes += 1
                 report.totals.seconds += time.perf_counter() - start
+
+
+class _TrialBlock(Block):
+    def _why_not(self) -> None:
+        return None
+
+
+def why_not() -> str | None:
+    """If there is a reason, a block only installs Serrate."""
+    return fitness.why_not(_TrialBlock) if settings.is_enabled() else "SERRATE_FUSE is 0"
 
 
 def _checks_of(scope: Scope) -> list[Check]:

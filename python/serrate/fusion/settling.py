@@ -58,7 +58,7 @@ def _make_real(array: Array, layout: Any) -> None:
 
 
 def settle_the_sound(scope: Scope, arrays: list[Array], reason: str) -> None:
-    """Leaves the arrays that depend on an error. Only one that has not been raised yet is raised."""
+    """Leaves the arrays that depend on an error. It raises only one that has not been raised."""
     has_failed = any(recording.failure for recording in scope.recordings.values())
     try:
         if has_failed:
@@ -153,5 +153,5 @@ def _last_layout(array: Array, node: Node) -> Any:
         raise copy.copy(failure)
 
     backend = node.recording.backend.name
-    buffers = collections.defaultdict(lambda: fail)
+    buffers: dict[str, object] = collections.defaultdict(lambda: fail)
     return ak.from_buffers(node.kind.form, 1, buffers, backend=backend, highlevel=False)

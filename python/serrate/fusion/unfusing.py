@@ -9,11 +9,13 @@ import numpy as np
 
 from serrate.fusion import entering, report, settling
 from serrate.fusion.nodes import MADE
-from serrate.fusion.operations import is_buffer
 from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.templates import is_buffer
 
 
-def fall_back(scope: Scope, name: str, reason: str, operands: Iterable[Any], call: Callable[[], Any]) -> Any:
+def fall_back(
+    scope: Scope, name: str, reason: str, operands: Iterable[Any], call: Callable[[], Any]
+) -> Any:
     """Computes the operands first. Without a `reason`, the report shows only that."""
     settling.settle([x for x in operands if isinstance(x, ak.Array)], f"{name} needs it")
     for operand in operands:
@@ -42,13 +44,17 @@ def derived(scope: Scope, result: Any) -> Any:
     return result
 
 
-def leave(scope: Scope, name: str, reason: str, arguments: Iterable[Any], call: Callable[[], Any]) -> Any:
+def leave(
+    scope: Scope, name: str, reason: str, arguments: Iterable[Any], call: Callable[[], Any]
+) -> Any:
     """For a call that may hand out the memory of its arguments, unless it gives an array."""
     operands = list(arrays_in(arguments))
     result = fall_back(scope, name, reason, operands, call)
     if not isinstance(result, ak.Array | ak.Record | np.generic | int | float | str):
         for array in operands:
-            if isinstance(array, ak.Array) and not (type(result) is np.ndarray and array._layout.backend.name == "cuda"):
+            if isinstance(array, ak.Array) and not (
+                type(result) is np.ndarray and array._layout.backend.name == "cuda"
+            ):
                 entering.expose_array(scope, array)
     return result
 
@@ -57,6 +63,8 @@ def arrays_in(arguments: Iterable[Any], depth: int = 2) -> Iterator[Any]:
     for argument in arguments:
         if type(argument) in (list, tuple, dict):
             if depth > 0:
-                yield from arrays_in(argument.values() if type(argument) is dict else argument, depth - 1)
+                yield from arrays_in(
+                    argument.values() if type(argument) is dict else argument, depth - 1
+                )
         elif is_buffer(argument) or isinstance(argument, ak.Array):
             yield argument

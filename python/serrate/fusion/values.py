@@ -92,7 +92,7 @@ class Taken(Later):
     def __init__(self, base: "Field", path: Path) -> None:
         self.value = None
         if type(base) is Taken and base.value is None:
-            base, path = base.base, base.path + path
+            path, base = base.path + path, base.base
         self.base: Field = base
         self.path: Path = path
 
@@ -106,7 +106,9 @@ class Taken(Later):
 class Record:
     __slots__ = ("_fields", "domain", "origin")
 
-    def __init__(self, fields: "dict[str, Field] | None", domain: Column, origin: Any = None) -> None:
+    def __init__(
+        self, fields: "dict[str, Field] | None", domain: Column, origin: Any = None
+    ) -> None:
         self._fields, self.domain = fields, domain
         self.origin = origin
         """The `Taken` or `inputs.Stored` that it is, which gives the fields if they are None."""
@@ -164,13 +166,19 @@ def take(value: Value, picks: Picks) -> Value:
         return _take_option(value, picks, domain)
     assert isinstance(value, Record | Opaque)
     origin = value.origin
-    taken = Taken(origin.base, (*origin.path, picks)) if type(origin) is Taken else Taken(value, (picks,))
+    taken = (
+        Taken(origin.base, (*origin.path, picks))
+        if type(origin) is Taken
+        else Taken(value, (picks,))
+    )
     return Record(None, domain, taken) if type(value) is Record else Opaque(taken, domain)
 
 
 def _take_lists(lists: Lists, picks: Picks, domain: Column) -> Lists:
     if lists.is_single:
-        return Lists(steps.regular_offsets(domain, 1), take(lists.content, picks), domain, lists.size)
+        return Lists(
+            steps.regular_offsets(domain, 1), take(lists.content, picks), domain, lists.size
+        )
     if isinstance(picks, Relabel):
         return Lists(moved(lists.offsets, picks), lists.content, domain, lists.size)
     if lists.size is None:
@@ -186,9 +194,13 @@ def _take_option(option: Option, picks: Picks, domain: Column) -> Option:
         return Option(None, take(option.content, picks), domain)
     mask = moved(option.mask, picks)
     if isinstance(picks, Relabel):
-        return Option(mask, take(option.content, Relabel(steps.selection(mask), picks.check)), domain)
+        return Option(
+            mask, take(option.content, Relabel(steps.selection(mask), picks.check)), domain
+        )
     present = steps.gather(picks, steps.kept(mask))
-    return Option(mask, take(option.content, steps.gather(steps.slots(option.mask), present)), domain)
+    return Option(
+        mask, take(option.content, steps.gather(steps.slots(option.mask), present)), domain
+    )
 
 
 def optional(mask: Column | None, content: Value, domain: Column) -> Option:
@@ -220,7 +232,7 @@ def collect_columns(field: Field, columns: list[Column]) -> None:
             _collect_taken(field.origin, columns)
         if type(field) is Record:
             for own in field.known_fields.values():
-                if field.origin is None or isinstance(own, Later) and own.value is not None:
+                if field.origin is None or (isinstance(own, Later) and own.value is not None):
                     collect_columns(own, columns)
     elif isinstance(field, Later) and field.value is not None:
         collect_columns(field.value, columns)
@@ -231,3 +243,15 @@ def collect_columns(field: Field, columns: list[Column]) -> None:
 def _collect_taken(taken: Taken, columns: list[Column]) -> None:
     columns += (picks.domain if isinstance(picks, Relabel) else picks for picks in taken.path)
     collect_columns(taken.base, columns)
+
+
+def source_of(field: Field | None) -> tuple[Field | None, Path]:
+    """What a field or a record has been taken from in the first place, and along which path."""
+    path: Path = ()
+    while True:
+        if isinstance(field, Taken):
+            path, field = field.path + path, field.base
+        elif isinstance(field, Record | Opaque) and field.origin is not None:
+            field = field.origin
+        else:
+            return field, path

@@ -6,6 +6,7 @@ ends the process with a traceback; the last line of the output then names the ca
 
 import argparse
 import collections
+import contextlib
 import faulthandler
 import random
 import resource
@@ -32,8 +33,8 @@ POISONS = 0x7F, 0x80, 0x01, 0xFF, 0x00
 
 
 class Trial:
-    def __init__(self, backend):
-        self.backend = backend
+    def __init__(self, backend, scope):
+        self.backend, self.scope = backend, scope
         self.module = _extension.cuda() if backend == "cuda" else _extension.host
         self.outcomes = collections.Counter()
         self.poison = 0
@@ -78,7 +79,8 @@ class Trial:
         print(name, flush=True)
         faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         try:
-            result = operation(*arguments)
+            with self.scope():
+                result = operation(*arguments)
             if isinstance(result, ak.Array):
                 ak.to_packed(result)  # Follows the indices that the operation made.
             self.outcomes["results"] += 1
@@ -108,6 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--caller-faults", action="store_true", help="try those, and no seeds")
+    parser.add_argument("--fuse", action="store_true", help="each within a scope")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--seeds", type=int, default=1000, help="how many")
     parser.add_argument("--operations", type=int, default=len(OPERATIONS), help="for each seed")
@@ -122,7 +125,7 @@ def main():
     serrate.install()
     serrate.set_num_threads(2)
     _operations.host.least_items = 1
-    trial = Trial(options.backend)
+    trial = Trial(options.backend, serrate.fuse if options.fuse else contextlib.nullcontext)
     if options.caller_faults:
         trial.try_caller_faults()
     else:
@@ -130,7 +133,9 @@ def main():
             if time.monotonic() < deadline:
                 trial.try_seed(seed, options.operations)
     served = sum(map(bool, _usage.calls(trial.module).values()))
-    print({**trial.outcomes, "kernels and operations": served})
+    print(
+        {**trial.outcomes, "kernels and operations": served, "runs": serrate.fusion_report().runs}
+    )
 
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ def inputs(seed, backend):
         own = sizes[: rng.choice([0, len(sizes), len(sizes), len(sizes)])]
         leaves = kinds.NUMBERS + (("string",) if number == 2 and backend == "cpu" else ())
         kind = kinds.draw_kind(rng, own, leaves, missing=rng.choice([0, 0, 0.3]), records=0.15)
-        values = [kinds.draw_value(rng, kind, row if number < 2 or seed % 4 else None) for row in shape]
+        values = [
+            kinds.draw_value(rng, kind, row if number < 2 or seed % 4 else None) for row in shape
+        ]
         array = layouts.draw_array(rng, kind, values)
         array = array if backend == "cpu" else ak.to_backend(ak.materialize(array), backend)
         arrays[f"v{number}"] = ak.Array(array, attrs={"from": 1} if seed % 5 == number else None)
@@ -77,7 +79,9 @@ class Machine:
 
     def __init__(self, seed, backend):
         self.seen = []
-        library = np if backend == "cpu" else ak.to_backend([0], backend).layout.backend.nplike._module
+        library = (
+            np if backend == "cpu" else ak.to_backend([0], backend).layout.backend.nplike._module
+        )
         self.names = inputs(seed, backend) | {
             "ak": ak,
             "np": np,
@@ -108,7 +112,7 @@ class Program:
 
 def draft(seed, backend, length=14):
     rng, machine, program = random.Random(f"program {seed}"), Machine(seed, backend), Program()
-    relatives = dict.fromkeys(machine.arrays(), list(machine.arrays()))
+    relatives = {name: list(machine.arrays()) for name in machine.arrays()}
     for _ in range(6 * length):
         arrays, new = machine.arrays(), f"v{len(program.statements) + 3}"
         if len(program.statements) == length or not arrays:
@@ -133,7 +137,10 @@ def draft(seed, backend, length=14):
 
 def _has_one_type(statement, names, new, result):
     """A few of awkward's types depend on layouts, which may differ when fused."""
-    packed = {name: ak.to_packed(x) if isinstance(x, ak.Array) and name in statement else x for name, x in names.items()}
+    packed = {
+        name: ak.to_packed(x) if isinstance(x, ak.Array) and name in statement else x
+        for name, x in names.items()
+    }
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         exec(statement, packed | {"see": lambda _: None}, made := {})
     return made[new].type.is_equal_to(result.type, all_parameters=True)
@@ -167,6 +174,7 @@ def _tried(rng, machine, statement, new):
     if not is_of_data or ";" in statement or rng.random() < 0.5:
         return None
     expression = statement.removeprefix(f"{new} = ")
-    statement = f"try: see({expression})\nexcept (IndexError, ValueError) as error: see(type(error).__name__)"
+    handler = "except (IndexError, ValueError) as error: see(type(error).__name__)"
+    statement = f"try: see({expression})\n{handler}"
     machine.run(statement)
     return statement

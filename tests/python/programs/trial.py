@@ -32,7 +32,9 @@ def switched(backend="cpu", **changes):
 
 def alike(fused, unfused, is_exact):
     if isinstance(unfused, dict):
-        return isinstance(fused, dict) and alike(list(fused.items()), list(unfused.items()), is_exact)
+        return isinstance(fused, dict) and alike(
+            list(fused.items()), list(unfused.items()), is_exact
+        )
     if isinstance(unfused, list | tuple):
         has_form = type(fused) is type(unfused) and len(fused) == len(unfused)
         return has_form and all(alike(*pair, is_exact) for pair in zip(fused, unfused, strict=True))
@@ -51,7 +53,7 @@ def run(program, seed, backend):
 
 
 def fault(seed, backend="cpu", variants=None):
-    """None if the seed's program does the same in those variants, or in two drawn; else a report."""
+    """A report, unless the seed's program does the same in those variants, or in two drawn."""
     array_backend = "cuda" if backend == "cuda" else "cpu"
     program = drafting.draft(seed, array_backend)
     for variant in variants or ["default", random.Random(seed).choice(list(VARIANTS))]:
@@ -62,10 +64,17 @@ def fault(seed, backend="cpu", variants=None):
             difference = traceback.format_exc(limit=-4)
         else:
             pairs = enumerate(zip(results, program.results, strict=False))
-            wrong = [f"result {k}:\n  fused   {a}\n  unfused {b}" for k, (a, b) in pairs if not alike(a, b, backend == "cpu")]
+            wrong = [
+                f"result {k}:\n  fused   {a}\n  unfused {b}"
+                for k, (a, b) in pairs
+                if not alike(a, b, backend == "cpu")
+            ]
             if not wrong and len(results) == len(program.results):
                 continue
             difference = wrong[0] if wrong else "the results differ in number"
-        inputs = (f"{name} = {array.to_list()}  # {array.type}" for name, array in drafting.inputs(seed, "cpu").items())
+        inputs = (
+            f"{name} = {array.to_list()}  # {array.type}"
+            for name, array in drafting.inputs(seed, "cpu").items()
+        )
         return "\n".join([f"seed {seed}, {variant}:", *inputs, *program.statements, difference])
     return None

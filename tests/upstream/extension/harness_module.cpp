@@ -30,7 +30,8 @@ class OpenMpSpace final : public Space {
   void lend_place(const PlaceRequest& request, const UsePlace& use) override {
     KokkosEngine engine{DeviceSpace()};
     engine.set_deferred(true);
-    plans::Place place = plans::whole_column_place(engine, request.allocate, chains::run_chain, request.input_bytes);
+    plans::Place place =
+        plans::whole_column_place(engine, request.allocate, chains::run_chain, request.input_bytes);
     use(place);
   }
 

@@ -6,7 +6,24 @@ types awkward accepts, and raises `UnfusableError` for those that it does not co
 parameters of results are awkward's: `conform` checks that a value fits them.
 """
 
-from serrate.fusion.lowering import arithmetic, merging, missing, records, reducers, structure, tuples
+from serrate.fusion.lowering import (
+    arithmetic,
+    merging,
+    missing,
+    records,
+    reducers,
+    structure,
+    tuples,
+)
 from serrate.fusion.lowering.common import FUNCTIONS
 
-__all__ = ["FUNCTIONS", "arithmetic", "merging", "missing", "records", "reducers", "structure", "tuples"]
+__all__ = [
+    "FUNCTIONS",
+    "arithmetic",
+    "merging",
+    "missing",
+    "records",
+    "reducers",
+    "structure",
+    "tuples",
+]

@@ -1,5 +1,6 @@
 """Ufuncs, and the other operations that go number by number."""
 
+import functools
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,27 +16,36 @@ if TYPE_CHECKING:
 _ABOVE_NUMBERS = VALUE_TYPES - {Numbers}
 
 
-def ufunc(recording: "Recording", function: np.ufunc, operands: list[Any], *, has_regular_lists: bool) -> Results:
-    """Most operands have the same lists, and need no broadcasting."""
-    lists, inner = None, []
-    for operand in operands:
-        cls = type(operand)
-        if cls is Lists and (lists is None or operand.offsets is lists.offsets) and not has_regular_lists:
-            lists, operand = operand, operand.content
-            cls = type(operand)
-        elif cls is Numbers and len(operands) > 1 and Lists in map(type, operands):
-            break
-        if cls in _ABOVE_NUMBERS:
-            break
-        inner.append(operand)
-    else:
+def ufunc(
+    recording: "Recording", function: np.ufunc, operands: list[Any], *, has_regular_lists: bool
+) -> Results:
+    lists, inner = (None, None) if has_regular_lists else _in_same_lists(operands)
+    if inner is not None:
         results = functions.apply(recording, function, inner)
-        return results if lists is None else [Lists(lists.offsets, x, lists.domain, None) for x in results]
+        return results if lists is None else [lists.around(x) for x in results]
 
     def at_numbers(inner: list[Any], _: int) -> Results | None:
-        return functions.apply(recording, function, inner) if _ABOVE_NUMBERS.isdisjoint(map(type, inner)) else None
+        return functions.apply(recording, function, inner) if _are_numbers(inner) else None
 
     return broadcast(recording, operands, at_numbers, like_numpy=has_regular_lists)
+
+
+def _in_same_lists(operands: list[Any]) -> tuple[Lists | None, list[Any] | None]:
+    """Most operands need no broadcasting. Gives their lists, if any, and the numbers in those."""
+    lists, inner, has_flat = None, [], False
+    for operand in operands:
+        if type(operand) is Lists and (lists is None or operand.offsets is lists.offsets):
+            lists, operand = operand, operand.content
+        elif type(operand) is Numbers:
+            has_flat = True
+        if type(operand) in _ABOVE_NUMBERS or (has_flat and lists is not None):
+            return None, None
+        inner.append(operand)
+    return lists, inner
+
+
+def _are_numbers(operands: list[Any]) -> bool:
+    return _ABOVE_NUMBERS.isdisjoint(map(type, operands))
 
 
 def _one(recording: "Recording", function: np.ufunc, *operands: Any) -> Numbers:
@@ -45,7 +55,9 @@ def _one(recording: "Recording", function: np.ufunc, *operands: Any) -> Numbers:
 def as_values(recording: "Recording", operands: list[Any]) -> list[Value]:
     """Scalars become columns of their own type."""
     domain = next(x.domain for x in operands if type(x) in VALUE_TYPES)
-    return [x if type(x) in VALUE_TYPES else functions.filled(recording, x, domain) for x in operands]
+    return [
+        x if type(x) in VALUE_TYPES else functions.filled(recording, x, domain) for x in operands
+    ]
 
 
 @lowers()
@@ -58,7 +70,9 @@ def values_astype(lowering: Lowering, array: Value, to: Any, including_unknown: 
 
 
 @lowers(numbers="fill_value")
-def full_like(lowering: Lowering, array: Value, fill_value: Any, dtype: Any, including_unknown: bool) -> Value:
+def full_like(
+    lowering: Lowering, array: Value, fill_value: Any, dtype: Any, including_unknown: bool
+) -> Value:
     if type(fill_value) in VALUE_TYPES:
         raise UnfusableError("the fill value is an array")
 
@@ -80,7 +94,9 @@ def ones_like(lowering: Lowering, array: Value, dtype: Any, including_unknown: b
     return full_like(lowering, array, 1, dtype, including_unknown)
 
 
-def replace_non_finite(recording: "Recording", numbers: Numbers, nan: Any, posinf: Any, neginf: Any) -> Numbers:
+def replace_non_finite(
+    recording: "Recording", numbers: Numbers, nan: Any, posinf: Any, neginf: Any
+) -> Numbers:
     """As `numpy.nan_to_num`."""
     dtype, domain = numbers.dtype, numbers.domain
     if dtype.kind in "biu":
@@ -92,39 +108,53 @@ def replace_non_finite(recording: "Recording", numbers: Numbers, nan: Any, posin
     column = numbers.column
     for special, replacement in zip(specials, replacements, strict=True):
         if special != replacement:
-            found = _one(recording, np.isnan, numbers) if np.isnan(special) else _one(recording, np.equal, numbers, special)
-            column = steps.choose(found.column, functions.filled(recording, replacement, domain).column, column)
+            if np.isnan(special):
+                found = _one(recording, np.isnan, numbers)
+            else:
+                found = _one(recording, np.equal, numbers, special)
+            filler = functions.filled(recording, replacement, domain).column
+            column = steps.choose(found.column, filler, column)
     return Numbers(column, dtype, domain)
 
 
 @lowers(numbers="nan posinf neginf")
-def nan_to_num(lowering: Lowering, array: Value, copy: bool, nan: Any, posinf: Any, neginf: Any) -> Value:
-    return on_numbers(array, lambda x: replace_non_finite(lowering.recording, x, nan, posinf, neginf))
+def nan_to_num(
+    lowering: Lowering, array: Value, copy: bool, nan: Any, posinf: Any, neginf: Any
+) -> Value:
+    return on_numbers(
+        array, lambda x: replace_non_finite(lowering.recording, x, nan, posinf, neginf)
+    )
 
 
-def are_close(recording: "Recording", a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool) -> Numbers:
+def are_close(
+    recording: "Recording", a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool
+) -> Numbers:
     """As `numpy.isclose`: `|a - b| <= atol + rtol * |b|` for a finite `b`, or `a == b`."""
     b = functions.cast(recording, expect(b, Numbers), np.result_type(b.dtype, 1.0))
+    of = functools.partial(_one, recording)
     with np.errstate(invalid="ignore"):
-        distance = _one(recording, np.absolute, _one(recording, np.subtract, a, b))
-        relative = _one(recording, np.multiply, rtol, _one(recording, np.absolute, b))
-        is_near = _one(recording, np.less_equal, distance, _one(recording, np.add, atol, relative))
-    is_near = _one(recording, np.bitwise_and, is_near, _one(recording, np.isfinite, b))
-    result = _one(recording, np.bitwise_or, is_near, _one(recording, np.equal, a, b))
+        distance = of(np.absolute, of(np.subtract, a, b))
+        tolerance = of(np.add, atol, of(np.multiply, rtol, of(np.absolute, b)))
+        is_near = of(np.less_equal, distance, tolerance)
+    is_near = of(np.bitwise_and, is_near, of(np.isfinite, b))
+    result = of(np.bitwise_or, is_near, of(np.equal, a, b))
     if not equal_nan:
         return result
-    both = _one(recording, np.bitwise_and, _one(recording, np.not_equal, a, a), _one(recording, np.isnan, b))
-    return _one(recording, np.bitwise_or, result, both)
+    return of(np.bitwise_or, result, of(np.bitwise_and, of(np.not_equal, a, a), of(np.isnan, b)))
 
 
 @lowers(numbers="a b rtol atol")
 def isclose(lowering: Lowering, a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool) -> Value:
     recording = lowering.recording
-    if type(rtol) in VALUE_TYPES or type(atol) in VALUE_TYPES or not np.isfinite([rtol, atol]).all():
+    if (
+        type(rtol) in VALUE_TYPES
+        or type(atol) in VALUE_TYPES
+        or not np.isfinite([rtol, atol]).all()
+    ):
         raise UnfusableError("a tolerance is no finite number")
 
     def at_numbers(inner: list[Any], _: int) -> Results | None:
-        if not _ABOVE_NUMBERS.isdisjoint(map(type, inner)):
+        if not _are_numbers(inner):
             return None
         first, second = as_values(recording, inner)
         return [are_close(recording, first, second, rtol, atol, equal_nan)]
@@ -150,7 +180,9 @@ def broadcast_arrays(
         raise UnfusableError("left_broadcast is off")
 
     def at_leaves(inner: list[Any], depth: int) -> Results | None:
-        if depth == depth_limit or all(type(x) in (Numbers, Record) or type(x) not in VALUE_TYPES for x in inner):
+        if depth == depth_limit or all(
+            type(x) in (Numbers, Record) or type(x) not in VALUE_TYPES for x in inner
+        ):
             return as_values(lowering.recording, inner)
         return None
 

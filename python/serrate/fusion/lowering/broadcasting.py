@@ -69,7 +69,10 @@ def on_rows(operand: Any, mask: Column) -> Any:
     if operand.mask is mask:
         return operand.content
     kept = steps.kept(mask)
-    return take(operand.content, kept if operand.mask is None else steps.gather(steps.slots(operand.mask), kept))
+    return take(
+        operand.content,
+        kept if operand.mask is None else steps.gather(steps.slots(operand.mask), kept),
+    )
 
 
 def past_lists(recording: "Recording", operands: list[Any]) -> tuple[Lists, list[Any]]:
@@ -102,7 +105,7 @@ def items_beside(recording: "Recording", lists: Lists, model: Lists) -> Value:
 
 
 def _refuse_from_the_right(operands: list[Any], depth: int) -> None:
-    """Below the top, numbers that meet regular lists are repeated just as they are from the left."""
+    """Below the top, numbers that meet regular lists are repeated as they are from the left."""
     depths = set()
     for operand in operands:
         if type(operand) in VALUE_TYPES:

@@ -17,11 +17,11 @@ from serrate.fusion.values import (
     Opaque,
     Option,
     Record,
-    Taken,
     UnfusableError,
     Value,
     optional,
     read,
+    source_of,
     take,
 )
 
@@ -70,7 +70,9 @@ def expect(value: object, cls: type[T]) -> T:
 
 
 def map_fields(record: Record, action: Callable[[Value], Value]) -> Record:
-    return Record({name: action(read(field)) for name, field in record.fields.items()}, record.domain)
+    return Record(
+        {name: action(read(field)) for name, field in record.fields.items()}, record.domain
+    )
 
 
 def at_depth(value: Value, depth: int, action: Callable[[Value], Value]) -> Value:
@@ -89,7 +91,9 @@ def on_lists(value: Value, axis: int | None, action: Callable[[Lists], Value]) -
     """Replaces the lists whose items are at `axis`."""
     if not axis:
         raise UnfusableError(ACROSS_ROWS)
-    return at_depth(value, axis - 1, lambda found: through(found, lambda x: action(expect(x, Lists))))
+    return at_depth(
+        value, axis - 1, lambda found: through(found, lambda x: action(expect(x, Lists)))
+    )
 
 
 def through(value: Value, action: Callable[[Value], Value]) -> Value:
@@ -110,7 +114,9 @@ def on_numbers(value: Value, action: Callable[[Numbers], Value]) -> Value:
     return through(value, descend)
 
 
-def guided(value: Value, shape: Shape, action: Callable[[Value, Shape, int], Value | None], depth: int = 0) -> Value:
+def guided(
+    value: Value, shape: Shape, action: Callable[[Value, Shape, int], Value | None], depth: int = 0
+) -> Value:
     """Goes down a value and the shape of its result together, until `action` gives a replacement.
 
     That also gets the number of lists above.
@@ -119,11 +125,15 @@ def guided(value: Value, shape: Shape, action: Callable[[Value, Shape, int], Val
         return replacement
     if type(value) is Record and shape.tag == "record":
         parts = zip(shape.names, shape.children, strict=True)
-        return Record({k: guided(read(value.fields[k]), x, action, depth) for k, x in parts}, value.domain)
+        return Record(
+            {k: guided(read(value.fields[k]), x, action, depth) for k, x in parts}, value.domain
+        )
     if type(value) is Lists and shape.tag == "lists":
         return value.around(guided(value.content, shape.content, action, depth + 1))
     if type(value) is Option and shape.tag == "option":
-        return optional(value.mask, guided(value.content, shape.content, action, depth), value.domain)
+        return optional(
+            value.mask, guided(value.content, shape.content, action, depth), value.domain
+        )
     raise UnfusableError(f"its result has the type {shape}")
 
 
@@ -166,7 +176,9 @@ def without_missing_items(lists: Lists) -> Lists:
     option = lists.content
     if type(option) is not Option:
         return lists
-    offsets = lists.offsets if option.mask is None else steps.kept_offsets(option.mask, lists.offsets)
+    offsets = (
+        lists.offsets if option.mask is None else steps.kept_offsets(option.mask, lists.offsets)
+    )
     return Lists(offsets, option.content, lists.domain, None)
 
 
@@ -194,13 +206,13 @@ def _conform_fields(record: Record, shape: Shape) -> Record:
     changed: dict[str, Field] = {}
     for name, child in zip(shape.names, shape.children, strict=True):
         field = record.fields[name]
-        if not _is_stored_as(field, child) and (new := conform(read(field), child)) is not read(field):
-            changed[name] = new
+        if not _is_stored_as(field, child):
+            fitting = conform(read(field), child)
+            if fitting is not read(field):
+                changed[name] = fitting
     return Record(record.fields | changed, record.domain) if changed else record
 
 
 def _is_stored_as(field: Field, shape: Shape) -> bool:
-    base: Any = field
-    while type(base) is Taken or isinstance(base, Record | Opaque):
-        base = base.base if type(base) is Taken else base.origin
+    base, _ = source_of(field)
     return type(base) is Stored and base.shape.bare is shape.bare

@@ -39,7 +39,12 @@ class _Merge:
     `is_left` says which are the left's. `join` merges two columns, if there is a quicker way.
     """
 
-    def __init__(self, recording: "Recording", is_left: Column, join: Callable[[Column, Column], Column] | None = None) -> None:
+    def __init__(
+        self,
+        recording: "Recording",
+        is_left: Column,
+        join: Callable[[Column, Column], Column] | None = None,
+    ) -> None:
         self._recording, self._is_left, self.domain = recording, is_left, is_left.domain
         self._join = join or self._spread
 
@@ -57,21 +62,28 @@ class _Merge:
             return Record({k: _Merged(self, a[k], b[k], child) for k, child in parts}, domain)
         if shape.tag == "lists":
             first, second = expect(left, Lists), expect(right, Lists)
-            offsets = steps.counted_offsets(self._join(steps.sizes(first.offsets), steps.sizes(second.offsets)))
+            sizes = self._join(steps.sizes(first.offsets), steps.sizes(second.offsets))
+            offsets = steps.counted_offsets(sizes)
             inner = _Merge(recording, for_items(self._is_left, offsets))
-            return Lists(offsets, inner.values(first.content, second.content, shape.content), domain, shape.size)
+            content = inner.values(first.content, second.content, shape.content)
+            return Lists(offsets, content, domain, shape.size)
         if shape.tag != "numbers":
             raise UnfusableError("it is not fused on strings, unions or the like")
-        columns = (functions.cast(recording, expect(x, Numbers), shape.dtype).column for x in (left, right))
+        columns = (
+            functions.cast(recording, expect(x, Numbers), shape.dtype).column for x in (left, right)
+        )
         return Numbers(self._join(*columns), shape.dtype, domain)
 
     def _options(self, left: Value, right: Value, shape: Shape) -> Value:
         sides = [optional(None, x, x.domain) for x in (left, right)]
-        if all(side.mask is None for side in sides):
-            return Option(None, self.values(sides[0].content, sides[1].content, shape.content), self.domain)
-        mask = self._join(*(x.mask or functions.filled(self._recording, True, x.domain).column for x in sides))
-        inner = _Merge(self._recording, steps.gather(self._is_left, steps.kept(mask)))
-        return Option(mask, inner.values(sides[0].content, sides[1].content, shape.content), self.domain)
+        mask, inner = None, self
+        if any(side.mask is not None for side in sides):
+            recording = self._recording
+            masks = (x.mask or functions.filled(recording, True, x.domain).column for x in sides)
+            mask = self._join(*masks)
+            inner = _Merge(recording, steps.gather(self._is_left, steps.kept(mask)))
+        content = inner.values(sides[0].content, sides[1].content, shape.content)
+        return Option(mask, content, self.domain)
 
 
 class _Merged(Later):
@@ -91,8 +103,10 @@ class _Merged(Later):
 def join_lists(recording: "Recording", left: Lists, right: Lists, items: Shape) -> Lists:
     """Each left list followed by the right one. The result's items have that shape."""
     offsets = steps.joined_offsets(left.offsets, right.offsets)
-    is_left = on_indices(recording, np.less, steps.ranks(offsets), for_items(steps.sizes(left.offsets), offsets))
-    merge = _Merge(recording, is_left, functools.partial(steps.gather_joined, left.offsets, right.offsets))
+    left_sizes = for_items(steps.sizes(left.offsets), offsets)
+    is_left = on_indices(recording, np.less, steps.ranks(offsets), left_sizes)
+    join = functools.partial(steps.gather_joined, left.offsets, right.offsets)
+    merge = _Merge(recording, is_left, join)
     return Lists(offsets, merge.values(left.content, right.content, items), left.domain, None)
 
 
@@ -135,12 +149,15 @@ def where(lowering: Lowering, condition: Value, args: tuple[Any, ...], mergebool
             return [_choose(recording, found, choices, _below(lowering.shape, depth - 1))]
         if not any(type(x) is Option and x.mask is not None for x in choices):
             return None
-        if type(found) is Option and found.mask is None:
+        if type(found) is not Option:
+            lists = expect(found, Lists)
+            below: list[Any] = [lists, *(_with_missing_items(recording, x, lists) for x in choices)]
+        elif found.mask is None:
             below = [found.content, *choices]
-        elif type(found) is Option:
-            below = [found.content, *(take(x, steps.kept(found.mask)) if type(x) in VALUE_TYPES else x for x in choices)]
         else:
-            below = [found, *(_with_missing_items(recording, x, expect(found, Lists)) for x in choices)]
+            kept = steps.kept(found.mask)
+            below = [take(x, kept) if type(x) in VALUE_TYPES else x for x in choices]
+            below.insert(0, found.content)
         [result] = broadcast(recording, below, at_flags, like_numpy=True, depth=depth)
         return [optional(found.mask, result, found.domain) if type(found) is Option else result]
 
@@ -165,10 +182,15 @@ def _with_missing_items(recording: "Recording", choice: Any, model: Lists) -> An
 def _choose(recording: "Recording", condition: Numbers, choices: list[Any], shape: Shape) -> Value:
     """`shape` may have an option that comes of the condition."""
     mask, domain = functions.cast(recording, condition, BOOL).column, condition.domain
-    left, right = (x if type(x) in VALUE_TYPES else functions.filled(recording, x, domain, shape.leaf.dtype) for x in choices)
+    left, right = (
+        x if type(x) in VALUE_TYPES else functions.filled(recording, x, domain, shape.leaf.dtype)
+        for x in choices
+    )
     if type(left) is Numbers and type(right) is Numbers and shape.leaf.tag == "numbers":
         dtype = shape.leaf.dtype
         first, second = (functions.cast(recording, x, dtype).column for x in (left, right))
         return Numbers(steps.choose(mask, first, second), dtype, domain)
     is_right = on_masks(np.logical_not, mask)
-    return _Merge(recording, mask).values(take(left, steps.kept(mask)), take(right, steps.kept(is_right)), shape)
+    return _Merge(recording, mask).values(
+        take(left, steps.kept(mask)), take(right, steps.kept(is_right)), shape
+    )

@@ -10,10 +10,10 @@ from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering.broadcasting import Results, broadcast
 from serrate.fusion.lowering.common import (
     Lowering,
-    guided,
     expect,
     flags,
     for_items,
+    guided,
     lowers,
     map_fields,
     on_lists,
@@ -24,12 +24,12 @@ from serrate.fusion.values import (
     Numbers,
     Opaque,
     Option,
+    Picks,
     Record,
     Relabel,
     UnfusableError,
     Value,
     optional,
-    read,
     take,
 )
 
@@ -75,7 +75,9 @@ def empty_where_missing(value: Value) -> Lists:
 
 @lowers(numbers="value")
 def fill_none(lowering: Lowering, array: Value, value: Any, axis: int | None) -> Value:
-    if not (isinstance(value, int | float | complex | np.generic) or (type(value) is list and not value)):
+    if not (
+        isinstance(value, int | float | complex | np.generic) or (type(value) is list and not value)
+    ):
         raise UnfusableError("the value is neither a number nor an empty list")
 
     def fill(found: Value, shape: Shape, depth: int) -> Value | None:
@@ -137,7 +139,10 @@ def pad_none(lowering: Lowering, array: Value, target: int, axis: int, clip: boo
         exists = on_indices(recording, np.less, ranks, for_items(sizes, offsets))
         kept = steps.kept(exists)
         picks = steps.gather(steps.parents(offsets), kept)
-        items = steps.located_items(lists.offsets, picks, steps.gather(ranks, kept)) if clip else Relabel(kept.domain)
-        return Lists(offsets, optional(exists, take(lists.content, items), offsets.target), lists.domain, None)
+        items: Picks = Relabel(kept.domain)
+        if clip:
+            items = steps.located_items(lists.offsets, picks, steps.gather(ranks, kept))
+        content = optional(exists, take(lists.content, items), offsets.target)
+        return Lists(offsets, content, lists.domain, None)
 
     return on_lists(array, axis, pad)

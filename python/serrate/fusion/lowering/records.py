@@ -6,7 +6,17 @@ from typing import Any
 from serrate.fusion.lowering.arithmetic import as_values, is_flat
 from serrate.fusion.lowering.broadcasting import Results, broadcast
 from serrate.fusion.lowering.common import Lowering, expect, lowers
-from serrate.fusion.values import Field, Lists, Opaque, Option, Record, UnfusableError, Value, optional, read
+from serrate.fusion.values import (
+    Field,
+    Lists,
+    Opaque,
+    Option,
+    Record,
+    UnfusableError,
+    Value,
+    optional,
+    read,
+)
 
 
 def on_records(value: Value, action: Callable[[Record], Value]) -> Value:
@@ -39,7 +49,7 @@ def named(arrays: Any) -> tuple[list[str], list[Any]]:
     if type(arrays) is dict:
         return list(arrays), list(arrays.values())
     if type(arrays) not in (list, tuple):
-        raise UnfusableError(f"it takes the rows of an array as its arrays")
+        raise UnfusableError("it takes the rows of an array as its arrays")
     return [str(k) for k in range(len(arrays))], list(arrays)
 
 

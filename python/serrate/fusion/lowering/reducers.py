@@ -20,7 +20,16 @@ from serrate.fusion.lowering.common import (
     without_missing_items,
 )
 from serrate.fusion.steps import Column
-from serrate.fusion.values import DType, Lists, Numbers, Option, Relabel, UnfusableError, Value, take
+from serrate.fusion.values import (
+    DType,
+    Lists,
+    Numbers,
+    Option,
+    Relabel,
+    UnfusableError,
+    Value,
+    take,
+)
 
 if TYPE_CHECKING:
     from serrate.fusion.recording import Recording
@@ -34,10 +43,14 @@ def _kernel(name: str, result: DType) -> steps.Function:
     return steps.reducer(name, item_of(result))
 
 
-def _by_kernel(name: str, dtype: DType, items: Numbers, offsets: Column, identity: int = 0) -> Numbers:
+def _by_kernel(
+    name: str, dtype: DType, items: Numbers, offsets: Column, identity: int = 0
+) -> Numbers:
     if items.dtype.kind == "c":
         name += "_complex"
-    return Numbers(steps.reduce(_kernel(name, dtype), items.column, offsets, identity), dtype, offsets.domain)
+    return Numbers(
+        steps.reduce(_kernel(name, dtype), items.column, offsets, identity), dtype, offsets.domain
+    )
 
 
 def _total_type(dtype: DType) -> DType:
@@ -76,7 +89,8 @@ def _extreme(name: str, recording: "Recording", items: Numbers, offsets: Column)
     if dtype == BOOL:
         return (_any if name == "max" else _all)(recording, items, offsets)
     if dtype.kind in "iu":
-        start = np.array(np.iinfo(dtype).min if name == "max" else np.iinfo(dtype).max, dtype).astype(INDEX)
+        limits = np.iinfo(dtype)
+        start = np.array(limits.min if name == "max" else limits.max, dtype).astype(INDEX)
     else:
         start = np.array(-np.inf if name == "max" else np.inf).view(INDEX)
     return _by_kernel(f"reduce_{name}", dtype, items, offsets, int(start))
@@ -92,11 +106,17 @@ def _rank_of_extreme(name: str, recording: "Recording", items: Numbers, offsets:
 def _mean(recording: "Recording", items: Numbers, offsets: Column) -> Numbers:
     if items.dtype.kind == "c":
         raise UnfusableError("the numbers are complex")
-    total = _sum(recording, items, offsets) if items.dtype == BOOL else _by_kernel("reduce_sum", FLOAT, items, offsets)
+    total = (
+        _sum(recording, items, offsets)
+        if items.dtype == BOOL
+        else _by_kernel("reduce_sum", FLOAT, items, offsets)
+    )
     with np.errstate(invalid="ignore", divide="ignore"):
         [mean] = functions.apply(recording, np.divide, [total, _count(recording, items, offsets)])
     nan = functions.filled(recording, np.nan, mean.domain).column
-    return Numbers(steps.choose(has_items(recording, offsets), mean.column, nan), FLOAT, mean.domain)
+    return Numbers(
+        steps.choose(has_items(recording, offsets), mean.column, nan), FLOAT, mean.domain
+    )
 
 
 REDUCERS: dict[str, Reducer] = {
@@ -133,7 +153,14 @@ def _ranks_among_all(lists: Lists, present: Lists, picks: Column, ranks: Column)
     return steps.gather(of_present, steps.located_items(present.offsets, picks, ranks))
 
 
-def _reduce(name: str, lowering: Lowering, axis: int | None, keepdims: bool, mask_identity: bool, **others: Any) -> Value:
+def _reduce(
+    name: str,
+    lowering: Lowering,
+    axis: int | None,
+    keepdims: bool,
+    mask_identity: bool,
+    **others: Any,
+) -> Value:
     recording, array = lowering.recording, others.pop("x" if name == "mean" else "array")
     if given := [option for option, value in others.items() if value is not None]:
         raise UnfusableError(f"it is not fused with {given[0]}")
@@ -146,7 +173,9 @@ def _reduce(name: str, lowering: Lowering, axis: int | None, keepdims: bool, mas
         if mask_identity or counts_missing:
             numbers = expect(take(result, steps.kept(mask)), Numbers)
             if counts_missing:
-                numbers = indices(_ranks_among_all(lists, present, steps.kept(mask), numbers.column))
+                numbers = indices(
+                    _ranks_among_all(lists, present, steps.kept(mask), numbers.column)
+                )
             result = Option(mask, numbers, lists.domain)
             if not mask_identity:
                 nowhere = functions.filled(recording, -1, lists.domain).column
@@ -182,7 +211,9 @@ def sort(lowering: Lowering, array: Value, axis: int, ascending: bool, stable: b
         if present.offsets is lists.offsets:
             return lists.around(numbers)
         mask = _is_before_missing(lowering.recording, lists, present)
-        return lists.around(Option(mask, take(numbers, Relabel(steps.selection(mask))), mask.domain))
+        return lists.around(
+            Option(mask, take(numbers, Relabel(steps.selection(mask))), mask.domain)
+        )
 
     return on_lists(array, axis, order)
 
@@ -197,9 +228,11 @@ def argsort(lowering: Lowering, array: Value, axis: int, ascending: bool, stable
         ranks = _ranks_among_all(lists, present, steps.parents(present.offsets), ranks)
         mask = expect(lists.content, Option).mask
         assert mask is not None
-        of_missing = steps.gather(steps.ranks(lists.offsets), steps.kept(functions.on_masks(np.logical_not, mask)))
+        missing = steps.kept(functions.on_masks(np.logical_not, mask))
+        of_missing = steps.gather(steps.ranks(lists.offsets), missing)
         is_first = _is_before_missing(lowering.recording, lists, present)
         is_last = functions.on_masks(np.logical_not, is_first)
-        return lists.around(indices(steps.choose(is_first, steps.spread(ranks, is_first), steps.spread(of_missing, is_last))))
+        first, last = steps.spread(ranks, is_first), steps.spread(of_missing, is_last)
+        return lists.around(indices(steps.choose(is_first, first, last)))
 
     return on_lists(array, axis, order)

@@ -88,7 +88,9 @@ def _slice(recording: "Recording", lists: Lists, where: slice) -> Lists:
 
     start = bound(where.start, 0 if step > 0 else _FAR)
     stop = bound(where.stop, _FAR if step > 0 else -_FAR)
-    counts = arithmetic(np.maximum, arithmetic(np.subtract, *((stop, start) if step > 0 else (start, stop))), 0)
+    counts = arithmetic(
+        np.maximum, arithmetic(np.subtract, *((stop, start) if step > 0 else (start, stop))), 0
+    )
     if abs(step) > 1:
         counts = arithmetic(np.floor_divide, arithmetic(np.add, counts, abs(step) - 1), abs(step))
     offsets = steps.counted_offsets(counts)
@@ -125,7 +127,9 @@ def _by_mask_with_gaps(value: Value, slicer: Option) -> tuple[Column, Value]:
     """A missing flag gives a missing item. Returns the mask of the rows that stay, too."""
     assert slicer.mask is not None
     is_set = steps.spread(expect(slicer.content, Numbers).column, slicer.mask)
-    stays = functions.on_masks(np.logical_or, is_set, functions.on_masks(np.logical_not, slicer.mask))
+    stays = functions.on_masks(
+        np.logical_or, is_set, functions.on_masks(np.logical_not, slicer.mask)
+    )
     kept = steps.kept(stays)
     is_present = steps.gather(slicer.mask, kept)
     content = take(value, steps.gather(kept, steps.kept(is_present)))
@@ -156,7 +160,8 @@ def _by_nested(recording: "Recording", value: Value, slicer: Value) -> Value:
         stays, chosen = _by_mask_with_gaps(ranks, expect(items, Option))
     else:
         stays, chosen = leaf.column, take(ranks, steps.kept(leaf.column))
-    return _by_ranks(recording, lists, Lists(steps.kept_offsets(stays, slicer.offsets), chosen, lists.domain, None))
+    offsets = steps.kept_offsets(stays, slicer.offsets)
+    return _by_ranks(recording, lists, Lists(offsets, chosen, lists.domain, None))
 
 
 def _by_ranks(recording: "Recording", lists: Lists, slicer: Lists) -> Lists:
@@ -186,6 +191,8 @@ def checked_positions(recording: "Recording", index: Value, length: int) -> Colu
     wraps = on_indices(recording, np.less, numbers, 0)
     positions = steps.choose(wraps, on_indices(recording, np.add, numbers, length), numbers)
     room = on_indices(recording, np.subtract, length - 1, positions)
-    shortfall = on_indices(recording, np.minimum, on_indices(recording, np.minimum, positions, room), 0)
+    shortfall = on_indices(
+        recording, np.minimum, on_indices(recording, np.minimum, positions, room), 0
+    )
     recording.require(steps.counted_offsets(shortfall))  # It fails at a negative count.
     return positions

@@ -7,16 +7,24 @@ from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering.common import (
     Lowering,
     expect,
+    guided,
     has_items,
     indices,
     items_at,
     lowers,
-    guided,
     on_lists,
     without_missing_items,
 )
 from serrate.fusion.lowering.selection import as_index
-from serrate.fusion.values import Lists, Numbers, Option, Record, UnfusableError, Value, optional, read, take
+from serrate.fusion.values import (
+    Lists,
+    Numbers,
+    Option,
+    UnfusableError,
+    Value,
+    optional,
+    take,
+)
 
 
 @lowers()
@@ -105,6 +113,8 @@ def singletons(lowering: Lowering, array: Value, axis: int) -> Value:
     def wrap(value: Value, shape: Shape, depth: int) -> Value | None:
         if depth != axis or shape.tag != "lists":
             return None
-        return without_missing_items(Lists(steps.regular_offsets(value.domain, 1), value, value.domain, None))
+        return without_missing_items(
+            Lists(steps.regular_offsets(value.domain, 1), value, value.domain, None)
+        )
 
     return guided(array, lowering.shape, wrap)

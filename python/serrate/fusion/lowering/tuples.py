@@ -7,14 +7,30 @@ from serrate.fusion.lowering.broadcasting import Results, broadcast
 from serrate.fusion.lowering.common import ACROSS_ROWS, Lowering, expect, lowers, on_lists
 from serrate.fusion.lowering.records import named
 from serrate.fusion.lowering.structure import join_inner_lists, local_index
-from serrate.fusion.values import VALUE_TYPES, Lists, Option, Record, UnfusableError, Value, optional, take
+from serrate.fusion.values import (
+    VALUE_TYPES,
+    Lists,
+    Option,
+    Record,
+    UnfusableError,
+    Value,
+    optional,
+    take,
+)
 
 _MOST_MEMBERS = 64
 
 
 @lowers()
 def combinations(
-    lowering: Lowering, array: Value, n: int, replacement: bool, axis: int, fields: Any, parameters: object, with_name: object
+    lowering: Lowering,
+    array: Value,
+    n: int,
+    replacement: bool,
+    axis: int,
+    fields: Any,
+    parameters: object,
+    with_name: object,
 ) -> Value:
     if n > _MOST_MEMBERS:
         raise UnfusableError(f"a tuple has more than {_MOST_MEMBERS} members")
@@ -23,7 +39,9 @@ def combinations(
     def choose(lists: Lists) -> Lists:
         offsets = steps.tuple_offsets(lists.offsets, n, bool(replacement))
         members = (steps.member(lists.offsets, n, bool(replacement), k) for k in range(n))
-        record = Record({k: take(lists.content, x) for k, x in zip(names, members, strict=True)}, offsets)
+        record = Record(
+            {k: take(lists.content, x) for k, x in zip(names, members, strict=True)}, offsets
+        )
         return Lists(offsets, record, lists.domain, None)
 
     return on_lists(array, axis, choose)
@@ -35,7 +53,9 @@ def argcombinations(lowering: Lowering, array: Value, axis: int, **options: Any)
 
 
 @lowers()
-def cartesian(lowering: Lowering, arrays: Any, axis: int, nested: Any, parameters: object, with_name: object) -> Value:
+def cartesian(
+    lowering: Lowering, arrays: Any, axis: int, nested: Any, parameters: object, with_name: object
+) -> Value:
     names, members = named(arrays)
     if not axis:
         raise UnfusableError(ACROSS_ROWS)
