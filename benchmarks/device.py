@@ -9,8 +9,8 @@ from unittest import mock
 
 import numpy as np
 
-WITH_SERRATE = ("serrate", "unrepaired")
-"""The engines that are awkward on Serrate's kernels, with its repairs and without."""
+WITH_SERRATE = ("serrate", "unrepaired", "fused")
+"""The engines that are awkward on Serrate: as installed, without its repairs, and within scopes."""
 
 
 def arrays_of(backend: str) -> Any:

@@ -8,7 +8,13 @@ from collections.abc import Iterable
 
 from benchmarks.results import SHAPES, Facts, Row, Timings
 
-PAIRS = [("c++", "awkward"), ("c++", "numba"), ("serrate", "awkward"), ("serrate", "unrepaired")]
+PAIRS = [
+    ("c++", "awkward"),
+    ("c++", "numba"),
+    ("fused", "awkward"),
+    ("serrate", "awkward"),
+    ("serrate", "unrepaired"),
+]
 OLD = "old "
 
 TOLERANCE = 1e-4

@@ -13,7 +13,7 @@ from benchmarks.results import Facts, Row
 from benchmarks.suites import adl_awkward
 from benchmarks.timer import Call, Work
 
-ENGINES: tuple[str, ...] = ("c++", "serrate", "unrepaired", "awkward", "numba")
+ENGINES: tuple[str, ...] = ("c++", "fused", "serrate", "unrepaired", "awkward", "numba")
 QUERIES = [f"Q{number}" for number in range(3, 9)]
 
 
@@ -21,7 +21,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("program", type=Path, help="such as build/cuda/bin/adl")
     parser.add_argument("--sample", type=Path, help="events to draw from (seeded ones)")
     parser.add_argument("--muons", type=Path, help="muons to draw from (the sample's)")
-    parser.set_defaults(size=10_000_000, cap=60, usual_engines=["c++", "serrate", "awkward"])
+    parser.set_defaults(
+        size=10_000_000, cap=60, usual_engines=["c++", "fused", "serrate", "awkward"]
+    )
 
 
 def command_of(options: argparse.Namespace) -> tuple[str, ...]:
@@ -79,7 +81,10 @@ def work(row: Row, engine: str, options: argparse.Namespace) -> Work | None:
     if engine == "c++":
         return functools.partial(time_in_cpp, row, options)
     if engine != "numba":
-        return Call(functools.partial(adl_awkward.QUERIES[row.name], load(events, row.backend)))
+        query = adl_awkward.QUERIES[row.name]
+        if engine == "fused":
+            query = importlib.import_module("serrate").fuse(query)
+        return Call(functools.partial(query, load(events, row.backend)))
     if row.backend == "cuda":
         return None
     loops = importlib.import_module("benchmarks.suites.adl_numba").queries(events)

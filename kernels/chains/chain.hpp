@@ -16,6 +16,10 @@ namespace serrate::detail::chains {
 /// What a value is in a slot. Narrower integers, and bools, are widened to 32 bits.
 enum class Kind : std::uint8_t { int32, uint32, int64, uint64, float32, float64 };
 
+constexpr bool is_wide(Kind kind) {
+  return kind == Kind::int64 || kind == Kind::uint64 || kind == Kind::float64;
+}
+
 /// Arithmetic has the names and the meaning of NumPy's functions.
 enum class Operation : std::uint8_t {
   // clang-format off
@@ -81,6 +85,7 @@ struct Chain {
   Code codes[most_codes];
   int length = 0;
   int slots = 0;
+  bool has_wide = false;  ///< Whether a `kind` or a `result` has 64 bits.
 };
 
 /// Runs a chain on `rows` rows, within a call of a `KokkosEngine`. The caller vouches for its slots

@@ -23,7 +23,8 @@ inline constexpr int slot_parts = thread_rows * sizeof(std::uint32_t) / sizeof(W
 
 /// The thread has rows `first`, `first + threads` and so on, and its parts of slots at `slots[0]`,
 /// `slots[threads]` and so on. A row beyond the last repeats an earlier one, and is not stored.
-template <int threads>
+/// Without `has_wide` it knows no 64-bit values, and with half the registers is 1.5 times as fast.
+template <int threads, bool has_wide>
 class Interpreter {
  public:
   SERRATE_FUNCTION Interpreter(Words* slots, Index first, Index rows, Fault fault)
@@ -39,18 +40,14 @@ class Interpreter {
       run_as<float>(code);
     } else if (code.kind == Kind::uint32) {
       run_as<std::uint32_t>(code);
-    } else if (code.kind == Kind::int64) {
-      run_as<std::int64_t>(code);
-    } else if (code.kind == Kind::float64) {
-      run_as<double>(code);
-    } else if (code.kind == Kind::int32) {
+    } else if (!has_wide || code.kind == Kind::int32) {
       run_as<std::int32_t>(code);
-    } else {
-      run_as<std::uint64_t>(code);
+    } else if constexpr (has_wide) {
+      run_wide(code);
     }
     if (code.to.slot() == Location::nowhere) return;
     save(code.to.slot(), held_.low);
-    if (code.to.is_wide()) save(code.to.slot() + 1, held_.high);
+    if (has_wide && code.to.is_wide()) save(code.to.slot() + 1, held_.high);
   }
 
  private:
@@ -98,12 +95,12 @@ class Interpreter {
       SERRATE_UNROLL
       for (int k = 0; k < thread_rows; ++k) {
         values.low[k] = static_cast<std::uint32_t>(code.bits);
-        values.high[k] = static_cast<std::uint32_t>(code.bits >> 32U);
+        if (has_wide) values.high[k] = static_cast<std::uint32_t>(code.bits >> 32U);
       }
       return;
     }
     restore(from.slot(), values.low);
-    if (from.is_wide()) restore(from.slot() + 1, values.high);
+    if (has_wide && from.is_wide()) restore(from.slot() + 1, values.high);
   }
 
   /// Sets the accumulator to `value(k)` for each of the thread's rows.
@@ -113,7 +110,8 @@ class Interpreter {
     for (int k = 0; k < thread_rows; ++k) {
       const auto bits = as_bits<BitsOf<T>>(static_cast<T>(value(k)));
       held_.low[k] = static_cast<std::uint32_t>(bits);
-      if constexpr (sizeof(T) == 8) held_.high[k] = static_cast<std::uint32_t>(bits >> 32U);
+      if constexpr (has_wide && sizeof(T) == 8)
+        held_.high[k] = static_cast<std::uint32_t>(bits >> 32U);
     }
   }
 
@@ -155,13 +153,13 @@ class Interpreter {
       for (int k = 0; k < thread_rows; ++k) {
         if (k * threads < left_) items[k * threads] = static_cast<Item>(held_.template get<T>(k));
       }
-    } else if (code.operation == Operation::join) {
+    } else if (has_wide && code.operation == Operation::join) {
       const Item* const items = buffer_of<const Item>(code);
       put<T>([&](int k) {
         const Index position = wrapping_subtract(held_.template get<Index>(k), spread_size_);
         return is_below(position, code.size) ? load(items + position) : second_.template get<T>(k);
       });
-    } else if (code.a.is_wide()) {
+    } else if (has_wide && code.a.is_wide()) {
       gather<T, Item, std::uint64_t>(code);
     } else {
       gather<T, Item, std::uint32_t>(code);
@@ -205,6 +203,12 @@ class Interpreter {
       case Kind::float64: return put<double>(as(T{}));
         // clang-format on
     }
+  }
+
+  SERRATE_FUNCTION void run_wide(const Code& code) {
+    if (code.kind == Kind::int64) return run_as<std::int64_t>(code);
+    if (code.kind == Kind::float64) return run_as<double>(code);
+    run_as<std::uint64_t>(code);
   }
 
   template <class T>

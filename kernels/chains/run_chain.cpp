@@ -4,9 +4,17 @@
 namespace serrate::detail::chains {
 namespace {
 
+constexpr int chain_lanes = 32;
+constexpr int narrow_chain_teams = 18;
+
 /// A team takes `thread_rows * threads` rows, and has its slots in its scratch.
-template <int threads>
+///
+/// Its threads are the lanes of vectors. Otherwise Kokkos numbers them by CUDA's `threadIdx.y`,
+/// which the compiler reads anew for each code, and which is slow to read in a block of one column.
+template <int threads, bool has_wide>
 struct TeamOfChain {
+  static constexpr int lanes = std::min(threads, chain_lanes);
+
   Chain chain;
   Index rows;
   Fault fault;
@@ -22,21 +30,26 @@ struct TeamOfChain {
 #ifdef __CUDA_ARCH__
     __builtin_assume(__isShared(slots));
 #endif
-    const Index first = Index{team.league_rank()} * (thread_rows * threads) + team.team_rank();
-    Interpreter<threads> interpreter(slots + team.team_rank(), first, rows, fault);
-    for (int k = 0; k < chain.length; ++k) {
-      const Code code = chain.codes[k];  // A reference could move all codes to the stack.
-      interpreter.run(code);
-    }
+    Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) {
+      const int thread = team.team_rank() * lanes + lane;
+      const Index first = Index{team.league_rank()} * (thread_rows * threads) + thread;
+      Interpreter<threads, has_wide> interpreter(slots + thread, first, rows, fault);
+      for (int k = 0; k < chain.length; ++k) {
+        const Code code = chain.codes[k];  // A reference could move all codes to the stack.
+        interpreter.run(code);
+      }
+    });
   }
 };
 
-template <class Space>
+template <bool has_wide, class Space>
 void launch(KokkosEngine& engine, const Space& space, const Chain& chain, Index rows) {
   constexpr int threads = std::is_same_v<Space, HostSpace> ? 1 : chain_threads;
-  const TeamOfChain<threads> team{chain, rows, engine.fault()};
-  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<chain_threads, chain_teams>> policy(
-      space, static_cast<int>(divide_up(rows, thread_rows * threads)), threads);
+  using Team = TeamOfChain<threads, has_wide>;
+  using Bounds = Kokkos::LaunchBounds<chain_threads, has_wide ? chain_teams : narrow_chain_teams>;
+  const Team team{chain, rows, engine.fault()};
+  const auto teams = static_cast<int>(divide_up(rows, Index{thread_rows} * threads));
+  Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, threads / Team::lanes, Team::lanes);
   policy.set_scratch_size(0, Kokkos::PerTeam(team.scratch_bytes() + alignof(Words)));
   const auto lock = lock_launches(space);
   Kokkos::parallel_for(engine.label("chain"), light(policy), team);
@@ -46,8 +59,11 @@ void launch(KokkosEngine& engine, const Space& space, const Chain& chain, Index 
 
 void run_chain(EngineBase& any, const Chain& chain, Index rows) {
   KokkosEngine& engine = as_kokkos(any);
-  if (rows > 0)
-    with_instance(engine, [&](const auto& space) { launch(engine, space, chain, rows); });
+  if (rows == 0) return;
+  with_instance(engine, [&](const auto& space) {
+    chain.has_wide ? launch<true>(engine, space, chain, rows)
+                   : launch<false>(engine, space, chain, rows);
+  });
 }
 
 }  // namespace serrate::detail::chains

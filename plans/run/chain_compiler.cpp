@@ -205,6 +205,7 @@ class Compiler {
     if (!fits_) return;
     if (buffer != no_step) result_->bindings.push_back({chain.length, buffer, first});
     chain.codes[chain.length++] = code;
+    chain.has_wide |= chains::is_wide(code.kind) || chains::is_wide(code.result);
   }
 
   static std::uint64_t bits_of_slot(int slot, bool is_wide) {

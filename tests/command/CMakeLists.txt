@@ -149,7 +149,7 @@ expect_suite(operations "not timed: 0.*all_nonzero.*serrate vs awkward${mean}"
              --size 1000 --repetitions 1 --time kernels)
 expect_suite(install "serrate vs unrepaired${mean}" --repetitions 1)
 if(TARGET adl)
-  expect_suite(adl "Q8.*c.. vs awkward${mean}. serrate vs awkward${mean}.*peak memory"
+  expect_suite(adl "Q8.*c.. vs awkward${mean}. fused vs awkward${mean}. serrate vs awkward${mean}.*peak memory"
                "$<TARGET_FILE:adl>" --size 2000 --repetitions 1)
 endif()
 

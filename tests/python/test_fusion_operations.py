@@ -21,7 +21,7 @@ np.sin(x) * 2 + flat
 ak.where(x > 2, x, -1)
 ak.values_astype(x, np.float32)
 ak.nan_to_num(x / 2)
-ak.isclose(x, 2)
+ak.isclose(x, x * x)
 ak.zeros_like(x), ak.ones_like(x), ak.full_like(x, 7)
 ak.broadcast_arrays(x, flat)
 ak.zip({{"a": x, "b": flat}}).b

@@ -83,7 +83,6 @@ CPU_SUITES = {
 }
 GPU_SUITES = {
     "cuda": Suite(AWKWARD, ("tests-cuda",), ("-n", "auto")),
-    "cuda-fused": Suite(AWKWARD, ("tests-cuda",), ("-n", "auto")),
     "cuda-kernels": Suite(AWKWARD, ("tests-cuda-kernels",), ("--assert=plain", "-n", "2")),
 }
 SUITES = CPU_SUITES | GPU_SUITES

@@ -103,13 +103,15 @@ class Concatenation(FunctionCall):
         return [Record({str(k): x for k, x in enumerate(operands)}, operands[0].domain)]
 
     def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
+        mergebool = self._named(*self._arguments(operands))["mergebool"]
+
         def join(layouts: list[Any]) -> Any:
             shape = self.result_shape
             if shape.tag == "numbers" and all(
                 x.is_numpy and x.dtype == shape.dtype for x in layouts
             ):
                 return _joined_numbers(layouts, shape)
-            return self.unfused([ak.Array(layout) for layout in layouts], {})._layout
+            return ak.concatenate(layouts, mergebool=mergebool, highlevel=False)
 
         node.across = AcrossRows(list(zip(operands, self.operand_shapes, strict=True)), join)
         node.depth = sys.maxsize
@@ -125,15 +127,20 @@ def _joined_numbers(layouts: list[Any], shape: Shape) -> Any:
     return ak.contents.NumpyArray(data, parameters=copy.copy(shape.parameters), backend=backend)
 
 
+_NUMBERS_OR_ARRAYS = frozenset("a b what fill_value nan posinf neginf rtol atol".split())
+
+
 def _holds_no_array(argument: tuple[str, Any]) -> bool:
     """Whether an array, or a number, is wanted and something else is given."""
     name, given = argument
+    if given is None and name in ("posinf", "neginf"):
+        return False
     if name in ("array", "x", "mask", "condition"):
         return not isinstance(given, ak.Array)
     if name in ("arrays", "args") and not isinstance(given, ak.Array):
         members = given.values() if type(given) is dict else given
     else:
-        members = [given] if name in ("a", "b", "what", "fill_value") else []
+        members = [given] if name in _NUMBERS_OR_ARRAYS else []
     return not all(type(x) in NUMBER_TYPES or isinstance(x, ak.Array) for x in members)
 
 

@@ -1,7 +1,7 @@
 """The parts of `ak.Array` that are replaced for scopes. Outside one they do as before."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import awkward as ak
@@ -97,10 +97,14 @@ def _plain_operands(array: Array, inputs: tuple[Any, ...]) -> Sequence[Any] | No
 
 
 def _call_function(
-    function: Any, _: object, positional: tuple[Any, ...], keywords: dict[str, Any]
+    function: Any, arrays: Any, positional: tuple[Any, ...], keywords: dict[str, Any]
 ) -> Any:
     scope = current()
     assert scope is not None
+    if positional and isinstance(positional[0], Iterator):  # Awkward has drained it.
+        positional = arrays, *positional[1:]
+    elif isinstance(keywords.get("arrays"), Iterator):
+        keywords = keywords | {"arrays": arrays}
     return calls.call_function(scope, function, positional, keywords)
 
 

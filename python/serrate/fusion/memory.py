@@ -28,6 +28,11 @@ def is_virtual(buffer: Buffer) -> bool:
     return hasattr(buffer, "is_materialized")
 
 
+def is_unloaded(buffer: Buffer) -> bool:
+    """A placeholder, as dask-awkward leaves for a column that nothing needs, never loads."""
+    return not buffer.is_materialized if is_virtual(buffer) else not hasattr(buffer, "base")
+
+
 def address_of(buffer: Buffer) -> int:
     return int(buffer.ctypes.data if isinstance(buffer, np.ndarray) else buffer.data.ptr)
 

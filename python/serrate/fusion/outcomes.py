@@ -28,7 +28,7 @@ class Context(NamedTuple):
     def key(self) -> tuple[object, ...]:
         """All of it on which awkward's handling depends."""
         axes = self.attrs.get(NAMED_AXIS_KEY) if self.attrs else None
-        return self.behavior is not None, bool(self.attrs), axes and tuple(axes.items())
+        return self.behavior is not None, bool(self.attrs), tuple(axes.items()) if axes else ()
 
     def marked(self, number: int) -> dict[str, Any]:
         """A stand-in, by which to see where it goes."""

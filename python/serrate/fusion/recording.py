@@ -14,7 +14,7 @@ from serrate import _extension
 from serrate.fusion import float_errors, report, settings, steps
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.kinds import Shape
-from serrate.fusion.memory import Memory, address_of, is_virtual
+from serrate.fusion.memory import Memory, address_of, is_unloaded, is_virtual
 from serrate.fusion.outputs import Export
 from serrate.fusion.steps import Column
 from serrate.fusion.values import Value
@@ -69,8 +69,7 @@ class Recording:
 
     def prepare_input(self, column: Column) -> None:
         """A virtual buffer is loaded when a plan needs it, and any other at once."""
-        source = column.source
-        if is_virtual(source) and not source.is_materialized:
+        if is_unloaded(column.source):
             self._has_unloaded = True
         else:
             self._load(column)
@@ -81,7 +80,7 @@ class Recording:
     def load_what_is_read(self) -> None:
         """Takes note of the virtual buffers that something else has loaded."""
         for column in self.graph.unloaded() if self._has_unloaded else ():
-            if column.source.is_materialized:
+            if not is_unloaded(column.source):
                 self._load(column)
 
     def waits_for_input(self, column: Column) -> bool:
@@ -93,11 +92,11 @@ class Recording:
             if column.is_input and not column.has_values
             else steps.unloaded_inputs([column], [], [])
         )
-        return not all(x.source.is_materialized for x in inputs)
+        return any(is_unloaded(x.source) for x in inputs)
 
     def _load(self, column: Column) -> None:
         source = column.source
-        array = source.materialize() if is_virtual(source) else source
+        array = source.materialize() if is_virtual(source) or is_unloaded(source) else source
         if not (array.flags.c_contiguous and getattr(array.flags, "aligned", True)):
             array = array.copy()
         column.set_values(array, address_of(array), array.size)

@@ -90,8 +90,9 @@ class Report:
             f"{1e3 * seconds:.1f} ms" for seconds in (*parts, max(self.seconds - sum(parts), 0))
         )
         lines = [
-            f"{self.fused_share:.0%} of the time in {self.scopes} scopes was fused:",
-            f"  recording {self.operations} operations {recording}, {self.runs} runs {running};",
+            f"{self.fused_share:.0%} of the time in {_counted(self.scopes, 'scope')} was fused:",
+            f"  recording {_counted(self.operations, 'operation')} {recording},"
+            f" {_counted(self.runs, 'run')} {running};",
             f"  unfused operations {unfused}, other code {other}",
         ]
         if self._places:
@@ -105,6 +106,10 @@ class Report:
         return "\n".join(lines)
 
     __repr__ = __str__
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
 totals = Report()

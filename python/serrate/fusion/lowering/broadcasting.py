@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from serrate.fusion import functions, steps
-from serrate.fusion.lowering.common import ACROSS_ROWS, only_items
+from serrate.fusion.lowering.common import ACROSS_ROWS, OPAQUE, only_items
 from serrate.fusion.steps import Column
 from serrate.fusion.values import (
     VALUE_TYPES,
@@ -40,7 +40,7 @@ def broadcast(
         return results
     types = set(map(type, operands))
     if Opaque in types:
-        raise UnfusableError("it is not fused on strings, unions or the like")
+        raise UnfusableError(OPAQUE)
     if Option in types:
         mask, domain, inner = past_options(operands)
         results = broadcast(recording, inner, action, like_numpy=like_numpy, depth=depth)

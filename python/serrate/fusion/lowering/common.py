@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 ACROSS_ROWS = "it works across rows"
+OPAQUE = "it is not fused on strings, unions or the like"
 
 
 @dataclasses.dataclass(slots=True)
@@ -64,8 +65,7 @@ def lowers(*names: str, numbers: str = "", aligns: bool = True) -> Callable[[T],
 
 def expect(value: object, cls: type[T]) -> T:
     if type(value) is not cls:
-        what = "strings, unions or the like" if type(value) is Opaque else "this type"
-        raise UnfusableError(f"it is not fused on {what}")
+        raise UnfusableError(OPAQUE if type(value) is Opaque else "it is not fused on this type")
     return value
 
 
@@ -172,14 +172,20 @@ def only_items(recording: "Recording", lists: Lists) -> Value:
     return take(lists.content, items_at(recording, lists, steps.positions(lists.domain), 0))
 
 
+def present(value: Value) -> Value:
+    """The rows that are not missing. A union may hide missing ones."""
+    if type(value) is Opaque:
+        raise UnfusableError(OPAQUE)
+    return value.content if type(value) is Option else value
+
+
 def without_missing_items(lists: Lists) -> Lists:
-    option = lists.content
-    if type(option) is not Option:
+    items, offsets = lists.content, lists.offsets
+    if present(items) is items:
         return lists
-    offsets = (
-        lists.offsets if option.mask is None else steps.kept_offsets(option.mask, lists.offsets)
-    )
-    return Lists(offsets, option.content, lists.domain, None)
+    if (mask := expect(items, Option).mask) is not None:
+        offsets = steps.kept_offsets(mask, offsets)
+    return Lists(offsets, present(items), lists.domain, None)
 
 
 def conform(value: Value, shape: Shape) -> Value:

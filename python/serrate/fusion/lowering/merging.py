@@ -10,7 +10,7 @@ from serrate.fusion import functions, steps
 from serrate.fusion.functions import BOOL, on_indices, on_masks
 from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering.broadcasting import Results, broadcast, items_beside, on_rows
-from serrate.fusion.lowering.common import ACROSS_ROWS, Lowering, expect, for_items, lowers
+from serrate.fusion.lowering.common import ACROSS_ROWS, OPAQUE, Lowering, expect, for_items, lowers
 from serrate.fusion.lowering.missing import empty_where_missing
 from serrate.fusion.steps import Column
 from serrate.fusion.values import (
@@ -68,7 +68,7 @@ class _Merge:
             content = inner.values(first.content, second.content, shape.content)
             return Lists(offsets, content, domain, shape.size)
         if shape.tag != "numbers":
-            raise UnfusableError("it is not fused on strings, unions or the like")
+            raise UnfusableError(OPAQUE)
         columns = (
             functions.cast(recording, expect(x, Numbers), shape.dtype).column for x in (left, right)
         )

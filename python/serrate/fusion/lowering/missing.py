@@ -9,6 +9,7 @@ from serrate.fusion.functions import on_indices
 from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering.broadcasting import Results, broadcast
 from serrate.fusion.lowering.common import (
+    OPAQUE,
     Lowering,
     expect,
     flags,
@@ -17,6 +18,7 @@ from serrate.fusion.lowering.common import (
     lowers,
     map_fields,
     on_lists,
+    present,
     without_missing_items,
 )
 from serrate.fusion.values import (
@@ -55,7 +57,7 @@ def is_none(lowering: Lowering, array: Value, axis: int) -> Value:
         if depth != axis or shape.tag != "numbers":
             return None
         if type(value) is Opaque:
-            raise UnfusableError("it is not fused on strings, unions or the like")
+            raise UnfusableError(OPAQUE)
         if type(value) is Option and value.mask is not None:
             return flags(functions.on_masks(np.logical_not, value.mask))
         return functions.filled(lowering.recording, False, value.domain)
@@ -82,7 +84,7 @@ def fill_none(lowering: Lowering, array: Value, value: Any, axis: int | None) ->
 
     def fill(found: Value, shape: Shape, depth: int) -> Value | None:
         if type(found) is Opaque:
-            raise UnfusableError("it is not fused on strings, unions or the like")
+            raise UnfusableError(OPAQUE)
         if type(found) is Option and axis in (None, depth):
             if axis is None:
                 found = Option(found.mask, guided(found.content, shape, fill, depth), found.domain)
@@ -117,8 +119,7 @@ def drop_none(lowering: Lowering, array: Value, axis: int | None) -> Value:
 
     if axis:
         return on_lists(array, axis, without_missing_items)
-    present = array.content if type(array) is Option else array
-    return present if axis == 0 else everywhere(present)
+    return present(array) if axis == 0 else everywhere(present(array))
 
 
 @lowers()

@@ -5,7 +5,7 @@ from typing import Any
 
 from serrate.fusion.lowering.arithmetic import as_values, is_flat
 from serrate.fusion.lowering.broadcasting import Results, broadcast
-from serrate.fusion.lowering.common import Lowering, expect, lowers
+from serrate.fusion.lowering.common import OPAQUE, Lowering, expect, lowers
 from serrate.fusion.values import (
     Field,
     Lists,
@@ -39,7 +39,7 @@ def field_of(value: Value, name: str) -> Value:
 def only_fields(value: Value, names: Sequence[str], shape_names: Sequence[str]) -> Value:
     """The fields of a tuple are numbered anew."""
     if len(shape_names) != len(names):
-        raise UnfusableError("it is not fused on strings, unions or the like")
+        raise UnfusableError(OPAQUE)
     pairs = list(zip(shape_names, names, strict=True))
     return on_records(value, lambda x: Record({new: x.fields[old] for new, old in pairs}, x.domain))
 

@@ -13,13 +13,13 @@ from serrate.fusion.lowering.common import (
     items_at,
     lowers,
     on_lists,
+    present,
     without_missing_items,
 )
 from serrate.fusion.lowering.selection import as_index
 from serrate.fusion.values import (
     Lists,
     Numbers,
-    Option,
     UnfusableError,
     Value,
     optional,
@@ -50,32 +50,28 @@ def join_inner_lists(outer: Lists) -> Lists:
     return Lists(offsets, inner.content, outer.domain, None)
 
 
-def _present(value: Value) -> Value:
-    return value.content if type(value) is Option else value
-
-
 def all_items(value: Value) -> Value:
     """The items below all lists. They may be missing."""
-    while type(_present(value)) is Lists:
-        value = expect(_present(value), Lists).content
+    while type(present(value)) is Lists:
+        value = expect(present(value), Lists).content
     return value
 
 
 @lowers()
 def flatten(lowering: Lowering, array: Value, axis: int | None) -> Value:
     if axis is None:
-        return expect(_present(all_items(array)), Numbers)
+        return expect(present(all_items(array)), Numbers)
     if axis == 0:
-        return _present(array)
+        return present(array)
     if axis == 1:
-        return expect(_present(array), Lists).content
+        return expect(present(array), Lists).content
     return on_lists(array, axis - 1, join_inner_lists)
 
 
 @lowers()
 def ravel(lowering: Lowering, array: Value) -> Value:
     items = all_items(array)
-    expect(_present(items), Numbers)
+    expect(present(items), Numbers)
     return items
 
 
