@@ -4,6 +4,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <stdexcept>
+#include <unordered_map>
 #include <utility>
 
 namespace serrate::detail::plans {
@@ -70,6 +71,20 @@ ColumnPtr by_reducer(Op op, const std::shared_ptr<const Function>& function, Col
   ColumnPtr column = within_lists(action, items, offsets, rows(offsets));
   column->function = function;
   return column;
+}
+
+using Copies = std::unordered_map<const Column*, ColumnPtr>;
+
+ColumnPtr copy_of(const Column& column, Column& domain, Copies& copies) {
+  if (const auto found = copies.find(&column); found != copies.end()) return found->second;
+  const Op op = column.action.op;
+  require(op == Op::constant || op == Op::fill || op == Op::apply || op == Op::choose, op);
+  std::vector<ColumnPtr> inputs;
+  inputs.reserve(column.inputs.size());
+  for (const ColumnPtr& input : column.inputs) inputs.push_back(copy_of(*input, domain, copies));
+  ColumnPtr copy = domain.graph->step(column.action, std::move(inputs), column.domain ? &domain : nullptr);
+  copy->function = column.function;
+  return copies[&column] = copy;
 }
 
 }  // namespace
@@ -148,6 +163,22 @@ ColumnPtr choose(Column& mask, Column& if_set, Column& if_clear) {
               if_set.action.item == if_clear.action.item,
           Op::choose);
   return step({Op::choose, if_set.action.item}, {&mask, &if_set, &if_clear}, rows(mask));
+}
+
+std::vector<ColumnPtr> copy_arithmetic(const std::vector<ColumnPtr>& results,
+                                       const std::vector<ColumnPtr>& operands,
+                                       const std::vector<ColumnPtr>& others) {
+  Column* const domain = rows(*others.at(0));
+  Copies copies;
+  for (std::size_t k = 0; k < operands.size(); ++k) {
+    const ColumnPtr& other = others.at(k);
+    require(domain != nullptr && rows(*other) == domain && other->action.item == operands[k]->action.item, Op::apply);
+    copies[operands[k].get()] = other;
+  }
+  std::vector<ColumnPtr> copied;
+  copied.reserve(results.size());
+  for (const ColumnPtr& result : results) copied.push_back(copy_of(*result, *domain, copies));
+  return copied;
 }
 
 ColumnPtr gather(Column& items, Column& positions) {

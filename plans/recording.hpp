@@ -49,6 +49,12 @@ ColumnPtr apply(const std::shared_ptr<const Function>& function, std::vector<Col
 /// `if_set` where the mask is set, and else `if_clear`.
 ColumnPtr choose(Column& mask, Column& if_set, Column& if_clear);
 
+/// The results of the same constants, fills, functions and choices on other operands. Those have
+/// one domain, which may be of another graph.
+std::vector<ColumnPtr> copy_arithmetic(const std::vector<ColumnPtr>& results,
+                                       const std::vector<ColumnPtr>& operands,
+                                       const std::vector<ColumnPtr>& others);
+
 /// The items at some positions. A position outside them fails the run.
 ColumnPtr gather(Column& items, Column& positions);
 

@@ -181,7 +181,7 @@ void bind_steps(nb::module_& module) {
   SERRATE_BIND(sizes); SERRATE_BIND(ranks); SERRATE_BIND(parents); SERRATE_BIND(positions);
   SERRATE_BIND(picked_offsets); SERRATE_BIND(picked_items); SERRATE_BIND(located_items);
   SERRATE_BIND(joined_offsets); SERRATE_BIND(gather_joined); SERRATE_BIND(tuple_offsets);
-  SERRATE_BIND(member); SERRATE_BIND(sort); SERRATE_BIND(argsort);
+  SERRATE_BIND(member); SERRATE_BIND(sort); SERRATE_BIND(argsort); SERRATE_BIND(copy_arithmetic);
 #undef SERRATE_BIND
   // clang-format on
 }

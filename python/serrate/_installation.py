@@ -14,6 +14,9 @@ from serrate import _changes, _check, _children, _hooks, _match, _mending, _repa
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
 
+PutIn = Callable[[_changes.Changes], None]
+"""Puts in further hooks."""
+
 
 class Installation:
     def __init__(self, any_version: bool) -> None:
@@ -25,7 +28,12 @@ class Installation:
         self.holders: set[object] = set()
         self.scopes: set[object] = set()
         """The holders that `release_all` leaves, since pending arrays need the hooks."""
-        self.has_fusion = False
+        self.extensions: set[PutIn] = set()
+
+    def extend(self, put_in: PutIn) -> None:
+        if put_in not in self.extensions:
+            self.extensions.add(put_in)
+            put_in(self.changes)
 
 
 _current: Installation | None = None
@@ -44,14 +52,20 @@ def hold(holder: object, *, any_version: bool) -> None:
         (_current or _install(any_version)).holders.add(holder)
 
 
-def hold_for_scope(holder: object, put_in: Callable[[_changes.Changes], None] | None) -> None:
+def hold_for_scope(holder: object, put_in: PutIn | None) -> None:
     """As `hold`, with the hooks of fusion that `put_in` adds."""
     with _lock:
         installation = _current or _put_back() or _install(any_version=False)
-        if put_in is not None and not installation.has_fusion:
-            installation.has_fusion = True
-            put_in(installation.changes)
+        if put_in is not None:
+            installation.extend(put_in)
         installation.scopes.add(holder)
+
+
+def extend(put_in: PutIn) -> None:
+    """Adds hooks to the current installation, unless it has them."""
+    with _lock:
+        if _current is not None:
+            _current.extend(put_in)
 
 
 def release(holder: object) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate.fusion import entering, recorder, settling, unfusing
+from serrate.fusion import entering, overloads, recorder, settling, unfusing
 from serrate.fusion.function_calls import Concatenation, FunctionCall, parameters_of
 from serrate.fusion.lowering import FUNCTIONS
 from serrate.fusion.lowering.common import ACROSS_ROWS
@@ -65,6 +65,11 @@ def call_function(
         return _inspect(function, positional, keywords)
     reason = "it is not one of the fused operations"
     if is_awkwards and name in FUNCTIONS:
+        if (
+            name in REDUCERS
+            and (own := overloads.call_reducer(scope, function, positional, keywords)) is not None
+        ):
+            return own
         if name in REDUCERS and (answer := _reduce_whole(scope, function, positional, keywords)):
             return answer[0]
         try:

@@ -8,8 +8,8 @@ import awkward as ak
 import numpy as np
 
 from serrate._changes import Changes
-from serrate.fusion import calls, entering, recorder, settling, unfusing
-from serrate.fusion.nodes import MADE, NODE, Array, pending_node
+from serrate.fusion import calls, entering, libraries, overloads, recorder, settling, unfusing
+from serrate.fusion.nodes import MADE, NODE, Array, kind_of_array, pending_node
 from serrate.fusion.operations import FieldAccess, Ufunc
 from serrate.fusion.scope import current, owning, unfused
 from serrate.fusion.templates import as_number
@@ -23,6 +23,8 @@ def _get_item(original: Method) -> Method:
         if scope is None:
             return original(self, where)
         if type(where) is str:
+            if type(self) is not ak.Array and len(scope.met) < len(libraries.PUT_IN):
+                libraries.meet(scope.met)  # Each of their methods begins with a field.
             return recorder.record(scope, (FieldAccess, where), (self,))
         return calls.get_item(scope, self, where)
 
@@ -78,9 +80,17 @@ def _array_ufunc(original: Method) -> Method:
                 functools.partial(original, self, ufunc, method, *inputs, **keywords),
             )
             return unfusing.fall_back(scope, name, "it is no plain call of a ufunc", inputs, call)
+        if any(map(_has_names, operands)):
+            answer = overloads.call_ufunc(scope, ufunc, operands)
+            if answer is not None:
+                return answer
         return recorder.record(scope, (Ufunc, ufunc), operands)
 
     return __array_ufunc__
+
+
+def _has_names(operand: Any) -> bool:
+    return isinstance(operand, ak.Array) and kind_of_array(operand).is_named
 
 
 def _plain_operands(array: Array, inputs: tuple[Any, ...]) -> Sequence[Any] | None:

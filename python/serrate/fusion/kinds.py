@@ -34,6 +34,7 @@ class Shape:
         has_own = tag == "lists" and dtype is not None and dtype.itemsize < 8
         self.has_narrow_offsets: bool = has_own or any(x.has_narrow_offsets for x in children)
         self.names: list[str] = form.fields if tag == "record" else []
+        self.record_name: str | None = form.parameter("__record__") if tag == "record" else None
         below = frozenset().union(*(child.depths for child in children)) or frozenset({1})
         self.depths: frozenset[int] = frozenset(d + 1 for d in below) if tag == "lists" else below
         """Of its leaves."""
@@ -47,13 +48,14 @@ class Shape:
     def indexed(self) -> "Shape":
         shape = copy.copy(self)
         shape.has_index = True
+        vars(shape).pop("leaf", None)
         return shape
 
     @property
     def content(self) -> "Shape":
         return self.children[0]
 
-    @property
+    @functools.cached_property
     def leaf(self) -> "Shape":
         """What is below all lists and options."""
         return self.content.leaf if self.tag in ("lists", "option") else self

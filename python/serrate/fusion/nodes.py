@@ -6,6 +6,7 @@ A *pending* array has its node in its `__dict__`, in place of a `_layout`. Any o
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from serrate.fusion import kinds
 from serrate.fusion.inputs import Entry
 from serrate.fusion.kinds import Kind, Shape
 from serrate.fusion.outputs import Export
@@ -76,3 +77,8 @@ class Node:
 def pending_node(array: Array) -> Node | None:
     node: Node | None = array.__dict__.get(NODE)
     return node
+
+
+def kind_of_array(array: Array) -> Kind:
+    node: Node | None = array.__dict__.get(NODE)
+    return kinds.kind_of(array._layout) if node is None else node.kind

@@ -61,7 +61,7 @@ class Operands:
             return Outcome(operation, examples, marks.get(CALL, {}), shapes)
 
         try:
-            outcome: Outcome = unfused(outcome_on, lambda kind: kind.example)
+            outcome: Outcome = unfused(outcome_on, operation.example_of)
         except Exception as error:
             raise UnfusableError("awkward cannot tell its type without values") from error
         if outcome.refusal is None and any(shape.has_narrow_offsets for shape in shapes):
@@ -78,12 +78,8 @@ class Operands:
         domain = max(nodes.values(), key=lambda node: (node.entry is None, node.depth)).value.domain
         recording.reason = "it meets an array whose rows were chosen apart"
         recording.force(placed=[domain], measured=domains)
-        if any(other.length != domain.length for other in domains):
-            raise UnfusableError("its arrays differ in length")
         for number, node in nodes.items():
-            if node.value.domain is not domain:
-                layout = recording.layout_of(node.value, node.kind.shape)
-                self._values[number] = recording.entered(layout, node.kind.shape, domain)
+            self._values[number] = recording.moved_to(domain, node.value, node.kind.shape)
 
     def _unfused(self, operation: Operation) -> Callable[[dict[int, Any]], Any]:
         """The operation as a function of layouts for its arrays. It keeps no array alive."""

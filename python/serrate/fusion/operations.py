@@ -9,7 +9,7 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate.fusion.kinds import Shape
+from serrate.fusion.kinds import Kind, Shape
 from serrate.fusion.lowering import arithmetic, records
 from serrate.fusion.nodes import Node
 from serrate.fusion.recording import Recording
@@ -33,6 +33,10 @@ class Operation:
     def unfused(self, operands: list[Any], context: dict[str, Any]) -> Any:
         """Calls awkward. `context` may have a `behavior` and `attrs`."""
         raise NotImplementedError
+
+    def example_of(self, kind: Kind) -> Any:
+        """The layout on which awkward shows the type of the result."""
+        return kind.example
 
     def prepare(self, examples: list[Any], shapes: tuple[Shape, ...]) -> None:
         """Learns what it can from the types of its arrays, once awkward has accepted them."""

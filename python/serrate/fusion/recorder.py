@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+
 from serrate.fusion import entering, report, settling, unfusing
 from serrate.fusion.lowering.common import conform
 from serrate.fusion.nodes import NODE, Node
@@ -14,7 +16,7 @@ from serrate.fusion.operands import CALL, Operands, node_of
 from serrate.fusion.operations import Head, Operation
 from serrate.fusion.outcomes import Context, Outcome
 from serrate.fusion.recording import Check, Recording
-from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.scope import Scope, Taped, unfused
 from serrate.fusion.templates import NUMBER_TYPES
 from serrate.fusion.values import UnfusableError, Value
 
@@ -39,6 +41,8 @@ def record(
     except UnfusableError as error:
         reason = str(error)
     else:
+        if scope.tape is not None:
+            scope.tape.append(Taped(head, operands, context, np.geterr(), result))
         totals.operations += 1
         totals.recording_seconds += perf_counter() - totals.running_seconds - start
         return result

@@ -17,7 +17,7 @@ from serrate.fusion.kinds import Shape
 from serrate.fusion.memory import Memory, address_of, is_unloaded, is_virtual
 from serrate.fusion.outputs import Export
 from serrate.fusion.steps import Column
-from serrate.fusion.values import Value
+from serrate.fusion.values import UnfusableError, Value
 
 
 class Check(NamedTuple):
@@ -29,7 +29,9 @@ class Check(NamedTuple):
 
 
 class Recording:
-    def __init__(self, backend: Any, live_columns: Callable[["Recording"], list[Column]]) -> None:
+    def __init__(
+        self, backend: Any, live_columns: "Callable[[Recording], list[Column]] | None"
+    ) -> None:
         self.backend = backend
         self._settings = current = settings.current
         is_cuda = backend.name == "cuda"
@@ -124,6 +126,14 @@ class Recording:
         entry = Entry(self, layout, is_borrowed=False)
         self.entries.add(entry)
         return Stored(entry, layout, shape, domain, index=index).read()
+
+    def moved_to(self, domain: Column, value: Value, shape: Shape) -> Value:
+        """The same rows in another domain, which must have as many. That takes a run."""
+        if value.domain is domain:
+            return value
+        if self.length_of(domain, place=True) != self.length_of(value.domain):
+            raise UnfusableError("its arrays differ in length")
+        return self.entered(self.layout_of(value, shape), shape, domain)
 
     def force(
         self,

@@ -5,7 +5,7 @@ import contextvars
 import itertools
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from serrate import _extension
@@ -28,6 +28,14 @@ class Known(NamedTuple):
     array: "weakref.ref[Array]"
 
 
+class Taped(NamedTuple):
+    head: tuple[Any, ...]
+    operands: Sequence[Any]
+    context: Any
+    errstate: Any
+    result: Any
+
+
 class Scope:
     def __init__(self, *, has_any_task: bool = False) -> None:
         self.number = next(_numbers)
@@ -37,6 +45,10 @@ class Scope:
         self.recordings: dict[object, Recording] = {}
         self.by_layout: weakref.WeakValueDictionary[int, Node] | None = None
         """The node of each virtual layout that has been handed out, by the layout's id."""
+        self.met: set[str] = set()
+        """The libraries whose hooks it has seen to."""
+        self.tape: list[Taped] | None = None
+        """Takes each operation, while a macro is being made."""
         self.has_too_much = False
         """Whether what is pending should be computed before the next operation."""
         self.real: dict[int, Known] = {}

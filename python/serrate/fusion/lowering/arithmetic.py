@@ -25,7 +25,7 @@ def ufunc(
         return results if lists is None else [lists.around(x) for x in results]
 
     def at_numbers(inner: list[Any], _: int) -> Results | None:
-        return functions.apply(recording, function, inner) if _are_numbers(inner) else None
+        return functions.apply(recording, function, inner) if are_numbers(inner) else None
 
     return broadcast(recording, operands, at_numbers, like_numpy=has_regular_lists)
 
@@ -44,7 +44,7 @@ def _in_same_lists(operands: list[Any]) -> tuple[Lists | None, list[Any] | None]
     return lists, inner
 
 
-def _are_numbers(operands: list[Any]) -> bool:
+def are_numbers(operands: list[Any]) -> bool:
     return _ABOVE_NUMBERS.isdisjoint(map(type, operands))
 
 
@@ -101,19 +101,25 @@ def replace_non_finite(
     dtype, domain = numbers.dtype, numbers.domain
     if dtype.kind in "biu":
         return Numbers(numbers.column, dtype, domain)
-    if dtype.kind != "f" or not VALUE_TYPES.isdisjoint(map(type, (nan, posinf, neginf))):
-        raise UnfusableError("it is fused for real numbers, and scalars in their place")
+    given = nan, posinf, neginf
+    if dtype.kind != "f" or not are_numbers(list(given)):
+        raise UnfusableError("it is fused for real numbers")
     specials = np.array([np.nan, np.inf, -np.inf], dtype)
+    nan, posinf, neginf = (0 if type(x) is Numbers else x for x in given)
     replacements = np.nan_to_num(specials, nan=nan, posinf=posinf, neginf=neginf)
     column = numbers.column
-    for special, replacement in zip(specials, replacements, strict=True):
-        if special != replacement:
-            if np.isnan(special):
-                found = _one(recording, np.isnan, numbers)
-            else:
-                found = _one(recording, np.equal, numbers, special)
-            filler = functions.filled(recording, replacement, domain).column
-            column = steps.choose(found.column, filler, column)
+    for special, replacement, own in zip(specials, replacements, given, strict=True):
+        if special == replacement:
+            continue
+        if type(own) is Numbers:
+            filler = functions.cast(recording, own, dtype)
+        else:
+            filler = functions.filled(recording, replacement, domain)
+        if np.isnan(special):
+            found = _one(recording, np.isnan, numbers)
+        else:
+            found = _one(recording, np.equal, numbers, special)
+        column = steps.choose(found.column, filler.column, column)
     return Numbers(column, dtype, domain)
 
 
@@ -121,6 +127,8 @@ def replace_non_finite(
 def nan_to_num(
     lowering: Lowering, array: Value, copy: bool, nan: Any, posinf: Any, neginf: Any
 ) -> Value:
+    if not VALUE_TYPES.isdisjoint(map(type, (nan, posinf, neginf))):
+        raise UnfusableError("it is fused with numbers in place of the others")
     return on_numbers(
         array, lambda x: replace_non_finite(lowering.recording, x, nan, posinf, neginf)
     )
@@ -130,6 +138,8 @@ def are_close(
     recording: "Recording", a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool
 ) -> Numbers:
     """As `numpy.isclose`: `|a - b| <= atol + rtol * |b|` for a finite `b`, or `a == b`."""
+    if {type(rtol), type(atol)} & VALUE_TYPES or not np.isfinite([rtol, atol]).all():
+        raise UnfusableError("a tolerance is no finite number")
     b = functions.cast(recording, expect(b, Numbers), np.result_type(b.dtype, 1.0))
     of = functools.partial(_one, recording)
     with np.errstate(invalid="ignore"):
@@ -146,15 +156,9 @@ def are_close(
 @lowers(numbers="a b rtol atol")
 def isclose(lowering: Lowering, a: Any, b: Any, rtol: Any, atol: Any, equal_nan: bool) -> Value:
     recording = lowering.recording
-    if (
-        type(rtol) in VALUE_TYPES
-        or type(atol) in VALUE_TYPES
-        or not np.isfinite([rtol, atol]).all()
-    ):
-        raise UnfusableError("a tolerance is no finite number")
 
     def at_numbers(inner: list[Any], _: int) -> Results | None:
-        if not _are_numbers(inner):
+        if not are_numbers(inner):
             return None
         first, second = as_values(recording, inner)
         return [are_close(recording, first, second, rtol, atol, equal_nan)]

@@ -81,12 +81,8 @@ def unflatten(lowering: Lowering, array: Value, counts: Any, axis: int) -> Value
         raise UnfusableError("it is fused at axis 0, by counts of which none is missing")
     recording = lowering.recording
     offsets = steps.counted_offsets(as_index(recording, counts))
-    if array.domain is not offsets.target:
-        recording.reason = "ak.unflatten must see that the counts fit"
-        if recording.length_of(offsets.target, place=True) != recording.length_of(array.domain):
-            raise UnfusableError("the counts do not fit")
-        shape = lowering.operand_shapes[0]
-        array = recording.entered(recording.layout_of(array, shape), shape, offsets.target)
+    recording.reason = "ak.unflatten must see that the counts fit"
+    array = recording.moved_to(offsets.target, array, lowering.operand_shapes[0])
     return Lists(offsets, array, counts.domain, None)
 
 
