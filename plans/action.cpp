@@ -1,5 +1,7 @@
 #include <serrate/plans/action.hpp>
 
+#include <atomic>
+
 namespace serrate::detail::plans {
 
 const char* name_of(Op op) {
@@ -18,6 +20,11 @@ const char* name_of(Op op) {
   };
   static_assert(names.size() == static_cast<std::size_t>(Op::compact) + 1);
   return names[static_cast<std::size_t>(op)];
+}
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
 }
 
 std::size_t hash_of(const Action& action) {

@@ -43,6 +43,9 @@ struct Buffer {
 /// The operands and results of a function together.
 inline constexpr std::size_t most_loop_arguments = 12;
 
+/// A number that no earlier call has given.
+std::uint64_t next_serial();
+
 /// Arithmetic that a caller brings, or the name of a reducer of the catalog.
 struct Function {
   /// Takes the addresses and strides of the operands and then of the results. False if it fails.
@@ -55,6 +58,7 @@ struct Function {
   bool is_costly = false;  ///< Whether it takes longer than a gather.
   bool may_fail = false;
   std::optional<chains::Operation> in_chain{};  ///< What a device does in place of the loop.
+  std::uint64_t serial = next_serial();         ///< Unlike its address, it is never used again.
 };
 
 /// recording.hpp gives the contract of each.

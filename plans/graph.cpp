@@ -5,7 +5,25 @@
 
 namespace serrate::detail::plans {
 
-Column::~Column() { graph->entries_.erase(graph->entry_of(*this)); }
+namespace {
+
+Fingerprint fingerprint_of(const Action& action, const std::vector<ColumnPtr>& inputs,
+                           const Column* domain, const Column* target) {
+  const auto bits = [](auto part, unsigned byte) { return static_cast<std::uint64_t>(part) << 8 * byte; };
+  Fingerprint print;
+  print.add(bits(action.op, 0) | bits(action.item.type, 1) | bits(action.item.lanes, 2) |
+            bits(action.form, 3) | bits(action.is_domain, 4) | bits(action.watch.noted, 5) |
+            bits(action.watch.fatal, 6) | bits(inputs.size(), 7));
+  for (const Index number : action.numbers) print.add(static_cast<std::uint64_t>(number));
+  print.add(action.function == nullptr ? 0 : action.function->serial);
+  for (const Column* const rows : {domain, target}) print.add(rows == nullptr ? Fingerprint{} : rows->identity);
+  for (const ColumnPtr& input : inputs) print.add(input->identity);
+  return print;
+}
+
+}  // namespace
+
+Column::~Column() { graph->columns_.erase(key); }
 
 bool Column::is_placed() const {
   for (const Column* rows = this; rows->action.op != Op::root; rows = rows->domain.get()) {
@@ -22,28 +40,16 @@ bool Column::is_stored() {
 
 ColumnPtr Graph::step(const Action& action, std::vector<ColumnPtr> inputs, Column* domain,
                       Column* target) {
-  std::size_t hash = mixed(hash_of(action), reinterpret_cast<std::uintptr_t>(domain));
-  for (const ColumnPtr& input : inputs) {
-    hash = mixed(hash, reinterpret_cast<std::uintptr_t>(input.get()));
-  }
-  const auto is_same = [](const std::weak_ptr<Column>& old, const ColumnPtr& input) {
-    return !old.owner_before(input) && !input.owner_before(old);
-  };
-  for (auto [found, end] = entries_.equal_range(hash); found != end; ++found) {
-    const auto& [column, its_inputs, is_shared] = found->second;
-    if (is_shared && column->action == action && column->domain.get() == domain &&
-        column->other_target.get() == target && std::ranges::equal(its_inputs, inputs, is_same)) {
-      return column->shared_from_this();
-    }
-  }
+  Fingerprint key = fingerprint_of(action, inputs, domain, target);
+  if (!shares_arithmetic_ && (action.op == Op::apply || action.op == Op::gather)) key.add(next_serial());
+  if (const auto found = columns_.find(key); found != columns_.end()) return found->second->shared_from_this();
 
   auto column = std::make_shared<Column>();
-  const bool is_arithmetic = action.op == Op::apply || action.op == Op::gather;
-  entries_.emplace(
-      hash,
-      Entry{column.get(), {inputs.begin(), inputs.end()}, shares_arithmetic_ || !is_arithmetic});
+  columns_.emplace(key, column.get());
   column->graph = shared_from_this();
-  column->hash = hash;
+  column->key = column->identity = key;
+  // Its key has the address of its source, which another may have once this one is gone.
+  if (action.op == Op::input) column->identity.add(next_serial());
   column->action = action;
   column->inputs = std::move(inputs);
   if (domain != nullptr) column->domain = domain->shared_from_this();
@@ -51,15 +57,19 @@ ColumnPtr Graph::step(const Action& action, std::vector<ColumnPtr> inputs, Colum
   return column;
 }
 
-void Graph::forget(Column& column) { entry_of(column)->second.is_shared = false; }
+void Graph::forget(Column& column) {
+  columns_.erase(column.key);
+  column.key.add(next_serial());
+  columns_.emplace(column.key, &column);
+}
 
 std::vector<ColumnPtr> Graph::readers(const std::byte* begin, const std::byte* end) const {
   std::vector<ColumnPtr> found;
-  for (const auto& [hash, entry] : entries_) {
-    const std::optional<Buffer>& values = entry.column->values;
+  for (const auto& [key, column] : columns_) {
+    const std::optional<Buffer>& values = column->values;
     if (values && std::less<>()(values->data, end) &&
-        std::less<>()(begin, values->data + values->size * entry.column->action.item.bytes())) {
-      found.push_back(entry.column->shared_from_this());
+        std::less<>()(begin, values->data + values->size * column->action.item.bytes())) {
+      found.push_back(column->shared_from_this());
     }
   }
   return found;
@@ -67,9 +77,9 @@ std::vector<ColumnPtr> Graph::readers(const std::byte* begin, const std::byte* e
 
 std::vector<ColumnPtr> Graph::unloaded() const {
   std::vector<ColumnPtr> found;
-  for (const auto& [hash, entry] : entries_) {
-    if (entry.column->source && !entry.column->values) {
-      found.push_back(entry.column->shared_from_this());
+  for (const auto& [key, column] : columns_) {
+    if (column->source && !column->values) {
+      found.push_back(column->shared_from_this());
     }
   }
   return found;
@@ -77,19 +87,12 @@ std::vector<ColumnPtr> Graph::unloaded() const {
 
 std::size_t Graph::input_bytes(int ignored_mark) const {
   std::size_t bytes = 0;
-  for (const auto& [hash, entry] : entries_) {
-    const Column& column = *entry.column;
-    if (column.source && column.values && column.mark != ignored_mark) {
-      bytes += column.values->size * column.action.item.bytes();
+  for (const auto& [key, column] : columns_) {
+    if (column->source && column->values && column->mark != ignored_mark) {
+      bytes += column->values->size * column->action.item.bytes();
     }
   }
   return bytes;
-}
-
-Graph::Entries::iterator Graph::entry_of(const Column& column) {
-  const auto [begin, end] = entries_.equal_range(column.hash);
-  return std::find_if(begin, end,
-                      [&](const auto& entry) { return entry.second.column == &column; });
 }
 
 }  // namespace serrate::detail::plans

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <serrate/plans/action.hpp>
+#include <serrate/plans/fingerprint.hpp>
 
 namespace serrate::detail::plans {
 
@@ -32,12 +33,13 @@ struct Column : std::enable_shared_from_this<Column> {
 
   std::shared_ptr<void> source;  ///< What an input is loaded from.
   std::optional<Buffer> values;  ///< Of a selection, the kept positions.
-  bool was_passed_over = false;  ///< Whether a run has made it and not kept it.
+  double passes = 0;  ///< How often runs have made its rows for a live column.
   bool has_passed = false;       ///< Of a check without values.
   int mark = 0;                  ///< The caller's own.
 
   std::shared_ptr<Graph> graph;
-  std::size_t hash = 0;
+  Fingerprint key;       ///< By which the graph finds it.
+  Fingerprint identity;  ///< What later steps know it by. That of an input is never used again.
 
   Column() = default;
   Column(const Column&) = delete;
@@ -77,7 +79,7 @@ class Graph : public std::enable_shared_from_this<Graph> {
   /// Of the inputs that do not have that mark.
   [[nodiscard]] std::size_t input_bytes(int ignored_mark) const;
 
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] std::size_t size() const { return columns_.size(); }
 
   /// Set once a run has had to make again what another could not afford to keep.
   bool keeps_at_any_cost = false;
@@ -85,17 +87,7 @@ class Graph : public std::enable_shared_from_this<Graph> {
  private:
   friend struct Column;
 
-  /// A column's address may be reused once it has died, so an entry holds its inputs weakly.
-  struct Entry {
-    Column* column;
-    std::vector<std::weak_ptr<Column>> inputs;
-    bool is_shared;
-  };
-
-  using Entries = std::unordered_multimap<std::size_t, Entry>;
-  Entries::iterator entry_of(const Column& column);
-
-  Entries entries_;
+  std::unordered_map<Fingerprint, Column*, Fingerprint::Hash> columns_;
   bool shares_arithmetic_;
 };
 

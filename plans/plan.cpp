@@ -74,6 +74,19 @@ std::string type_of(const Step& step) {
 
 }  // namespace
 
+std::optional<double> Plan::share_of(int positions) const {
+  const auto length_of = [&](int domain) {
+    const Column* const column = domain == no_step ? nullptr : (*this)[domain].column;
+    return column == nullptr ? std::nullopt : column->length;
+  };
+  int domain = (*this)[positions].domain;
+  while (!length_of(domain) && (*this)[domain].action.op == Op::selection) domain = (*this)[domain].domain;
+  const std::optional<Index> picked = length_of(domain);
+  const std::optional<Index> all = length_of((*this)[positions].target);
+  if (!picked || !all || *all == 0) return std::nullopt;
+  return static_cast<double>(*picked) / static_cast<double>(*all);
+}
+
 void verify(const Plan& plan) {
   for (int number = 0; number < plan.size(); ++number) {
     if (fits(plan, number)) continue;

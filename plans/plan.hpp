@@ -61,6 +61,9 @@ struct Plan {
     const Step& step = (*this)[positions];
     return step.target != no_step && (*this)[step.domain].degree > (*this)[step.target].degree;
   }
+
+  /// A bound on the length of a column of positions over that of its target, if runs have found one.
+  [[nodiscard]] std::optional<double> share_of(int positions) const;
 };
 
 /// Throws std::logic_error unless each step follows what it reads, and their domains fit.

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include <serrate/plans/passes/passes.hpp>
 #include <serrate/plans/recording.hpp>
 
 namespace serrate::detail::plans {
@@ -20,6 +21,17 @@ bool is_fleeting(Op op) {
       Op::ranks,        Op::parents, Op::positions,       Op::tuples,      Op::member,
       Op::joined_items, Op::join,    Op::regular_offsets, Op::same_lengths};
   return std::ranges::find(fleeting, op) != fleeting.end();
+}
+
+/// What a cut is taken to keep, until a run has counted.
+constexpr double usual_share = 0.25;
+
+/// A gather is so quick that it is done so often before it is kept.
+constexpr int most_moves = 2;
+
+bool only_moves_numbers(const Column& column) {
+  const Op op = column.action.op;
+  return (op == Op::gather || op == Op::gather_joined || op == Op::spread) && !column.other_target;
 }
 
 class Planner {
@@ -37,20 +49,23 @@ class Planner {
     }
   }
 
-  /// Keeps the steps of the plan at which the way to a live column leaves it.
-  void keep_for(Column& column) {
-    if (!visited_.insert(&column).second || column.has_passed) return;
-    if (column.action.is_domain ? column.is_placed() : column.is_stored()) return;
-    const bool is_run = values_.contains(&column) || rows_.contains(&column);
-    if (is_run && is_worth_keeping(column)) {
-      want(column, Need::spare);
-      want_placed(*column.domain, Need::spare);
-      if (column.other_target) want_placed(*column.other_target, Need::spare);
-      return;
+  void keep_what_lives() {
+    sinks_ = find_sinking(plan_);
+    is_passing_ = find_passing(plan_);
+    std::unordered_map<const Column*, long> references;  // Those from within the plan.
+    std::vector<Column*> columns;
+    for (const ColumnPtr& column : plan_.columns) {
+      if (references[column.get()]++ == 0) columns.push_back(column.get());
     }
-    for (const ColumnPtr& input : column.inputs) keep_for(*input);
-    if (column.domain) keep_for(*column.domain);
-    if (column.other_target) keep_for(*column.other_target);
+    for (const Column* const column : columns) {
+      for (const ColumnPtr& input : column->inputs) ++references[input.get()];
+      ++references[column->domain.get()];
+      ++references[column->other_target.get()];
+    }
+    std::erase_if(columns, [&](const Column* column) {
+      return column->weak_from_this().use_count() <= references[column];
+    });
+    for (Column* const column : columns) keep_for(*column);
   }
 
   void want_placed(Column& domain, Need need) {
@@ -67,12 +82,39 @@ class Planner {
   Plan take() { return std::move(plan_); }
 
  private:
-  /// Pairs and triples are many, and most are read once. They are kept when they are made again.
-  static bool is_worth_keeping(Column& column) {
+  /// Keeps a column, or else what it can be made from.
+  void keep_for(Column& column) {
+    if (!visited_.insert(&column).second || column.has_passed) return;
+    if (column.action.is_domain ? column.is_placed() : column.is_stored()) return;
+    const bool is_run = values_.contains(&column) || rows_.contains(&column);
+    if (is_run && is_worth_keeping(column)) {
+      want(column, Need::spare);
+      want_placed(*column.domain, Need::spare);
+      if (column.other_target) want_placed(*column.other_target, Need::spare);
+      return;
+    }
+    for (const ColumnPtr& input : column.inputs) keep_for(*input);
+    if (column.domain) keep_for(*column.domain);
+    if (column.other_target) keep_for(*column.other_target);
+  }
+
+  /// Some columns are kept only once runs have had to make them again.
+  bool is_worth_keeping(Column& column) const {
     if (is_fleeting(column.action.op)) return false;
-    const bool is_made_again = std::exchange(column.was_passed_over, true);
-    column.graph->keeps_at_any_cost |= is_made_again;
-    return is_made_again || column.domain->degree < 2;
+    // Steps that have been added since the plan was examined have no marks.
+    const auto found = values_.find(&column);
+    const bool has_marks = found != values_.end() && found->second < std::ssize(sinks_);
+    if (has_marks && is_passing_[found->second]) return false;
+    const double passes = column.passes;
+    if (has_marks && sinks_[found->second] != no_step) {
+      column.passes += plan_.share_of(sinks_[found->second]).value_or(usual_share);
+      return passes >= 1;
+    }
+    column.passes += 1;
+    if (only_moves_numbers(column)) return passes >= most_moves;
+    column.graph->keeps_at_any_cost |= passes >= 1;
+    const bool has_tuples = std::max(column.degree, column.domain->degree) >= 2;
+    return passes >= 1 || !has_tuples;  // Those are many, and most are read once.
   }
 
   void want_values(Column& column, Need need) {
@@ -138,6 +180,8 @@ class Planner {
   std::unordered_map<const Column*, int> values_;
   std::unordered_map<const Column*, int> rows_;
   std::unordered_set<const Column*> visited_;
+  std::vector<int> sinks_;
+  std::vector<bool> is_passing_;
   std::vector<ColumnPtr> unloaded_;
 };
 
@@ -176,7 +220,7 @@ std::vector<ColumnPtr> unloaded_inputs(const Request& request) {
 std::vector<Plan> make_plans(const Request& request) {
   std::vector<Plan> plans;
   for (auto& [rows, planner] : planners_for(request)) {
-    for (const ColumnPtr& column : request.live) planner.keep_for(*column);
+    if (request.keeps) planner.keep_what_lives();
     plans.push_back(planner.take());
     if (plans.back().outputs.empty()) plans.pop_back();
   }

@@ -11,7 +11,9 @@ struct Request {
   std::vector<ColumnPtr> wanted;  ///< Columns whose values are wanted.
   std::vector<ColumnPtr> placed;  ///< Domains that are to take inputs.
   std::vector<ColumnPtr> checks;  ///< Steps that must run, and domains whose lengths are wanted.
-  std::vector<ColumnPtr> live;    ///< What may be wanted later. A run keeps what those will need.
+
+  /// Whether a run keeps the columns on its way that something outside the plan still refers to.
+  bool keeps = false;
 };
 
 /// The inputs that the request reads and that have no values yet.

@@ -40,7 +40,7 @@ endif()
 find_package(Threads REQUIRED)
 serrate_add_module(_host "${package}"
   extension/host_module.cpp extension/engines.cpp extension/host_places.cpp extension/pool.cpp
-  extension/casts.cpp extension/recording.cpp
+  extension/casts.cpp extension/recording.cpp extension/recycling.cpp
   $<TARGET_OBJECTS:${host_catalog}> $<TARGET_OBJECTS:serrate_host_kernels>)
 target_link_libraries(_host PRIVATE Threads::Threads)
 set(extensions _host)

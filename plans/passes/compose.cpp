@@ -6,21 +6,6 @@
 namespace serrate::detail::plans {
 namespace {
 
-/// Marks the gathers that are only gathered from, by positions that do not repeat.
-std::vector<bool> find_passing(const Plan& plan) {
-  std::vector<bool> is_passing(plan.steps.size());
-  for (int number = 0; number < plan.size(); ++number) {
-    const Op op = plan[number].action.op;
-    is_passing[number] = op == Op::gather || op == Op::gather_joined;
-  }
-  for_each_read(plan, [&](int step, int reader, int place) {
-    const bool is_narrowed = reader != no_step && plan[reader].action.op == Op::gather &&
-                             place == 0 && !plan.repeats(plan[reader].inputs[1]);
-    if (!is_narrowed) is_passing[step] = false;
-  });
-  return is_passing;
-}
-
 class Composer {
  public:
   explicit Composer(const Plan& plan) : plan_(plan), is_passing_(find_passing(plan)) {}
@@ -50,6 +35,20 @@ class Composer {
 };
 
 }  // namespace
+
+std::vector<bool> find_passing(const Plan& plan) {
+  std::vector<bool> is_passing(plan.steps.size());
+  for (int number = 0; number < plan.size(); ++number) {
+    const Op op = plan[number].action.op;
+    is_passing[number] = op == Op::gather || op == Op::gather_joined;
+  }
+  for_each_read(plan, [&](int step, int reader, int place) {
+    const bool is_narrowed = reader != no_step && plan[reader].action.op == Op::gather &&
+                             place == 0 && !plan.repeats(plan[reader].inputs[1]);
+    if (!is_narrowed) is_passing[step] = false;
+  });
+  return is_passing;
+}
 
 void compose_gathers(Plan& plan) {
   const Composer composer(plan);

@@ -1,6 +1,8 @@
 // The passes that make a plan cheaper. None changes a result, and each can be switched off.
 #pragma once
 
+#include <vector>
+
 #include <serrate/plans/plan.hpp>
 
 namespace serrate::detail::plans {
@@ -22,8 +24,15 @@ void drop_spares(Plan& plan);
 /// anyway.
 void compose_gathers(Plan& plan);
 
-/// `f(x)[cut]` becomes `f(x[cut])`, if `f` is costly and nothing else reads it.
+/// Whether each step is a gather that is only gathered from, by positions that do not repeat.
+std::vector<bool> find_passing(const Plan& plan);
+
+/// `f(x)[cut]` becomes `f(x[cut])`, if `f` is costly and nothing else reads it. So too for a
+/// reducer of costly items.
 void sink_arithmetic(Plan& plan);
+
+/// For each step, the cut after which that would put it, or `no_step`.
+std::vector<int> find_sinking(const Plan& plan);
 
 /// `f(x[i])` becomes `f(x)[i]`, if `i` repeats items. The new step is speculative.
 void hoist_arithmetic(Plan& plan);

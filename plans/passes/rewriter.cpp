@@ -1,5 +1,7 @@
 #include <serrate/plans/passes/rewriter.hpp>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 namespace serrate::detail::plans {
@@ -28,14 +30,15 @@ int Rewriter::renewed(int old) {
 
 int Rewriter::add(Step step) {
   const int number = static_cast<int>(steps_.size());
-  if (step.action.op == Op::gather || step.action.op == Op::gather_joined ||
-      step.action.op == Op::apply) {
+  constexpr std::array shared = {Op::gather, Op::gather_joined, Op::apply, Op::picked_offsets, Op::picked_items};
+  if (std::ranges::find(shared, step.action.op) != shared.end()) {
     std::size_t hash = hash_of(step.action);
     for (const int input : step.inputs) hash = mixed(hash, static_cast<std::uint64_t>(input));
     for (auto [found, end] = by_hash_.equal_range(hash); found != end; ++found) {
       Step& other = steps_[static_cast<std::size_t>(found->second)];
       if (other.action != step.action || other.inputs != step.inputs) continue;
       other.is_speculative &= step.is_speculative;
+      if (other.column == nullptr) other.column = step.column;
       return found->second;
     }
     by_hash_.emplace(hash, number);

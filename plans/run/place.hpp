@@ -47,7 +47,7 @@ struct Limits {
 
   /// For each thread: the results that wait to be copied to their places, and the spare outputs.
   std::size_t waiting_bytes = std::size_t{4} << 20;
-  std::size_t spare_bytes = std::size_t{24} << 20;
+  std::size_t spare_bytes = std::size_t{28} << 20;
 };
 
 struct Place {

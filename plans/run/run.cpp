@@ -5,6 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include <serrate/plans/run/first_morsel.hpp>
+
 namespace serrate::detail::plans {
 namespace {
 
@@ -35,8 +37,7 @@ Run::Run(const Plan& plan, const Place& place)
       assembly_(program_),
       unclaimed_{{0, plan.rows}} {
   hands_.reserve(place.workers.size());
-  hands_.push_back({Morsel(program_, place.workers.front()),
-                    std::min(place.limits.first_rows, place.limits.most_rows)});
+  hands_.push_back({Morsel(program_, place.workers.front()), first_rows_of(program_)});
 }
 
 Progress Run::advance() {

@@ -1,5 +1,6 @@
 // serrate._host: kernels on NumPy arrays. It links neither Kokkos nor CUDA.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/vector.h>
 
 #include <memory>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "host_places.hpp"
 #include "pool.hpp"
 #include "recording.hpp"
+#include "recycling.hpp"
 #include "runs.hpp"
 #include "space.hpp"
 
@@ -44,11 +46,12 @@ class HostSpace final : public Space {
     places_.lend(request, use);
   }
 
-  [[nodiscard]] std::size_t scratch_bytes() override { return idle_.bytes() + places_.bytes(); }
+  [[nodiscard]] std::size_t scratch_bytes() override { return idle_.bytes() + places_.bytes() + recycled_bytes(); }
 
   void release_scratch() override {
     idle_.clear();
     places_.clear();
+    release_recycled();
   }
 
   void use_reference(bool use) { use_reference_ = use; }
@@ -65,9 +68,11 @@ void bind(nb::module_& module) {
   nb::module_ steps = module.def_submodule("steps");
   bind_recording(steps);
   bind_runs(module, *space);
+  module.def("set_recycling", set_recycling);
   module.def("threads", [] { return Pool::instance().count(); });
   module.def("use_reference", [space](bool use) { space->use_reference(use); });
   module.def("set_threads", [pool = &Pool::instance()](int count) { pool->set_count(count); });
+  module.def("set_processors", Pool::set_processors);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -21,6 +22,17 @@ template <class Condition>
 void spin_until(const Condition& condition) {
   const auto deadline = std::chrono::steady_clock::now() + spin_time;
   while (!condition() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+}
+
+#ifdef __linux__
+std::optional<cpu_set_t> chosen_processors;
+#endif
+
+/// A new thread has the mask of its starter, which another library may have bound to one core.
+void spread([[maybe_unused]] std::thread& worker) {
+#ifdef __linux__
+  if (chosen_processors) pthread_setaffinity_np(worker.native_handle(), sizeof(cpu_set_t), &*chosen_processors);
+#endif
 }
 
 }  // namespace
@@ -59,7 +71,11 @@ class Pool::Team {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     try {
-      for (; workers_ < wanted; ++workers_) std::thread([this] { work(); }).detach();
+      for (; workers_ < wanted; ++workers_) {
+ std::thread worker([this] { work(); });
+ spread(worker);
+ worker.detach();
+}
     } catch (const std::exception&) {
       // At the process's limit on threads, those that exist take all the tickets.
     }
@@ -116,6 +132,15 @@ Pool::Pool() : team_(new Team) {
 Pool& Pool::instance() {
   static auto* const pool = new Pool;
   return *pool;
+}
+
+void Pool::set_processors([[maybe_unused]] const std::vector<int>& numbers) {
+#ifdef __linux__
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int number : numbers) CPU_SET(number, &set);
+  chosen_processors = set;
+#endif
 }
 
 void Pool::run(const std::string& /*label*/, int workers, Job job) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <string>
+#include <vector>
 
 #include <serrate/kernels/engine/host_engine.hpp>
 
@@ -16,6 +17,9 @@ class Pool final : public Threads {
  public:
   /// The process's pool, which is never destroyed.
   static Pool& instance();
+
+  /// Where workers may run. Call it before any has started.
+  static void set_processors(const std::vector<int>& numbers);
 
   /// The threads that a call may use, the caller among them.
   [[nodiscard]] int count() const override { return count_.load(std::memory_order_relaxed); }

@@ -130,11 +130,11 @@ void bind_columns(nb::module_& module) {
 
   module.def("unloaded_inputs", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed,
                                    std::vector<ColumnPtr> checks) {
-    return plans::unloaded_inputs({std::move(wanted), std::move(placed), std::move(checks), {}});
+    return plans::unloaded_inputs({std::move(wanted), std::move(placed), std::move(checks)});
   });
   module.def("explain", [](std::vector<ColumnPtr> wanted) {
     std::string text;
-    for (plans::Plan& plan : plans::make_plans({std::move(wanted), {}, {}, {}})) {
+    for (plans::Plan& plan : plans::make_plans({std::move(wanted), {}, {}})) {
       plans::optimise(plan, {});
       text += to_string(plan);
     }

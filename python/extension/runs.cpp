@@ -52,8 +52,10 @@ plans::Progress run_to_the_end(std::optional<plans::Run>& run, const plans::Plan
 std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plans::Place& place,
                           nb::list& raised) {
   for (;;) {
+    auto t0=std::chrono::steady_clock::now();//T
     plans::Plan plan = recorded;
     plans::optimise(plan, passes);
+    if (getenv("PLANS")) fprintf(stderr,"PLAN\n%s",to_string(plan).c_str());//T
     std::optional<plans::Run> run;
     if (run_to_the_end(run, plan, place) == plans::Progress::spares_too_costly) {
       plans::drop_spares(recorded);
@@ -66,6 +68,7 @@ std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plan
     }
     for (const plans::Raised& one : all)
       raised.append(nb::make_tuple(one.function, one.exceptions));
+    if (getenv("PLANS")) fprintf(stderr,"TIME %.2f steps %d\n",1e3*std::chrono::duration<double>(std::chrono::steady_clock::now()-t0).count(),plan.size());//T
     plans::store(plan, run->take_results());
     return plan.steps.size();
   }
@@ -80,13 +83,13 @@ void adjust(plans::Place& place, Index morsel_rows, const plans::Plan& plan) {
 }  // namespace
 
 void bind_runs(nb::module_& module, Space& space) {
-  module.def("run_plans", [&space](Columns wanted, Columns placed, Columns checks, Columns live,
+  module.def("run_plans", [&space](Columns wanted, Columns placed, Columns checks, bool keeps,
                                    const Settings& settings, nb::handle new_bytes,
                                    std::size_t input_bytes) {
     const auto [compose, sink, hoist, compact, morsel_rows] = settings;
     const plans::Passes passes{compose, sink, hoist, compact};
     auto all = plans::make_plans(
-        {std::move(wanted), std::move(placed), std::move(checks), std::move(live)});
+        {std::move(wanted), std::move(placed), std::move(checks), keeps});
     nb::list raised;
     nb::object failure = nb::none();
     std::size_t steps = 0;

@@ -53,7 +53,7 @@ class Extension(Protocol):
         wanted: Sequence[Any],
         placed: Sequence[Any],
         checks: Sequence[Any],
-        live: Sequence[Any],
+        keeps: bool,
         switches: tuple[bool, bool, bool, bool, int],
         new_bytes: Callable[[int], Any],
         input_bytes: int,
@@ -73,6 +73,12 @@ class HostExtension(Extension, Protocol):
     def threads(self) -> int: ...
 
     def set_threads(self, count: int, /) -> None: ...
+
+    def set_processors(self, numbers: Sequence[int], /) -> None:
+        """Where its threads may run. Call it before they start."""
+
+    def set_recycling(self, is_on: bool, /) -> None:
+        """Whether NumPy's large buffers are reused once they are freed."""
 
     def use_reference(self, use: bool, /) -> None:
         """For tests: run the sequential reference in place of the parallel kernels."""

@@ -9,7 +9,7 @@ import os
 import threading
 from collections.abc import Callable
 
-from serrate import _changes, _check, _children, _hooks, _match, _mending, _repairs, _usage
+from serrate import _changes, _check, _children, _extension, _hooks, _match, _mending, _repairs, _usage
 
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
@@ -132,6 +132,7 @@ def _put_back() -> Installation | None:
 def _make_current(installation: Installation) -> Installation:
     global _current
     _current = installation
+    _extension.host.set_recycling(True)
     _children.pass_on(
         "serrate", functools.partial(hold, FOR_GOOD, any_version=installation.any_version)
     )
@@ -142,5 +143,6 @@ def _uninstall(installation: Installation) -> None:
     global _current
     installation.changes.undo()
     installation.setup.end()
+    _extension.host.set_recycling(False)
     _children.withdraw("serrate")
     _current = None

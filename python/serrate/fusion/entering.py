@@ -109,7 +109,9 @@ def expose(scope: Scope, backend: Any, buffers: list[Any]) -> None:
     recording = scope.recording_for(backend)
     if recording is None:
         return
-    roots = {id(root): root for root in map(memory.root_of, buffers)}
+    roots = {id(x): x for x in map(memory.root_of, buffers) if not recording.memory.is_shared(x)}
+    if not roots:
+        return
     for root in roots.values():
         recording.memory.share(root)
     _forget_arrays_in(scope, roots)
@@ -134,7 +136,7 @@ def _forget_arrays_in(scope: Scope, roots: dict[int, Any]) -> None:
     def is_touched(node: Node) -> bool:
         return node.entry is not None and not node.entry.is_borrowed and node.entry.has_any(roots)
 
-    for array, node in scope.pending():
+    for array, node in scope.pending() if scope.has_own_views else ():
         if node.entry is not None and node.view is not None and is_touched(node):
             array.__dict__.update({"_layout": node.entry.view(node.view), MADE: scope.number})
             array.__dict__.pop(NODE, None)

@@ -127,7 +127,7 @@ class Formula:
 
     def _pattern_for(self, recording: Recording, operands: list[Numbers]) -> _Pattern | None:
         """None if a step can fail, since each copy of that would need a check."""
-        own = Recording(recording.backend, None)
+        own = Recording(recording.backend)
         rows = steps.root(own.graph, 0)
         inputs = [
             Numbers(steps.input(object(), functions.item_of(x.dtype), rows, False), x.dtype, rows)

@@ -11,7 +11,7 @@ from serrate.fusion.functions import BOOL, INDEX, item_of, on_indices
 from serrate.fusion.kinds import Shape
 from serrate.fusion.memory import Buffer
 from serrate.fusion.steps import Column
-from serrate.fusion.values import Field, Later, Lists, Numbers, Opaque, Option, Record, Value, take
+from serrate.fusion.values import Later, Lists, Numbers, Opaque, Option, Record, Value, take
 
 if TYPE_CHECKING:
     from serrate.fusion.recording import Recording
@@ -99,13 +99,14 @@ class Stored(Later):
             return self.value
         return super().read()
 
-    def fields(self) -> dict[str, Field]:
-        entry, domain, is_content, index = self.entry, self.domain, self.is_content, self.index
-        parts = zip(self.shape.names, self.layout._contents, self.shape.children, strict=True)
-        return {
-            name: Stored(entry, part, shape, domain, is_content, index)
-            for name, part, shape in parts
-        }
+    @property
+    def names(self) -> list[str]:
+        return self.shape.names
+
+    def field(self, name: str) -> "Stored":
+        place = self.shape.names.index(name)
+        content, shape = self.layout._contents[place], self.shape.children[place]
+        return Stored(self.entry, content, shape, self.domain, self.is_content, self.index)
 
     def work_out(self) -> Value:
         layout, cls = self.layout, type(self.layout)

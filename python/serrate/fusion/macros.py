@@ -19,31 +19,38 @@ from serrate.fusion.scope import Scope, Taped
 MOST_MACROS = 2048
 
 
-class _Step(NamedTuple):
-    """Arrays go by number: the arguments come first, and then the result of each step."""
+Place = tuple[int, int]
+"""Of an array: the number of a step, and of one of its results. The arguments are step 0."""
 
+
+class _Step(NamedTuple):
     head: Head
-    operands: list[int]
-    behavior_from: int | None
+    operands: list[Place]
+    behavior_from: Place | None
     errstate: dict[str, Any] | None
+
+
+def _as_sequence(result: Any) -> Sequence[Array]:
+    return result if type(result) in (list, tuple) else [result]
 
 
 @dataclasses.dataclass
 class _Macro:
     steps: dict[int, _Step]
-    result: int
+    result: Place
 
     def replay(self, scope: Scope, arguments: Sequence[Array]) -> Array:
-        arrays = dict(enumerate(arguments))
+        arrays = {0: arguments}
         for number, (head, places, source, errstate) in self.steps.items():
-            operands = [arrays[place] for place in places]
-            context = None if source is None else Context(arrays[source]._behavior, None)
+            operands = [arrays[step][k] for step, k in places]
+            context = source and Context(arrays[source[0]][source[1]]._behavior, None)
             if errstate is None:
-                arrays[number] = recorder.record(scope, head, operands, context)
+                result = recorder.record(scope, head, operands, context)
             else:
                 with np.errstate(**errstate):
-                    arrays[number] = recorder.record(scope, head, operands, context)
-        return arrays[self.result]
+                    result = recorder.record(scope, head, operands, context)
+            arrays[number] = _as_sequence(result)
+        return arrays[self.result[0]][self.result[1]]
 
 
 _macros: dict[tuple[object, ...], _Macro | None] = {}
@@ -77,26 +84,27 @@ def call(
 
 def _from_tape(tape: list[Taped], arguments: Sequence[Array], result: object) -> _Macro | None:
     """None if the result has come about in any other way than by operations on arrays."""
-    arrays = [*arguments, *(x.result for x in tape)]
-    numbers = {id(array): number for number, array in enumerate(arrays)}
+    made = [arguments, *(_as_sequence(x.result) for x in tape)]
+    arrays = {(step, k): array for step, own in enumerate(made) for k, array in enumerate(own)}
+    places = {id(array): place for place, array in arrays.items()}
     steps, wanted = {}, [result]
     while wanted:
-        number = numbers.get(id(wanted.pop()))
-        if number is None:
+        if (place := places.get(id(wanted.pop()))) is None:
             return None
-        if number < len(arguments) or number in steps:
+        number = place[0]
+        if number == 0 or number in steps:
             continue
-        head, operands, context, errstate, _ = tape[number - len(arguments)]
-        source = context and _source_of(context, arrays[:number])
-        if context is not None and source is None:
-            return None
-        places = [numbers.get(id(operand), -1) for operand in operands]
-        steps[number] = _Step(head, places, source, None if head[0] is FieldAccess else errstate)
-        wanted += [*operands, *([] if source is None else [arrays[source]])]
-    return _Macro(dict(sorted(steps.items())), numbers[id(result)])
-
-
-def _source_of(context: Context, earlier: list[Any]) -> int | None:
-    """The latest array whose behaviour a call has been given, and which it has no attrs beside."""
-    found = [k for k, x in enumerate(earlier) if getattr(x, "_behavior", None) is context.behavior]
-    return found[-1] if found and context.attrs is None else None
+        head, operands, context, errstate, _ = tape[number - 1]
+        source = None
+        if context is not None:  # The latest array with that behaviour is the likeliest source.
+            sources = [
+                at for at, x in arrays.items() if at[0] < number and x._behavior is context.behavior
+            ]
+            if not sources or context.attrs is not None:
+                return None
+            source = sources[-1]
+            wanted.append(arrays[source])
+        own = [places.get(id(operand), (0, 0)) for operand in operands]
+        steps[number] = _Step(head, own, source, None if head[0] is FieldAccess else errstate)
+        wanted += operands
+    return _Macro(dict(sorted(steps.items())), places[id(result)])

@@ -77,6 +77,9 @@ class Memory:
         root = root_of(buffer)
         self._shared[id(root)] = root
 
+    def is_shared(self, root: Buffer) -> bool:
+        return id(root) in self._shared
+
     def shared_among(self, buffers: Iterable[Buffer]) -> list[Buffer]:
         return [x for x in buffers if id(root_of(x)) in self._shared] if self._shared else []
 

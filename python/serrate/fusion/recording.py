@@ -29,9 +29,7 @@ class Check(NamedTuple):
 
 
 class Recording:
-    def __init__(
-        self, backend: Any, live_columns: "Callable[[Recording], list[Column]] | None"
-    ) -> None:
+    def __init__(self, backend: Any) -> None:
         self.backend = backend
         self._settings = current = settings.current
         is_cuda = backend.name == "cuda"
@@ -41,8 +39,8 @@ class Recording:
         self._library = backend.nplike._module
 
         self.graph = steps.Graph(current.share)
-        self.live_columns: Callable[[Recording], list[Column]] | None = live_columns
-        """Gives what may be wanted later. None once the scope is over."""
+        self.is_over = False
+        """Whether its scope has ended, so that a run need keep nothing for later."""
         self.unwatched_bytes = 0
         """Of the entries since the memory that they hold was last looked at."""
         self.input_bytes = 0
@@ -160,11 +158,8 @@ class Recording:
         wanted = [column for column in wanted if not column.has_values]
         if not (wanted or placed or must_run):
             return
-        live = []
-        if self.live_columns is not None and self._settings.keep:
-            live = [*self.live_columns(self), *wanted, *measured]
         try:
-            failure = self._run(wanted, placed, must_run, live)
+            failure = self._run(wanted, placed, must_run)
         except BaseException:
             self.checks[:0] = checks
             raise
@@ -172,11 +167,7 @@ class Recording:
             raise self._error_among(checks, failure)
 
     def _run(
-        self,
-        wanted: Sequence[Column],
-        placed: Sequence[Column],
-        must_run: Sequence[Column],
-        live: Sequence[Column],
+        self, wanted: Sequence[Column], placed: Sequence[Column], must_run: Sequence[Column]
     ) -> str | None:
         """Returns what has failed, if something has."""
         if self._has_unloaded:
@@ -190,14 +181,15 @@ class Recording:
             options.compact,
             options.morsel_rows,
         )
+        keeps = options.keep and not self.is_over
         failure, raised, count = self._module.run_plans(
-            wanted, placed, must_run, live, switches, self._new_bytes, self.input_bytes
+            wanted, placed, must_run, keeps, switches, self._new_bytes, self.input_bytes
         )
         seconds, totals = time.perf_counter() - start, report.totals
         totals.runs += 1
         totals.steps += count
         totals.running_seconds += seconds
-        if self.live_columns is not None:
+        if not self.is_over:
             totals.note(self.reason, seconds, fell_back=False)
         for function, exceptions in raised if failure is None else ():
             float_errors.warn("cast" if function == "astype" else function, exceptions)
@@ -213,7 +205,7 @@ class Recording:
             middle = (passing + failing) // 2
             columns = [column for check in checks[passing:middle] for column in check.columns]
             passing, failing = (
-                (middle, failing) if self._run([], [], columns, []) is None else (passing, middle)
+                (middle, failing) if self._run([], [], columns) is None else (passing, middle)
             )
         if passing < len(checks):
             try:

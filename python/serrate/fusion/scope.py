@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 from serrate import _extension
 from serrate.fusion.nodes import NODE, Array, Node
 from serrate.fusion.recording import Recording
-from serrate.fusion.steps import Column
-from serrate.fusion.values import collect_columns
 
 active: contextvars.ContextVar["Scope | None"] = contextvars.ContextVar(
     "serrate scope", default=None
@@ -49,6 +47,8 @@ class Scope:
         """The libraries whose hooks it has seen to."""
         self.tape: list[Taped] | None = None
         """Takes each operation, while a macro is being made."""
+        self.has_own_views = False
+        """Whether a field has been taken of a real array that was made within it."""
         self.has_too_much = False
         """Whether what is pending should be computed before the next operation."""
         self.real: dict[int, Known] = {}
@@ -62,7 +62,7 @@ class Scope:
         if recording is None and (
             backend.name == "cpu" or (backend.name == "cuda" and _extension.has_cuda())
         ):
-            recording = self.recordings[backend] = Recording(backend, self._live_columns)
+            recording = self.recordings[backend] = Recording(backend)
         return recording
 
     def attach(self, array: Array, node: Node) -> None:
@@ -81,13 +81,6 @@ class Scope:
         """Keeps the node of a real array for as long as that lives."""
         real, key = self.real, id(array)
         real[key] = Known(node, array._layout, weakref.ref(array, lambda _: real.pop(key, None)))
-
-    def _live_columns(self, recording: Recording) -> list[Column]:
-        columns: list[Column] = []
-        for _, node in self.pending():
-            if node.recording is recording and node.view is None:
-                collect_columns(node.value, columns)
-        return columns
 
 
 def _current_task() -> object:

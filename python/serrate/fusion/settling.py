@@ -124,7 +124,7 @@ def end(scope: Scope, *, computes: bool, checks: bool) -> None:
     """An array that is not computed, or cannot be, is left with virtual buffers."""
     scope.is_paused = scope.is_over = True
     for recording in scope.recordings.values():
-        recording.live_columns = None
+        recording.is_over = True
     arrays = [array for array, _ in scope.pending()]
     try:
         if computes:

@@ -5,7 +5,8 @@ always worked out. The fields of a record may be `Later`, so that only those tha
 anything. A tree has no parameters and no names of types: a `Shape` has those.
 """
 
-from typing import Any, TypeAlias
+from collections.abc import Iterable
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -102,31 +103,43 @@ class Taken(Later):
             value = take(value, picks)
         return value
 
+    # If its base is a record:
+
+    @property
+    def names(self) -> Iterable[str]:
+        return cast(Record, self.base).names
+
+    def field(self, name: str) -> "Taken":
+        return Taken(cast(Record, self.base).field(name), self.path)
+
 
 class Record:
-    __slots__ = ("_fields", "domain", "origin")
+    __slots__ = ("_fields", "_is_whole", "domain", "origin")
 
     def __init__(
         self, fields: "dict[str, Field] | None", domain: Column, origin: Any = None
     ) -> None:
-        self._fields, self.domain = fields, domain
+        self._fields, self._is_whole, self.domain = fields or {}, fields is not None, domain
         self.origin = origin
         """The `Taken` or `inputs.Stored` that it is, which gives the fields if they are None."""
 
-    @property
-    def fields(self) -> "dict[str, Field]":
-        if self._fields is None:
-            origin = self.origin
-            if type(origin) is Taken:
-                assert isinstance(origin.base, Record)
-                self._fields = {k: Taken(v, origin.path) for k, v in origin.base.fields.items()}
-            else:
-                self._fields = origin.fields()
-        return self._fields
+    def field(self, name: str) -> "Field":
+        """Of a hundred fields, few are ever asked for."""
+        field = self._fields.get(name)
+        if field is None:
+            field = self._fields[name] = self.origin.field(name)
+        return field
 
     @property
-    def known_fields(self) -> "dict[str, Field]":
-        return self._fields or {}
+    def names(self) -> Iterable[str]:
+        names: Iterable[str] = self._fields if self._is_whole else self.origin.names
+        return names
+
+    @property
+    def fields(self) -> "dict[str, Field]":
+        if not self._is_whole:
+            self._fields, self._is_whole = {name: self.field(name) for name in self.names}, True
+        return self._fields
 
 
 class Opaque:
@@ -213,36 +226,6 @@ def optional(mask: Column | None, content: Value, domain: Column) -> Option:
         return Option(mask, content.content, domain)
     both = steps.spread(content.mask, mask)
     return Option(both, take(content.content, Relabel(steps.selection(both))), domain)
-
-
-def collect_columns(field: Field, columns: list[Column]) -> None:
-    """Adds the columns that have been recorded for a field, or that reading it would start from."""
-    if type(field) is Numbers:
-        columns.append(field.column)
-    elif type(field) is Lists:
-        columns.append(field.offsets)
-        collect_columns(field.content, columns)
-    elif type(field) is Option:
-        if field.mask is not None:
-            columns.append(field.mask)
-        collect_columns(field.content, columns)
-    elif isinstance(field, Record | Opaque):
-        columns.append(field.domain)
-        if type(field.origin) is Taken:
-            _collect_taken(field.origin, columns)
-        if type(field) is Record:
-            for own in field.known_fields.values():
-                if field.origin is None or (isinstance(own, Later) and own.value is not None):
-                    collect_columns(own, columns)
-    elif isinstance(field, Later) and field.value is not None:
-        collect_columns(field.value, columns)
-    elif type(field) is Taken:
-        _collect_taken(field, columns)
-
-
-def _collect_taken(taken: Taken, columns: list[Column]) -> None:
-    columns += (picks.domain if isinstance(picks, Relabel) else picks for picks in taken.path)
-    collect_columns(taken.base, columns)
 
 
 def source_of(field: Field | None) -> tuple[Field | None, Path]:

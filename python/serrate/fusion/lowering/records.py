@@ -29,7 +29,7 @@ def on_records(value: Value, action: Callable[[Record], Value]) -> Value:
 
 def field_of(value: Value, name: str) -> Value:
     if type(value) is Record:
-        return read(value.fields[name])
+        return read(value.field(name))
     if type(value) is Lists:
         return Lists(value.offsets, field_of(value.content, name), value.domain, value.size)
     option = expect(value, Option)
@@ -41,7 +41,7 @@ def only_fields(value: Value, names: Sequence[str], shape_names: Sequence[str]) 
     if len(shape_names) != len(names):
         raise UnfusableError(OPAQUE)
     pairs = list(zip(shape_names, names, strict=True))
-    return on_records(value, lambda x: Record({new: x.fields[old] for new, old in pairs}, x.domain))
+    return on_records(value, lambda x: Record({new: x.field(old) for new, old in pairs}, x.domain))
 
 
 def named(arrays: Any) -> tuple[list[str], list[Any]]:
@@ -83,7 +83,7 @@ def unzip(lowering: Lowering, array: Value, how: type) -> Results:
         leaf = leaf.content
     if type(leaf) is Opaque or how is not tuple:
         raise UnfusableError("it is fused for tuples of the fields of records")
-    names = leaf.fields if type(leaf) is Record else ()
+    names = leaf.names if type(leaf) is Record else ()
     return [field_of(array, name) for name in names] or [array]
 
 
