@@ -32,6 +32,15 @@ void carry_of_ranks(Engine& engine, Out<Index> carry, In<Offset> offsets, In<Ind
 }
 SERRATE_COMPILE(carry_of_ranks, SERRATE_SIGNED_OFFSET_TYPES)
 
+template <class Engine, OffsetType Offset>
+void carry_of_firsts(Engine& engine, Out<Index> carry, In<Offset> offsets, Index lists) {
+  const auto first = SERRATE_LAMBDA(Index /*i*/, ListBounds list) {
+    return or_missing(list.start != list.stop, list.start);
+  };
+  map(engine, over(Lists(offsets, lists)), first, carry);
+}
+SERRATE_COMPILE(carry_of_firsts, SERRATE_SIGNED_OFFSET_TYPES)
+
 template <class Engine>
 void carry_of_items(Engine& engine, Out<Index> carry, In<Index> offsets, In<Index> picks,
                     In<Index> ranks, Index length) {

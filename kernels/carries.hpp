@@ -11,6 +11,9 @@ template <class Engine, OffsetType Offset>
 void carry_of_ranks(Engine& engine, Out<Index> carry, In<Offset> offsets, In<Index> index,
                     In<std::int8_t> mask, Index lists);
 
+template <class Engine, OffsetType Offset>
+void carry_of_firsts(Engine& engine, Out<Index> carry, In<Offset> offsets, Index lists);
+
 template <class Engine>
 void carry_of_items(Engine& engine, Out<Index> carry, In<Index> offsets, In<Index> picks,
                     In<Index> ranks, Index length);
@@ -38,6 +41,7 @@ void join_lists(Engine& engine, Out<Index> new_offsets, Out<Index> carry, In<Lef
 }  // namespace serrate::detail::carries
 
 SERRATE_PUBLISH(carries, carry_of_ranks)
+SERRATE_PUBLISH(carries, carry_of_firsts)
 SERRATE_PUBLISH(carries, carry_of_items)
 SERRATE_PUBLISH(carries, offsets_of_picks)
 SERRATE_PUBLISH(carries, carry_of_picks)

@@ -1,8 +1,55 @@
 #include <serrate/kernels/gathers.hpp>
 
+#include <algorithm>
+#include <cstring>
+
 #include <serrate/kernels/primitives/primitives.hpp>
 
 namespace serrate::detail::gathers {
+namespace {
+
+template <class Item>
+struct JoinItems {
+  Out<Item> out;
+  In<Item> left;
+  In<Item> right;
+  Lists<Index> lefts;
+  Lists<Index> rights;
+
+  SERRATE_FUNCTION void operator()(Place item) const {
+    const ListBounds first = lefts[item.list];
+    const Index split = distance(first.start, first.stop);
+    out.store(item.slot, item.rank < split
+                             ? left[wrapping_add(first.start, item.rank)]
+                             : right[wrapping_add(rights[item.list].start, item.rank - split)]);
+  }
+
+  void visit_list(Index list, Range slots, Range owned) const {
+    const ListBounds first = lefts[list];
+    const Index split =
+        slots.begin + lesser(distance(first.start, first.stop), slots.end - slots.begin);
+    copy(left, first.start, {slots.begin, split}, owned);
+    copy(right, rights[list].start, {split, slots.end}, owned);
+  }
+
+  /// A few items are copied as a whole block, whose surplus later lists overwrite.
+  void copy(const In<Item>& items, Index start, Range slots, Range owned) const {
+    const Index begin = greater(slots.begin, owned.begin);
+    const Index count = lesser(slots.end, owned.end) - begin;
+    start = wrapping_add(start, begin - slots.begin);
+    const bool has_room = begin + fill_width <= lesser(owned.end, out.size()) && start >= 0 &&
+                          start <= items.size() - fill_width;
+    if (count <= fill_width && count >= 0 && has_room) {
+      std::memcpy(out.data() + begin, items.data() + start, fill_width * sizeof(Item));
+    } else if (count > 0) {
+      const Window<const Item> from = items.subspan(start, count);
+      const Window<Item> to = out.subspan(begin, count);
+      std::copy_n(from.data(), lesser(from.size(), to.size()), to.data());
+    }
+  }
+};
+
+}  // namespace
 namespace {
 
 template <class Item>
@@ -52,6 +99,16 @@ void gather_joined(Engine& engine, Out<Item> out, In<Item> left, Index left_size
   map(engine, over(index.subspan(0, length)), item, out);
 }
 SERRATE_COMPILE(gather_joined, SERRATE_UNSIGNED_TYPES)
+
+template <class Engine, IntegerType Item>
+void join_items(Engine& engine, Out<Item> out, In<Index> new_offsets, In<Item> left,
+                In<Index> left_offsets, In<Item> right, In<Index> right_offsets, Index lists) {
+  const Lists lefts(left_offsets, lists);
+  const Lists rights(right_offsets, lefts.size());
+  const JoinItems<Item> visit{out, left, right, lefts, rights};
+  for_each_item(engine, items_of(new_offsets, rights.size(), out.size()), visit);
+}
+SERRATE_COMPILE(join_items, SERRATE_UNSIGNED_TYPES)
 
 template <class Engine, IntegerType Item>
 void choose(Engine& engine, Out<Item> out, In<std::int8_t> mask, In<Item> if_set, In<Item> if_clear,

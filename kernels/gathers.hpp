@@ -19,6 +19,10 @@ void gather_joined(Engine& engine, Out<Item> out, In<Item> left, Index left_size
                    Index right_size, In<Index> index, Index length);
 
 template <class Engine, IntegerType Item>
+void join_items(Engine& engine, Out<Item> out, In<Index> new_offsets, In<Item> left,
+                In<Index> left_offsets, In<Item> right, In<Index> right_offsets, Index lists);
+
+template <class Engine, IntegerType Item>
 void choose(Engine& engine, Out<Item> out, In<std::int8_t> mask, In<Item> if_set, In<Item> if_clear,
             Index length);
 
@@ -27,4 +31,5 @@ void choose(Engine& engine, Out<Item> out, In<std::int8_t> mask, In<Item> if_set
 SERRATE_PUBLISH(gathers, copy_items)
 SERRATE_PUBLISH(gathers, gather)
 SERRATE_PUBLISH(gathers, gather_joined)
+SERRATE_PUBLISH(gathers, join_items)
 SERRATE_PUBLISH(gathers, choose)

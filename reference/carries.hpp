@@ -31,6 +31,14 @@ Check carry_of_ranks(Out<Index> carry, In<Offset> offsets, In<Index> index, In<s
   return pass;
 }
 
+/// The position of the first item of each list, or -1 if it has none. Offsets [0, 3, 3, 5] give
+/// [0, -1, 3].
+template <OffsetType Offset>
+void carry_of_firsts(Out<Index> carry, In<Offset> offsets, Index lists) {
+  lists = lists_within(lists, offsets);
+  for (Index i = 0; i < lists; ++i) carry.store(i, offsets[i] == offsets[i + 1] ? -1 : offsets[i]);
+}
+
 /// The position of item `ranks[i]` of list `picks[i]`; a negative rank counts from the end.
 /// Offsets [0, 3, 3, 5], picks [2, 0, 0] and ranks [0, -1, 1] give [3, 2, 1]. Fails at the first
 /// pick whose list has no such item.
@@ -135,6 +143,7 @@ void join_lists(Out<Index> new_offsets, Out<Index> carry, In<Left> left, In<Righ
 }  // namespace serrate::detail::reference::carries
 
 SERRATE_PUBLISH_REFERENCE(carries, carry_of_ranks)
+SERRATE_PUBLISH_REFERENCE(carries, carry_of_firsts)
 SERRATE_PUBLISH_REFERENCE(carries, carry_of_items)
 SERRATE_PUBLISH_REFERENCE(carries, offsets_of_picks)
 SERRATE_PUBLISH_REFERENCE(carries, carry_of_picks)

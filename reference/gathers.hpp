@@ -45,6 +45,25 @@ void gather_joined(Out<Item> out, In<Item> left, Index left_size, In<Item> right
   }
 }
 
+/// The items of each left list followed by those of the right one, as many as `new_offsets` give
+/// the joined list. Items [1, 2, 3] at offsets [0, 2, 3] and [7, 8, 9] at [0, 1, 3], with new
+/// offsets [0, 3, 6], give [1, 2, 7, 3, 8, 9].
+template <IntegerType Item>
+void join_items(Out<Item> out, In<Index> new_offsets, In<Item> left, In<Index> left_offsets,
+                In<Item> right, In<Index> right_offsets, Index lists) {
+  lists = lists_within(lists_within(lists_within(lists, left_offsets), right_offsets), new_offsets);
+  for (Index i = 0; i < lists; ++i) {
+    if (new_offsets[i + 1] < new_offsets[i]) return new_offsets.fault().raise();
+    const Window<Item> list = out.subspan(distance(new_offsets[0], new_offsets[i]),
+                                          distance(new_offsets[i], new_offsets[i + 1]));
+    const Index split = distance(left_offsets[i], left_offsets[i + 1]);
+    for (Index rank = 0; rank < list.size(); ++rank) {
+      list.store(rank, rank < split ? left[wrapping_add(left_offsets[i], rank)]
+                                    : right[wrapping_add(right_offsets[i], rank - split)]);
+    }
+  }
+}
+
 /// The item of `if_set` where the mask's byte is not zero, and else that of `if_clear`.
 /// Mask [1, 0, -3] with [1, 2, 3] and [7, 8, 9] gives [1, 8, 3].
 template <IntegerType Item>
@@ -58,4 +77,5 @@ void choose(Out<Item> out, In<std::int8_t> mask, In<Item> if_set, In<Item> if_cl
 SERRATE_PUBLISH_REFERENCE(gathers, copy_items)
 SERRATE_PUBLISH_REFERENCE(gathers, gather)
 SERRATE_PUBLISH_REFERENCE(gathers, gather_joined)
+SERRATE_PUBLISH_REFERENCE(gathers, join_items)
 SERRATE_PUBLISH_REFERENCE(gathers, choose)

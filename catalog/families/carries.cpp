@@ -10,6 +10,8 @@ const Family family(
     {
         SERRATE_ENTRY("carry_of_ranks", carries::carry_of_ranks, SERRATE_SIGNED_OFFSET_TYPES,
                       "carry offsets index mask lists", Error::index_out_of_range),
+        SERRATE_ENTRY("carry_of_firsts", carries::carry_of_firsts, SERRATE_SIGNED_OFFSET_TYPES,
+                      "carry offsets lists"),
         SERRATE_ENTRY("carry_of_items", carries::carry_of_items, SERRATE_NO_TYPES,
                       "carry offsets picks ranks length", Error::index_out_of_range),
         SERRATE_ENTRY("offsets_of_picks", carries::offsets_of_picks, SERRATE_SIGNED_OFFSET_TYPES,

@@ -41,6 +41,13 @@ void carry_of_ranks(Draft& draft) {
   draft.scalar("lists", lists);
 }
 
+void carry_of_firsts(Draft& draft) {
+  const Integers lengths = draw_lengths(draft);
+  draft.output("carry", count_of(lengths));
+  draft.input("offsets", draw_offsets(draft, lengths, {.limit = INT32_MAX}));
+  draft.scalar("lists", count_of(lengths));
+}
+
 void carry_of_items(Draft& draft) {
   Integers lengths = draw_lengths(draft);
   const Index length = count_of(lengths);
@@ -137,6 +144,7 @@ void join_lists(Draft& draft) {
 
 const Generators entered = {
     {"carry_of_ranks", carry_of_ranks, Work::lists},
+    {"carry_of_firsts", carry_of_firsts, Work::lists},
     {"carry_of_items", carry_of_items, Work::lists, carry_orders},
     {"offsets_of_picks", offsets_of_picks, Work::lists, carry_orders},
     {"carry_of_picks", carry_of_picks, Work::items},

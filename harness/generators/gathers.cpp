@@ -50,6 +50,23 @@ void gather_joined(Draft& draft) {
   draft.scalar("length", draft.size());
 }
 
+void join_items(Draft& draft) {
+  Integers rights = draw_lengths(draft);
+  const Index lists = count_of(rights);
+  draft.output("out", total_of(rights));
+  draft.input("new_offsets", draw_offsets(draft, rights));
+  const Integers lefts = draw_each(
+      draft, lists, [&](Index i, Random& random) { return random.between(0, rights[i]); });
+  for (Index i = 0; i < lists; ++i) rights[i] -= lefts[i];
+  const Integers left_offsets = draw_offsets(draft, lefts);
+  draw_items(draft, "left", left_offsets.back());
+  draft.input("left_offsets", left_offsets);
+  const Integers right_offsets = draw_offsets(draft, rights);
+  draw_items(draft, "right", right_offsets.back());
+  draft.input("right_offsets", right_offsets);
+  draft.scalar("lists", lists);
+}
+
 void choose(Draft& draft) {
   draft.output("out", draft.size());
   draft.input("mask", draw_mask(draft, draw_missing(draft, draft.size())));
@@ -62,6 +79,7 @@ const Generators entered = {
     {"copy_items", copy_items},
     {"gather", gather, Work::flat, carry_orders},
     {"gather_joined", gather_joined, Work::flat, carry_orders},
+    {"join_items", join_items, Work::items},
     {"choose", choose},
 };
 

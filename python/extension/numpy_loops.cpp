@@ -19,13 +19,15 @@ static_assert(sizeof(npy_intp) == sizeof(Index));
 
 template <class Call>
 bool raises_nothing(const Call& call) {
-  const nb::gil_scoped_acquire with_state;
-  {
-    const WithoutGil released;
-    call();
-  }
-  const bool has_raised = PyErr_Occurred() != nullptr;
-  PyErr_Clear();
+  bool has_raised = false;
+  with_gil([&] {
+    {
+      const WithoutGil released;
+      call();
+    }
+    has_raised = PyErr_Occurred() != nullptr;
+    PyErr_Clear();
+  });
   return !has_raised;
 }
 
@@ -91,9 +93,7 @@ plans::Function::Loop ufunc_loop(nb::handle ufunc, int loop, bool may_fail) {
 
 std::shared_ptr<void> kept_alive(nb::handle object) {
   return {object.inc_ref().ptr(), [](void* held) {
-            if (!nb::is_alive()) return;
-            const nb::gil_scoped_acquire acquired;
-            Py_DECREF(static_cast<PyObject*>(held));
+            if (nb::is_alive()) with_gil([held] { Py_DECREF(static_cast<PyObject*>(held)); });
           }};
 }
 

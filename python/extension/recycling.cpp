@@ -24,7 +24,7 @@ namespace {
 /// `malloc` itself keeps smaller ones.
 constexpr std::size_t least_bytes = std::size_t{64} << 10;
 
-constexpr std::size_t most_idle_bytes = std::size_t{256} << 20;
+constexpr std::size_t most_idle_bytes = std::size_t{64} << 20;
 constexpr std::size_t most_idle_blocks = 128;
 
 /// A block may be larger than its array by this part.

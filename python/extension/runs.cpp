@@ -24,15 +24,18 @@ using Columns = std::vector<plans::ColumnPtr>;
 using Settings = std::tuple<bool, bool, bool, bool, Index>;
 
 plans::Allocate allocator(const Space& space, nb::handle new_bytes) {
-  return [&space, new_bytes](std::size_t bytes) -> plans::Buffer {
-    const nb::gil_scoped_acquire acquired;
-    try {
-      const nb::object array = new_bytes(bytes);
-      return {kept_alive(array), static_cast<std::byte*>(space.array_of(array).value().data)};
-    } catch (const nb::python_error& error) {
-      if (error.matches(PyExc_MemoryError)) throw std::bad_alloc();
-      throw;
-    }
+  return [&space, new_bytes](std::size_t bytes) {
+    plans::Buffer buffer;
+    with_gil([&] {
+      try {
+        const nb::object array = new_bytes(bytes);
+        buffer = {kept_alive(array), static_cast<std::byte*>(space.array_of(array).value().data)};
+      } catch (const nb::python_error& error) {
+        if (error.matches(PyExc_MemoryError)) throw std::bad_alloc();
+        throw;
+      }
+    });
+    return buffer;
   };
 }
 

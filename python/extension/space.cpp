@@ -5,7 +5,6 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <thread>
 
 #include "arguments.hpp"
 
@@ -127,16 +126,6 @@ Status CheckedCall::run_on(EngineBase& engine) const {
     (engine.is_kokkos() ? specialisation.on_kokkos : specialisation.on_host)(engine, arguments);
     *count = engine.read(slot, 0);
   });
-}
-
-WithoutGil::~WithoutGil() {
-  try {
-    PyEval_RestoreThread(state_);
-  } catch (...) {
-    // An exiting Python unwinds a daemon thread here, which would abort the process in a
-    // destructor. The thread sleeps until the exit, as it does by itself from Python 3.14.
-    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
-  }
 }
 
 void bind_kernels(nb::module_& module, Space& space) {

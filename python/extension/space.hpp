@@ -11,6 +11,7 @@
 #include <serrate/plans/run/place.hpp>
 
 #include "arrays.hpp"
+#include "gil.hpp"
 
 namespace serrate::detail::python {
 
@@ -51,18 +52,6 @@ class Space {
   /// What is kept between calls.
   [[nodiscard]] virtual std::size_t scratch_bytes() = 0;
   virtual void release_scratch() = 0;
-};
-
-/// Releases the GIL for its lifetime.
-class WithoutGil {
- public:
-  WithoutGil() : state_(PyEval_SaveThread()) {}
-  ~WithoutGil();
-  WithoutGil(const WithoutGil&) = delete;
-  WithoutGil& operator=(const WithoutGil&) = delete;
-
- private:
-  PyThreadState* state_;
 };
 
 /// Adds the functions that reach the catalog's kernels to a module; _extension.py describes them.

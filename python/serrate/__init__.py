@@ -7,7 +7,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, overload
 
-from serrate import _extension, _installation, _threads, _usage
+from serrate import _extension, _installation, _ipython, _threads, _usage
 from serrate._info import Info, info
 from serrate.fusion import endless, explaining, report, scopes
 from serrate.fusion.report import Report as FusionReport
@@ -102,9 +102,15 @@ def stats() -> dict[str, int]:
 def set_num_threads(count: int) -> None:
     """Let a call on the `cpu` backend use up to `count` threads, its caller among them."""
     _extension.host.set_threads(_threads.checked(count))
+    _threads.is_chosen = True
 
 
 def release_scratch() -> None:
     """Free the scratch memory that Serrate keeps between calls, on both backends."""
     for module in _extension.loaded():
         module.release_scratch()
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext serrate` installs Serrate, and adds the cell magic `%%fuse`."""
+    _ipython.load(shell)

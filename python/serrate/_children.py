@@ -23,7 +23,7 @@ def _arrive(function: Callable[[], object]) -> _Call:
     return _Call(function)  # For the child's children.
 
 
-def _inherited() -> dict[str, object]:
+def inherited() -> dict[str, object]:
     """The settings that each new `Process` copies, whichever library makes it."""
     settings: dict[str, object] = vars(multiprocessing.current_process())["_config"]
     return settings
@@ -31,11 +31,15 @@ def _inherited() -> dict[str, object]:
 
 def pass_on(name: str, function: Callable[[], object]) -> None:
     """Children call the function once they have imported the main module. It must pickle."""
-    _inherited()[name] = _Call(function)
+    inherited()[name] = _Call(function)
+
+
+def is_passed_on(name: str) -> bool:
+    return name in inherited()
 
 
 def withdraw(name: str) -> None:
-    _inherited().pop(name, None)
+    inherited().pop(name, None)
 
 
 def pass_on_early(name: str, function: Callable[[], object]) -> None:

@@ -86,6 +86,8 @@ class HostExtension(Extension, Protocol):
 
 host = cast(HostExtension, importlib.import_module("serrate._host"))
 host.set_threads(_threads.default_count())
+if _processors := _threads.unbound_processors():
+    host.set_processors(sorted(_processors))
 
 
 def is_upstream(name: str) -> bool:

@@ -18,6 +18,7 @@ from serrate import (
     _string_groups,
     _upstream,
     _versions,
+    _whole_operations,
 )
 from serrate._changes import routed
 
@@ -175,7 +176,9 @@ _FOR_CPU_TOO = (
         "30e598d260b4",
         ("contents:ListOffsetArray._getitem", _MASKING, "contents:ListArray._getitem_next_jagged"),
     ),
-    Hook("operations:ak_concatenate._impl", _trying(_shortcuts.concatenate), "3a0e2b4daacc"),
+    Hook("operations:ak_concatenate._impl", _trying(_whole_operations.concatenate), "3a0e2b4daacc"),
+    Hook("operations:ak_firsts._impl", _trying(_whole_operations.firsts), "53ae5e01c9ce"),
+    Hook("_connect.numpy:array_ufunc", _trying(_whole_operations.ufunc), "c6beeab5cae5"),
     Hook("_nplikes.numpy:Numpy.array_equal", _trying(_shortcuts.array_equal), "c98761259786"),
     Hook("_nplikes.numpy:Numpy.nonzero", _trying(_shortcuts.nonzero), "3538726dd4c5"),
     Hook("_nplikes.numpy:Numpy.repeat", _trying(_shortcuts.repeat), "a0f79fa2b403"),

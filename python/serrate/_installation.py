@@ -6,10 +6,24 @@ others, and none relies on having been there earlier in an operation, or on bein
 
 import functools
 import os
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from serrate import _changes, _check, _children, _extension, _hooks, _match, _mending, _repairs, _usage
+from serrate import (
+    _changes,
+    _check,
+    _children,
+    _extension,
+    _hooks,
+    _imports,
+    _match,
+    _mending,
+    _reading,
+    _repairs,
+    _usage,
+    _workers,
+)
 
 FOR_GOOD = "install"
 """The holder that `install` stands for."""
@@ -28,11 +42,20 @@ class Installation:
         self.holders: set[object] = set()
         self.scopes: set[object] = set()
         """The holders that `release_all` leaves, since pending arrays need the hooks."""
-        self.extensions: set[PutIn] = set()
+        self.extensions: dict[str, PutIn | None] = {}
+        """By the module that each needs. None once it is in."""
 
-    def extend(self, put_in: PutIn) -> None:
-        if put_in not in self.extensions:
-            self.extensions.add(put_in)
+    def extend(self, extensions: Mapping[str, PutIn]) -> None:
+        """Puts each in once its module has been imported."""
+        for module, put_in in extensions.items():
+            if self.extensions.setdefault(module, put_in) is not None:
+                _watcher.watch(module)
+                if module in sys.modules:
+                    self.meet(module)
+
+    def meet(self, module: str) -> None:
+        if (put_in := self.extensions.get(module)) is not None:
+            self.extensions[module] = None
             put_in(self.changes)
 
 
@@ -40,7 +63,7 @@ _current: Installation | None = None
 _set_aside: Installation | None = None
 """The one that the last scope took out. The next can put it back in a twentieth of the time."""
 _checker: _check.Checker | None = None
-_lock = threading.Lock()
+_lock = threading.RLock()
 os.register_at_fork(
     before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
 )
@@ -52,20 +75,28 @@ def hold(holder: object, *, any_version: bool) -> None:
         (_current or _install(any_version)).holders.add(holder)
 
 
-def hold_for_scope(holder: object, put_in: PutIn | None) -> None:
-    """As `hold`, with the hooks of fusion that `put_in` adds."""
+def hold_for_scope(holder: object, extensions: Mapping[str, PutIn]) -> None:
+    """As `hold`, with the hooks of fusion."""
     with _lock:
         installation = _current or _put_back() or _install(any_version=False)
-        if put_in is not None:
-            installation.extend(put_in)
+        installation.extend(extensions)
         installation.scopes.add(holder)
 
 
-def extend(put_in: PutIn) -> None:
-    """Adds hooks to the current installation, unless it has them."""
+def extend(extensions: Mapping[str, PutIn]) -> None:
+    """Adds hooks to the current installation."""
     with _lock:
         if _current is not None:
-            _current.extend(put_in)
+            _current.extend(extensions)
+
+
+def _meet(module: str) -> None:
+    with _lock:
+        if _current is not None:
+            _current.meet(module)
+
+
+_watcher = _imports.Watcher(_meet)
 
 
 def release(holder: object) -> None:
@@ -132,7 +163,9 @@ def _put_back() -> Installation | None:
 def _make_current(installation: Installation) -> Installation:
     global _current
     _current = installation
+    installation.extend({_reading.MODULE: _reading.put_in})
     _extension.host.set_recycling(True)
+    _workers.adopt()
     _children.pass_on(
         "serrate", functools.partial(hold, FOR_GOOD, any_version=installation.any_version)
     )

@@ -20,6 +20,11 @@ _WORTH_A_GLANCE = 64 * _GLANCE_ITEMS
 _BOOL, _INT8, _INT64 = np.dtype(np.bool_), np.dtype(np.int8), np.dtype(np.int64)
 
 
+def loaded(array: Array) -> Array:
+    """For a buffer that awkward is about to read anyway, and that may be virtual."""
+    return array.materialize() if hasattr(array, "is_materialized") else array
+
+
 class Operations:
     """Those of one library. Each returns None for arrays that do not suit it, or are too short."""
 
@@ -40,7 +45,11 @@ class Operations:
             }
 
         self._gather, self._choose = by_type("gather"), by_type("choose")
-        self._gather_joined = by_type("gather_joined")
+        self._join_items = by_type("join_items")
+        self._firsts = {
+            np.dtype(x[1][2]): module.attempt("carry_of_firsts", k)
+            for k, x in enumerate(catalog["carry_of_firsts"])
+        }
         self._equal = by_type("check_equal", 1)
         self._bits_by_size = {dtype.itemsize: dtype for dtype in self._gather}
         # The first specialisation of each has int64 throughout.
@@ -51,7 +60,6 @@ class Operations:
         self._find_present = module.attempt("awkward_ByteMaskedArray_getitem_nextcarry", 0)
         self._mask_lists = module.attempt("mask_lists", 0)
         self._check_offsets = module.attempt("check_offsets", 0)
-        self._join_lists = module.attempt("join_lists", 0)
         self._offsets_of_counts = module.counter("offsets_of_counts", 0)
         self._repeat = module.attempt("repeat", 0)
 
@@ -138,15 +146,19 @@ class Operations:
         check = self._check_offsets
         if not (check(first, lists, left.size) and check(second, lists, right.size)):
             return None
-        left, right = left[first[0] : first[-1]], right[second[0] : second[-1]]
-        size = left.size + right.size
-        offsets, carry = self.library.empty(lists + 1, _INT64), self.library.empty(size, _INT64)
-        first, second = first - first[0], second - second[0]
-        if not self._join_lists(offsets, carry, first, second, lists, left.size):
+        offsets = first + second
+        if offsets[0] != 0:
+            offsets -= offsets[0]
+        out, join = self.library.empty(int(offsets[-1]), left.dtype), self._join_items[bits]
+        sources = left.view(bits), first, right.view(bits), second
+        return (offsets, out) if join(out.view(bits), offsets, *sources, lists) else None
+
+    def firsts(self, offsets: Array) -> Array | None:
+        """The position of each list's first item, or -1."""
+        if not self._is_long(offsets) or (find := self._firsts.get(offsets.dtype)) is None:
             return None
-        out, gather = self.library.empty(size, left.dtype), self._gather_joined[bits]
-        sources = left.view(bits), left.size, right.view(bits), right.size
-        return (offsets, out) if gather(out.view(bits), *sources, carry, size) else None
+        positions = self.library.empty(offsets.size - 1, _INT64)
+        return positions if find(positions, offsets, positions.size) else None
 
     def repeat(self, values: Array, counts: Array) -> Array | None:
         if not self._is_long(counts) or not self._is_flat(values) or values.size != counts.size:

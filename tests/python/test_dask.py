@@ -38,7 +38,7 @@ def test_workers_serve_a_query_before_and_after_a_restart(tmp_path):
                 assert client.run(serrate.stats)[worker]["awkward_ListArray_combinations"] == 4
 
         assert on_workers(client, "installed") == [False, False]
-        client.register_plugin(Plugin())
+        client.register_plugin(Plugin(fuse=False))
         check_query()
         client.restart()
         check_query()
@@ -50,6 +50,21 @@ def test_workers_serve_a_query_before_and_after_a_restart(tmp_path):
         client.unregister_worker_plugin("serrate")
         assert on_workers(client, "threads") == [1, 1]
         assert on_workers(client, "installed") == [False, False]
+
+
+def test_tasks_are_fused_and_report_their_errors(tmp_path):
+    EXAMPLE["write_events"](tmp_path, files=2, events=3000)
+    expected = EXAMPLE["trijet_pt"](ak.from_parquet(tmp_path))
+    with EXAMPLE["local_cluster"](1, 2) as cluster, distributed.Client(cluster) as client:
+        client.register_plugin(Plugin())
+        events = dak.from_parquet(str(tmp_path))
+        result = EXAMPLE["trijet_pt"](events).compute()
+        assert (result.type, result.tolist()) == (expected.type, expected.tolist())
+        [report] = client.run(serrate.fusion_report).values()
+        assert report.operations > 10 * report.runs > 0
+        assert not [place for place in report.places if place.fell_back]
+        with pytest.raises(IndexError, match="index out of range"):
+            client.submit(lambda: ak.Array([[1], []])[:, 0]).result()
 
 
 def test_a_wrong_number_of_threads_is_refused_in_the_client():

@@ -196,3 +196,14 @@ print(peak() - before, ak.array_equal(result[-1000:], closest(x[-1000:])))
     growth, is_right = output.split()
     assert float(growth) < 100  # Unfused, the pairs have more than 1000 MiB.
     assert is_right == "True"
+
+
+def test_one_line_fuses_the_rest_of_a_script_and_its_workers():
+    serrate.install(fuse=True)
+    result = LISTS * 2
+    assert pending_node(result)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(is_fused).result()
+    serrate.uninstall()
+    assert not is_fused()
+    assert result.tolist() == [[2, 4, 6], [], [8, 10]]

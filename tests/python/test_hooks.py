@@ -442,7 +442,7 @@ def concatenate(left, right, **options):
 
 @pytest.fixture
 def joins(backend):
-    return "join_lists" if backend.name == "cpu" else None
+    return "join_items" if backend.name == "cpu" else None
 
 
 @pytest.mark.parametrize("dtype", [dtype for dtype in DTYPES if dtype[0] not in "mM"])
@@ -455,16 +455,60 @@ def test_joined_lists_may_be_slices_and_have_narrow_offsets(compare, joins):
     compare(joins, lambda x, y: concatenate(x, y, axis=-1), lists(), lists(seed=1))
 
 
-def test_joined_lists_keep_their_context():
-    left = ak.Array(lists(), attrs={"run": 1}, behavior={"a": 2}, named_axis=("events", None))
-    right = ak.Array(lists(seed=1), attrs={"lumi": 3}, named_axis=(None, "jets"))
+@pytest.mark.parametrize(
+    "operation",
+    [concatenate, lambda x, _, **options: ak.firsts(x, **options), lambda x, y, **_: x + y],
+)
+@pytest.mark.parametrize("axes", [None, ("events", "jets")])
+def test_whole_operations_keep_their_context(operation, axes):
+    left = ak.Array(lists(), attrs={"run": 1, "lumi": 2}, behavior={"a": 2}, named_axis=axes)
+    right = ak.Array(lists(seed=1), attrs={"lumi": 3})
     options = [{}, {"highlevel": False}, {"attrs": {"own": 4}, "behavior": {"b": 5}}]
-    expected = [concatenate(left, right, **each) for each in options]
+    expected = [operation(left, right, **each) for each in options]
     serrate.install()
-    before = serrate._extension.host.calls()["join_lists"]
-    assert _check.same([concatenate(left, right, **each) for each in options], expected)
-    assert serrate._extension.host.calls()["join_lists"] == before + len(options)
-    assert concatenate(left, right).named_axis == {"events": 0, "jets": 1}
+    results = [operation(left, right, **each) for each in options]
+    assert _check.same(results, expected)
+    results[0].attrs["run"] = 9
+    assert left.attrs["run"] == 1
+
+
+def test_first_items_are_found(compare, backend):
+    kernel = "carry_of_firsts" if backend.name == "cpu" else None
+    jets = ak.zip({"a": lists(), "b": lists("i4")}, with_name="jet")
+    for array in (
+        lists(),
+        narrow(lists(), "i4")[5:],
+        jets,
+        jets[jets.a > 50],
+        ak.mask(lists(), lists() > 9),
+    ):
+        compare(kernel, ak.firsts, array)
+
+
+def test_a_plain_ufunc_skips_awkwards_broadcasting(backend, monkeypatch):
+    serrate.uninstall()
+    jets = ak.zip({"a": ak.with_parameter(numbers(), "__doc__", "about"), "b": numbers(dtype="i2")})
+    jets = ak.unflatten(ak.unflatten(jets, [0, 7, SIZE - 7]), [2, 1])
+    cut, flat = jets[jets.b > 50], ak.Array(numbers(dtype="f4"))
+    calls = [(np.add, jets.a, jets.b), (np.less, 3, cut.b), (np.multiply, cut.a, cut.a)]
+    calls += [(np.negative, narrow(lists(), "i4")), (np.multiply, flat, np.float64(2))]
+    expected = [on_host(ufunc(*operands)) for ufunc, *operands in calls]
+    serrate.install()
+    calls = [[backend.array(x) if isinstance(x, ak.Array) else x for x in call] for call in calls]
+    monkeypatch.delattr(ak._broadcasting, "broadcast_and_apply")
+    assert _check.same([on_host(ufunc(*operands)) for ufunc, *operands in calls], expected)
+    monkeypatch.undo()
+
+
+def test_loaded_virtual_arrays_are_served():
+    form, length, buffers = ak.to_buffers(events())
+    virtual = ak.from_buffers(form, length, {key: lambda key=key: buffers[key] for key in buffers})
+    serrate.install()
+    before = collections.Counter(serrate._extension.host.calls())
+    virtual.jets[virtual.jets.a > 50].b + 1
+    assert collections.Counter(serrate._extension.host.calls()) - before >= collections.Counter(
+        mask_lists=1, gather=1
+    )
 
 
 def test_other_lists_are_joined_by_awkward(compare):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import serrate
-from serrate import _threads
+from serrate import _extension, _threads
 
 PRELUDE = """
         import os, sys, threading
@@ -89,6 +89,11 @@ def test_the_number_of_threads_follows_the_environment_and_the_setting(run_pytho
     assert run_python(one_core + program, OMP_NUM_THREADS="").split() == ["0", "4"]
 
 
+def version_1(group, quota):
+    folder = f"cpu,cpuacct/{group}"
+    return {f"{folder}/cpu.cfs_quota_us": quota, f"{folder}/cpu.cfs_period_us": 100_000}
+
+
 @pytest.mark.parametrize(
     ("files", "count"),
     [
@@ -100,10 +105,15 @@ def test_the_number_of_threads_follows_the_environment_and_the_setting(run_pytho
         ({"cpu.max": "400000 100000", "job/step/cpu.max": "max 100000"}, 4),
         ({"job/cpu.max": "200000 100000", "job/step/cpu.max": "800000 100000"}, 2),
         ({"other/cpu.max": "100000 100000"}, 64),
+        (version_1("batch/7", 300_000), 3),
+        (version_1("batch/7", -1), 64),
+        (version_1("batch/7", -1) | version_1("batch", 150_000), 2),
+        (version_1("", 500_000), 5),
     ],
 )
 def test_the_number_of_threads_keeps_to_a_cpu_quota(monkeypatch, tmp_path, files, count):
-    for name, text in (files | {"membership": "1:name=systemd:/other\n0::/job/step"}).items():
+    membership = "2:cpu,cpuacct:/batch/7\n1:name=systemd:/other\n0::/job/step"
+    for name, text in (files | {"membership": membership}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
     monkeypatch.setattr(_threads, "CGROUPS", tmp_path)
@@ -129,6 +139,57 @@ def test_no_thread_is_bound_to_a_core(run_python):
         assert len(masks) >= 3 and all(mask == {os.sched_getaffinity(0)} for mask in masks)
     """
     )
+
+
+@pytest.mark.parametrize(
+    "imports",
+    ["ctypes.CDLL('libgomp.so.1'); import serrate", "import serrate; ctypes.CDLL('libgomp.so.1')"],
+)
+def test_another_library_may_bind_the_main_thread(run_python, monkeypatch, imports):
+    """Before or after Serrate is imported. A spawned child is unbound too."""
+    processors = os.sched_getaffinity(0)
+    program = f"""
+        import ctypes, multiprocessing, os
+        {imports}
+        import awkward as ak, numpy as np
+        assert len(os.sched_getaffinity(0)) == 1
+        serrate.install()
+        assert serrate.info().threads == {_threads.processors()}
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            assert pool.apply(os.sched_getaffinity, [0]) == {processors}
+        serrate.set_num_threads(2)
+        before = set(os.listdir("/proc/self/task"))
+        ak.sort(ak.unflatten(np.arange(900_000), np.full(300_000, 3)))
+        [worker] = set(os.listdir("/proc/self/task")) - before
+        assert os.sched_getaffinity(int(worker)) == {processors}
+    """
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    run_python(program, OMP_PROC_BIND="true")
+
+
+def threads_in_a_scope():
+    with serrate.fuse():
+        return serrate.info().threads
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_the_workers_of_a_pool_share_the_threads(monkeypatch, method, is_installed):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr(_threads, "is_chosen", False)
+    _extension.host.set_threads(13)
+    if is_installed:
+        serrate.install()
+    context = multiprocessing.get_context(method)
+    with ProcessPoolExecutor(4, context) as executor, context.Pool(2) as pool:
+        assert executor.submit(threads_in_a_scope).result() == 3
+        assert pool.apply(threads_in_a_scope) == 6
+
+
+def test_a_worker_keeps_a_number_of_threads_that_was_chosen():
+    serrate.set_num_threads(5)
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.apply(threads_in_a_scope) == 5
 
 
 def spawn_again():

@@ -255,3 +255,31 @@ def test_a_module_or_a_string_runs_as_under_python(tmp_path):
         command = [sys.executable, "-m", "serrate", "--fuse", *words, "--check", "-m", "x"]
         output = subprocess.check_output(command, cwd=tmp_path, text=True)
         assert output == "__main__ ['--check', '-m', 'x'] True\n"
+
+
+POOLS = {
+    method: f"ProcessPoolExecutor(1, multiprocessing.get_context('{method}'))"
+    for method in ("fork", "spawn", "forkserver")
+} | {"loky": "importlib.import_module('loky').get_reusable_executor(1)"}
+
+
+@pytest.mark.parametrize("method", POOLS)
+def test_the_options_reach_a_pool(run, method):
+    if method == "loky":
+        pytest.importorskip("loky")
+    script = f"""
+        import importlib, multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+        import awkward as ak, numpy as np
+
+        def work():
+            lists = ak.Array([[1, 2], [3]])
+            return ak.run_lengths(lists * 2).tolist()
+
+        if __name__ == "__main__":
+            print({POOLS[method]}.submit(work).result())
+    """
+    status, output, errors = run(script, "--fuse", "--check", "--profile")
+    assert (status, output) == (0, "[[1, 1], [1]]\n")
+    assert re.search(r":8 +fell back: ak.run_lengths", errors)
+    assert re.search(r"0 of [1-9]\d* calls differ", errors)

@@ -10,7 +10,15 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate import _check, _cuda_routes, _kernels, _operations, _parts, _shortcuts
+from serrate import (
+    _check,
+    _cuda_routes,
+    _kernels,
+    _operations,
+    _parts,
+    _shortcuts,
+    _whole_operations,
+)
 
 Function = Callable[..., Any]
 
@@ -118,8 +126,16 @@ _METHODS: dict[str, tuple[Function, Callable[[], tuple[Any, ...]]]] = {
         lambda: (ak.contents.IndexedArray(_places(), _flat()),),
     ),
     "operations:ak_concatenate._impl": (
-        _shortcuts.concatenate,
+        _whole_operations.concatenate,
         lambda: ([ak.Array(_lists(_numbers()))] * 2, 1, True, True, None, None),
+    ),
+    "operations:ak_firsts._impl": (
+        _whole_operations.firsts,
+        lambda: (ak.unflatten(np.arange(_SIZE), np.arange(_SIZE) % 2 * 2), 1, True, None, None),
+    ),
+    "_connect.numpy:array_ufunc": (
+        _whole_operations.ufunc,
+        lambda: (np.add, "__call__", (ak.Array(_lists(_numbers()), attrs={"a": 1}), 0.5), {}),
     ),
     "_slicing:_normalise_item_bool_to_int": (
         _shortcuts.places_by_kernel,

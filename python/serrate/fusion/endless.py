@@ -11,7 +11,7 @@ from serrate.fusion import hooks, report, scope, scopes, settling
 def begin() -> None:
     """For the calling thread, and for the first thread of each child process."""
     if scope.endless is None and scopes.why_not() is None:
-        _installation.hold_for_scope(__name__, hooks.put_in)
+        _installation.hold_for_scope(__name__, hooks.EXTENSIONS)
         scope.endless = scope.Scope(has_any_task=True)
         report.totals.scopes += 1
         report.totals.open_since = time.perf_counter()

@@ -8,7 +8,8 @@ import awkward as ak
 import numpy as np
 
 from serrate._changes import Changes
-from serrate.fusion import calls, entering, libraries, overloads, recorder, settling, unfusing
+from serrate.fusion import calls, entering, overloads, recorder, settling, unfusing
+from serrate.fusion.libraries import coffea, vector
 from serrate.fusion.nodes import MADE, NODE, Array, kind_of_array, pending_node
 from serrate.fusion.operations import FieldAccess, Ufunc
 from serrate.fusion.scope import current, owning, unfused
@@ -23,8 +24,6 @@ def _get_item(original: Method) -> Method:
         if scope is None:
             return original(self, where)
         if type(where) is str:
-            if type(self) is not ak.Array and len(scope.met) < len(libraries.PUT_IN):
-                libraries.meet(scope.met)  # Each of their methods begins with a field.
             return recorder.record(scope, (FieldAccess, where), (self,))
         return calls.get_item(scope, self, where)
 
@@ -224,6 +223,10 @@ _REPLACEMENTS: dict[str, Callable[[Any], object]] = {
 }
 
 
-def put_in(changes: Changes) -> None:
+def _put_in(changes: Changes) -> None:
     for name, replace in _REPLACEMENTS.items():
         changes.wrap(ak.Array, name, replace)
+
+
+EXTENSIONS = {"awkward": _put_in, vector.MODULE: vector.put_in, coffea.MODULE: coffea.put_in}
+"""All that scopes hook into, by module."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from serrate import _extension
-from serrate.fusion import float_errors, report, settings, steps
+from serrate.fusion import float_errors, loading, report, settings, steps
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.kinds import Shape
 from serrate.fusion.memory import Memory, address_of, is_unloaded, is_virtual
@@ -171,7 +171,9 @@ class Recording:
     ) -> str | None:
         """Returns what has failed, if something has."""
         if self._has_unloaded:
-            for column in steps.unloaded_inputs(wanted, placed, must_run):
+            unloaded = steps.unloaded_inputs(wanted, placed, must_run)
+            loading.load_side_by_side([column.source for column in unloaded])
+            for column in unloaded:
                 self._load(column)
         options, start = self._settings, time.perf_counter()
         switches = (

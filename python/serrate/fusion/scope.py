@@ -43,8 +43,6 @@ class Scope:
         self.recordings: dict[object, Recording] = {}
         self.by_layout: weakref.WeakValueDictionary[int, Node] | None = None
         """The node of each virtual layout that has been handed out, by the layout's id."""
-        self.met: set[str] = set()
-        """The libraries whose hooks it has seen to."""
         self.tape: list[Taped] | None = None
         """Takes each operation, while a macro is being made."""
         self.has_own_views = False

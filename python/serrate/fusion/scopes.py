@@ -39,11 +39,11 @@ class Block:
         if self._scope is not None:
             self._earlier_checks = _checks_of(self._scope)
         elif self._why_not() is None:
-            _installation.hold_for_scope(self, hooks.put_in)
+            _installation.hold_for_scope(self, hooks.EXTENSIONS)
             self._scope = Scope()
             self._token = active.set(self._scope)
         else:
-            _installation.hold_for_scope(self, None)
+            _installation.hold_for_scope(self, {})
         self._start = start
 
     def __exit__(self, _: object, error: BaseException | None, traceback: object) -> None:
