@@ -31,6 +31,8 @@ struct Column : std::enable_shared_from_this<Column> {
   std::optional<Index> length;  ///< Of a domain, once it is known.
   Index origin = 0;             ///< The first offset of an input's lists, known with `length`.
 
+  std::optional<Index> flags_set;  ///< Of a mask, once a run has counted them.
+
   std::shared_ptr<void> source;  ///< What an input is loaded from.
   std::optional<Buffer> values;  ///< Of a selection, the kept positions.
   double passes = 0;  ///< How often runs have made its rows for a live column.
@@ -80,9 +82,6 @@ class Graph : public std::enable_shared_from_this<Graph> {
   [[nodiscard]] std::size_t input_bytes(int ignored_mark) const;
 
   [[nodiscard]] std::size_t size() const { return columns_.size(); }
-
-  /// Set once a run has had to make again what another could not afford to keep.
-  bool keeps_at_any_cost = false;
 
  private:
   friend struct Column;

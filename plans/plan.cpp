@@ -74,17 +74,23 @@ std::string type_of(const Step& step) {
 
 }  // namespace
 
-std::optional<double> Plan::share_of(int positions) const {
-  const auto length_of = [&](int domain) {
-    const Column* const column = domain == no_step ? nullptr : (*this)[domain].column;
-    return column == nullptr ? std::nullopt : column->length;
-  };
-  int domain = (*this)[positions].domain;
-  while (!length_of(domain) && (*this)[domain].action.op == Op::selection) domain = (*this)[domain].domain;
-  const std::optional<Index> picked = length_of(domain);
-  const std::optional<Index> all = length_of((*this)[positions].target);
-  if (!picked || !all || *all == 0) return std::nullopt;
-  return static_cast<double>(*picked) / static_cast<double>(*all);
+std::optional<Index> Plan::flags_set(int mask) const {
+  const int place = (*this)[mask].stored;
+  return place == no_step ? std::nullopt : stored[static_cast<std::size_t>(place)].flags_set;
+}
+
+std::optional<Index> Plan::length_of(int domain) const {
+  if (domain == no_step) return std::nullopt;
+  const Step& step = (*this)[domain];
+  if (step.column != nullptr && step.column->length) return step.column->length;
+  return step.action.op == Op::selection ? flags_set(step.inputs[0]) : std::nullopt;
+}
+
+std::optional<double> Plan::share_of(int part, int whole) const {
+  const std::optional<Index> some = length_of(part);
+  const std::optional<Index> all = length_of(whole);
+  if (!some || !all || *all == 0) return std::nullopt;
+  return static_cast<double>(*some) / static_cast<double>(*all);
 }
 
 void verify(const Plan& plan) {

@@ -26,13 +26,15 @@ struct Stored {
   Buffer values;
   bool is_content = false;        ///< Whether its items begin at their domain's origin.
   bool has_origin = false;        ///< Whether its offsets begin at their target's.
-  std::optional<Index> length{};  ///< These two are those of `Column`.
+  std::optional<Index> length{};  ///< These three are those of `Column`.
   Index origin = 0;
+  std::optional<Index> flags_set{};
 };
 
 enum class Need : std::uint8_t {
   values,  ///< The caller wants them.
   spare,   ///< A later run may; they are dropped if there are too many.
+  again,   ///< Runs have had to make them again, so they are kept however many they are.
   run,     ///< It is a check, or a domain whose length is wanted.
 };
 
@@ -62,8 +64,14 @@ struct Plan {
     return step.target != no_step && (*this)[step.domain].degree > (*this)[step.target].degree;
   }
 
-  /// A bound on the length of a column of positions over that of its target, if runs have found one.
-  [[nodiscard]] std::optional<double> share_of(int positions) const;
+  /// Of a stored mask, if a run has counted them.
+  [[nodiscard]] std::optional<Index> flags_set(int mask) const;
+
+  /// Of a domain, if a run has found it.
+  [[nodiscard]] std::optional<Index> length_of(int domain) const;
+
+  /// The length of one domain over that of another, if runs have found both.
+  [[nodiscard]] std::optional<double> share_of(int part, int whole) const;
 };
 
 /// Throws std::logic_error unless each step follows what it reads, and their domains fit.

@@ -7,32 +7,12 @@
 #include <unordered_set>
 #include <utility>
 
-#include <serrate/plans/passes/passes.hpp>
+#include <serrate/plans/keeping.hpp>
+#include <serrate/plans/passes/conjunctions.hpp>
 #include <serrate/plans/recording.hpp>
 
 namespace serrate::detail::plans {
 namespace {
-
-/// Whether a step is sooner done again than stored and read back. Tuples and joined items could not
-/// be stored anyway: their order depends on the morsel.
-bool is_fleeting(Op op) {
-  constexpr std::array fleeting = {
-      Op::constant,     Op::fill,    Op::relabel,         Op::slots,       Op::sizes,
-      Op::ranks,        Op::parents, Op::positions,       Op::tuples,      Op::member,
-      Op::joined_items, Op::join,    Op::regular_offsets, Op::same_lengths};
-  return std::ranges::find(fleeting, op) != fleeting.end();
-}
-
-/// What a cut is taken to keep, until a run has counted.
-constexpr double usual_share = 0.25;
-
-/// A gather is so quick that it is done so often before it is kept.
-constexpr int most_moves = 2;
-
-bool only_moves_numbers(const Column& column) {
-  const Op op = column.action.op;
-  return (op == Op::gather || op == Op::gather_joined || op == Op::spread) && !column.other_target;
-}
 
 class Planner {
  public:
@@ -49,23 +29,9 @@ class Planner {
     }
   }
 
-  void keep_what_lives() {
-    sinks_ = find_sinking(plan_);
-    is_passing_ = find_passing(plan_);
-    std::unordered_map<const Column*, long> references;  // Those from within the plan.
-    std::vector<Column*> columns;
-    for (const ColumnPtr& column : plan_.columns) {
-      if (references[column.get()]++ == 0) columns.push_back(column.get());
-    }
-    for (const Column* const column : columns) {
-      for (const ColumnPtr& input : column->inputs) ++references[input.get()];
-      ++references[column->domain.get()];
-      ++references[column->other_target.get()];
-    }
-    std::erase_if(columns, [&](const Column* column) {
-      return column->weak_from_this().use_count() <= references[column];
-    });
-    for (Column* const column : columns) keep_for(*column);
+  void keep_what_lives(const Passes& passes) {
+    const Keeping keeping(plan_, passes);
+    for (Column* const column : live_columns(plan_)) keep_for(*column, keeping);
   }
 
   void want_placed(Column& domain, Need need) {
@@ -83,38 +49,20 @@ class Planner {
 
  private:
   /// Keeps a column, or else what it can be made from.
-  void keep_for(Column& column) {
+  void keep_for(Column& column, const Keeping& keeping) {
     if (!visited_.insert(&column).second || column.has_passed) return;
     if (column.action.is_domain ? column.is_placed() : column.is_stored()) return;
-    const bool is_run = values_.contains(&column) || rows_.contains(&column);
-    if (is_run && is_worth_keeping(column)) {
-      want(column, Need::spare);
-      want_placed(*column.domain, Need::spare);
-      if (column.other_target) want_placed(*column.other_target, Need::spare);
+    const auto& steps = column.action.is_domain ? rows_ : values_;
+    const auto step = steps.find(&column);
+    if (const auto need = step == steps.end() ? std::nullopt : keeping.need_for(column, step->second)) {
+      want(column, *need);
+      want_placed(*column.domain, *need);
+      if (column.other_target) want_placed(*column.other_target, *need);
       return;
     }
-    for (const ColumnPtr& input : column.inputs) keep_for(*input);
-    if (column.domain) keep_for(*column.domain);
-    if (column.other_target) keep_for(*column.other_target);
-  }
-
-  /// Some columns are kept only once runs have had to make them again.
-  bool is_worth_keeping(Column& column) const {
-    if (is_fleeting(column.action.op)) return false;
-    // Steps that have been added since the plan was examined have no marks.
-    const auto found = values_.find(&column);
-    const bool has_marks = found != values_.end() && found->second < std::ssize(sinks_);
-    if (has_marks && is_passing_[found->second]) return false;
-    const double passes = column.passes;
-    if (has_marks && sinks_[found->second] != no_step) {
-      column.passes += plan_.share_of(sinks_[found->second]).value_or(usual_share);
-      return passes >= 1;
-    }
-    column.passes += 1;
-    if (only_moves_numbers(column)) return passes >= most_moves;
-    column.graph->keeps_at_any_cost |= passes >= 1;
-    const bool has_tuples = std::max(column.degree, column.domain->degree) >= 2;
-    return passes >= 1 || !has_tuples;  // Those are many, and most are read once.
+    for (const ColumnPtr& input : column.inputs) keep_for(*input, keeping);
+    if (column.domain) keep_for(*column.domain, keeping);
+    if (column.other_target) keep_for(*column.other_target, keeping);
   }
 
   void want_values(Column& column, Need need) {
@@ -123,7 +71,12 @@ class Planner {
     const auto is_its = [&](const Output& output) {
       return output.step == step && output.need != Need::run;
     };
-    if (std::ranges::none_of(plan_.outputs, is_its)) plan_.outputs.push_back({step, &column, need});
+    const auto found = std::ranges::find_if(plan_.outputs, is_its);
+    if (found == plan_.outputs.end()) {
+      plan_.outputs.push_back({step, &column, need});
+    } else if (found->need == Need::spare) {
+      found->need = need;
+    }
   }
 
   int values_of(Column& column) {
@@ -164,7 +117,7 @@ class Planner {
     if (!column.values) unloaded_.push_back(column.shared_from_this());
     const bool is_content = column.action.op == Op::input && column.action.numbers[0] != 0;
     plan_.stored.push_back({column.values.value_or(Buffer{}), is_content,
-                            column.action.op == Op::input, column.length, column.origin});
+                            column.action.op == Op::input, column.length, column.origin, column.flags_set});
     return static_cast<int>(plan_.stored.size()) - 1;
   }
 
@@ -180,8 +133,6 @@ class Planner {
   std::unordered_map<const Column*, int> values_;
   std::unordered_map<const Column*, int> rows_;
   std::unordered_set<const Column*> visited_;
-  std::vector<int> sinks_;
-  std::vector<bool> is_passing_;
   std::vector<ColumnPtr> unloaded_;
 };
 
@@ -217,10 +168,23 @@ std::vector<ColumnPtr> unloaded_inputs(const Request& request) {
   return inputs;
 }
 
-std::vector<Plan> make_plans(const Request& request) {
+std::vector<ColumnPtr> uncounted_cuts(const Request& request) {
+  std::vector<ColumnPtr> cuts;
+  for (auto& [rows, planner] : planners_for(request)) {
+    for (const ColumnPtr& column : planner.take().columns) {
+      if (column->action.op != Op::selection && !is_conjunction(column->action)) continue;
+      for (const ColumnPtr& mask : column->inputs) {
+        if (mask->domain && mask->is_stored() && !mask->flags_set) cuts.push_back(selection(*mask));
+      }
+    }
+  }
+  return cuts;
+}
+
+std::vector<Plan> make_plans(const Request& request, const Passes& passes) {
   std::vector<Plan> plans;
   for (auto& [rows, planner] : planners_for(request)) {
-    if (request.keeps) planner.keep_what_lives();
+    if (request.keeps) planner.keep_what_lives(passes);
     plans.push_back(planner.take());
     if (plans.back().outputs.empty()) plans.pop_back();
   }
@@ -232,6 +196,7 @@ void store(const Plan& plan, Results results) {
     Column* const domain = plan[number].column;
     if (domain == nullptr) continue;
     domain->length = results.lengths[number];
+    if (domain->action.op == Op::selection && !domain->inputs.empty()) domain->inputs[0]->flags_set = domain->length;
     domain->origin = results.origins[number];
   }
   for (std::size_t k = 0; k < plan.outputs.size(); ++k) {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include <serrate/plans/plan.hpp>
+#include <serrate/plans/passes/passes.hpp>
 
 namespace serrate::detail::plans {
 
@@ -19,8 +19,11 @@ struct Request {
 /// The inputs that the request reads and that have no values yet.
 std::vector<ColumnPtr> unloaded_inputs(const Request& request);
 
+/// Selections by those of its stored masks whose flags no run has counted. Passes go by the counts.
+std::vector<ColumnPtr> uncounted_cuts(const Request& request);
+
 /// One plan for each root. Steps that nothing reads are left out, and stored ones become inputs.
-std::vector<Plan> make_plans(const Request& request);
+std::vector<Plan> make_plans(const Request& request, const Passes& passes);
 
 struct Results {
   std::vector<std::optional<Buffer>> values;  ///< For each output.

@@ -8,6 +8,7 @@
 namespace serrate::detail::plans {
 
 struct Passes {
+  bool narrow = true;
   bool compose = true;
   bool sink = true;
   bool hoist = true;
@@ -17,8 +18,18 @@ struct Passes {
 /// Runs the passes in their order, and verifies the plan after them.
 void optimise(Plan& plan, const Passes& passes);
 
-/// Takes out the spare outputs, and the steps that only they need.
+/// Takes out spare outputs, and the steps that only they need: first all but the masks of events,
+/// which are small and spare much, and at a second call those too.
 void drop_spares(Plan& plan);
+
+struct Narrowing {
+  double share = 1;             ///< Of the rows that the cut keeps.
+  std::vector<bool> is_spared{};  ///< For each step of the plan as it was: whether it is gone.
+};
+
+/// `f(x)[cut]` becomes `f(x[cut])` for any steps `f`, those on lists too, if a run has found that
+/// the cut keeps few rows. In `cut & f(x)` too, `f` runs on those rows alone.
+Narrowing narrow_to_cut(Plan& plan);
 
 /// `x[i][j]` becomes `x[i[j]]`, which all fields share, unless `j` repeats or `x[i]` is read
 /// anyway.
@@ -27,8 +38,7 @@ void compose_gathers(Plan& plan);
 /// Whether each step is a gather that is only gathered from, by positions that do not repeat.
 std::vector<bool> find_passing(const Plan& plan);
 
-/// `f(x)[cut]` becomes `f(x[cut])`, if `f` is costly and nothing else reads it. So too for a
-/// reducer of costly items.
+/// `f(x)[cut]` becomes `f(x[cut])`, if `f` is costly and nothing else reads it.
 void sink_arithmetic(Plan& plan);
 
 /// For each step, the cut after which that would put it, or `no_step`.

@@ -7,42 +7,21 @@
 namespace serrate::detail::plans {
 namespace {
 
-/// Positions, and if a step is on the items of the rows that they pick, the offsets of those.
-struct Cut {
-  int positions = no_step;
-  int offsets = no_step;
+constexpr int unread = -2;
 
-  bool operator==(const Cut&) const = default;
-};
+bool can_sink(const Step& step) { return can_move(step) || step.action.op == Op::choose; }
 
-bool is_reducer(const Step& step) {
-  return step.action.op == Op::reduce || step.action.op == Op::reduce_to_rank;
-}
-
-/// To pick lists costs more than to pick numbers, so the cut must be known to drop most of them.
-bool is_tight(const Plan& plan, const Cut& cut) {
-  constexpr double tight_share = 0.5;
-  return cut.positions != no_step && cut.offsets == no_step && plan.share_of(cut.positions).value_or(1) < tight_share;
-}
-
-/// For each step, the one cut through which all of its readers see it, if there is one.
-std::vector<Cut> find_cuts(const Plan& plan) {
-  std::vector<bool> is_read(plan.steps.size());
-  std::vector<Cut> cuts(plan.steps.size());
-  const auto cut_of = [&](int reader, int place) -> Cut {
-    const Step& step = plan[reader];
-    if (can_move(step)) return cuts[reader];
-    if (place != 0) return {};
-    if (is_reducer(step)) {
-      return is_tight(plan, cuts[reader]) ? Cut{cuts[reader].positions, step.inputs[1]} : Cut{};
-    }
-    const bool narrows = step.action.op == Op::gather && !plan.repeats(step.inputs[1]);
-    return narrows ? Cut{step.inputs[1]} : Cut{};
-  };
+/// For each step, the one cut through which all of its readers see it, or `no_step`.
+std::vector<int> find_cuts(const Plan& plan) {
+  std::vector<int> cuts(plan.steps.size(), unread);
   for_each_read(plan, [&](int step, int reader, int place) {
-    const Cut cut = reader == no_step ? Cut{} : cut_of(reader, place);
-    cuts[step] = !is_read[step] || cuts[step] == cut ? cut : Cut{};
-    is_read[step] = true;
+    int cut = no_step;
+    if (reader != no_step && can_sink(plan[reader])) {
+      cut = cuts[reader];
+    } else if (reader != no_step && plan[reader].action.op == Op::gather && place == 0) {
+      if (!plan.repeats(plan[reader].inputs[1])) cut = plan[reader].inputs[1];
+    }
+    cuts[step] = cuts[step] == unread || cuts[step] == cut ? cut : no_step;
   });
   return cuts;
 }
@@ -62,23 +41,15 @@ class Sinker {
  private:
   int after_cut(Rewriter& rewriter, int old, int cut) {
     if (plan_[old].action.op == Op::constant) return rewriter.renewed(old);
+    if (plan_[old].action.op == Op::fill) {
+      const int constant = rewriter.renewed(plan_[old].inputs[0]);
+      return rewriter.add({plan_[old].action, {constant}, rewriter[cut].domain});
+    }
     if (sinks_[old] == no_step) return rewriter.gather(rewriter.renewed(old), cut);
     if (const auto found = sunk_.find(old); found != sunk_.end()) return found->second;
-    if (is_reducer(plan_[old])) return sunk_[old] = reduce_picked(rewriter, plan_[old], cut);
     std::vector<int> operands;
     for (const int input : plan_[old].inputs) operands.push_back(after_cut(rewriter, input, cut));
     return sunk_[old] = rewriter.apply(old, std::move(operands), /*is_speculative=*/false);
-  }
-
-  int reduce_picked(Rewriter& rewriter, const Step& reducer, int cut) {
-    const int offsets = rewriter.renewed(reducer.inputs[1]);
-    const int rows = rewriter[cut].domain;
-    Step lists{{Op::picked_offsets, {}, Form::offsets, true}, {offsets, cut}, rows};
-    lists.degree = rewriter[rows].degree + plan_[plan_.target_of(reducer.inputs[1])].degree - plan_[reducer.domain].degree;
-    const int picked = rewriter.add(std::move(lists));
-    const int target = rewriter.renewed(plan_.target_of(reducer.inputs[1]));
-    const int items = rewriter.add({{Op::picked_items}, {picked, offsets, cut}, picked, target});
-    return rewriter.add({reducer.action, {after_cut(rewriter, reducer.inputs[0], items), picked}, rows});
   }
 
   const Plan& plan_;
@@ -90,13 +61,13 @@ class Sinker {
 
 // Cheap arithmetic before all that is costly stays, since its operands would need more gathers.
 std::vector<int> find_sinking(const Plan& plan) {
-  const std::vector<Cut> cuts = find_cuts(plan);
+  const std::vector<int> cuts = find_cuts(plan);
   std::vector<int> sinks(plan.steps.size(), no_step);
   for (int number = 0; number < plan.size(); ++number) {
     const Step& step = plan[number];
-    if (!can_move(step) && !is_reducer(step)) continue;
+    if (!can_sink(step) || cuts[number] < 0) continue;
     const bool follows = std::ranges::any_of(step.inputs, [&](int input) { return sinks[input] != no_step; });
-    if (step.action.function->is_costly || follows) sinks[number] = cuts[number].positions;
+    if (follows || (can_move(step) && step.action.function->is_costly)) sinks[number] = cuts[number];
   }
   return sinks;
 }

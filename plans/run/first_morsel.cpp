@@ -7,16 +7,12 @@
 namespace serrate::detail::plans {
 namespace {
 
-/// The rows of a stored domain, or of a selection by a stored mask on the root. Nothing for others.
+/// The rows of a stored domain, or of one that a run has counted. Nothing for other steps.
 std::optional<Index> known_size(const Program& program, int domain) {
   const Step& step = program.plan[domain];
-  const Op op = step.action.op;
-  if (op == Op::root || op == Op::stored_lists || op == Op::stored_selection) return program.whole[domain].size;
-  if (op != Op::selection || program.plan[step.domain].action.op != Op::root) return std::nullopt;
-  const Step& mask = program.plan[step.inputs[0]];
-  if (mask.action.op != Op::input) return std::nullopt;
-  const Items flags = stored_items(program.plan, mask);
-  return flags.size - std::count(flags.data, flags.data + flags.size, std::byte{0});
+  if (!step.action.is_domain) return std::nullopt;
+  if (step.action.op == Op::root || step.stored != no_step) return program.whole[domain].size;
+  return step.action.op == Op::selection ? program.plan.length_of(domain) : std::nullopt;
 }
 
 /// The most rows of any domain of a known size on which, or below which, a step computes.

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <new>
-#include <chrono>//T
-#include <map>//T
-#include <cstdio>//T
-#include <cstdlib>//T
 #include <utility>
 
 namespace serrate::detail::plans {
@@ -16,8 +12,6 @@ constexpr Index most_items = Index{1} << 48;
 
 }  // namespace
 
-static const bool timing = getenv("STEPS") != nullptr;//T
-static struct Times { std::map<std::string,std::array<double,3>> t; ~Times(){ std::multimap<double,std::string> o; double a=0; for(auto&[k,x]:t){o.emplace(-x[0],k);a+=x[0];} int n=0; for(auto&[_,k]:o){ auto&x=t[k]; if(n++<45) fprintf(stderr,"%-28s %8.2f ms %7.0f calls %8.2f Mrows %5.2f ns\n",k.c_str(),x[0],x[1],x[2]/1e6,x[0]*1e6/(x[2]+1));} if(a>0)fprintf(stderr,"sum %.1f\n",a);} } times;//T
 Morsel::Morsel(const Program& program, const Worker& worker)
     : program_(program),
       plan_(program.plan),
@@ -34,9 +28,7 @@ Piece Morsel::run(Range rows, std::size_t most_bytes) {
   std::ranges::fill(held_, 0);
   try {
     for (const Stage& stage : program_.stages) {
-      auto t0 = timing ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point{};//T
       stage.chain ? run_chain(stage) : run_step(stage.steps.front());
-      if (timing) { auto& st=plan_[stage.steps.back()]; auto& a=st.action; auto& e=times.t[(a.function ? a.function->name : name_of(a.op))+"/"+std::to_string(a.item.bytes())]; e[0]+=1e3*std::chrono::duration<double>(std::chrono::steady_clock::now()-t0).count(); e[1]++; e[2]+=st.domain<0?0:size_of(st.domain); }//T
       temporaries_.clear();
       for (const int step : stage.freed) {
         values_[step] = {};

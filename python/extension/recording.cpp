@@ -132,9 +132,13 @@ void bind_columns(nb::module_& module) {
                                    std::vector<ColumnPtr> checks) {
     return plans::unloaded_inputs({std::move(wanted), std::move(placed), std::move(checks)});
   });
+  module.def("uncounted_cuts", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed,
+                                  std::vector<ColumnPtr> checks) {
+    return plans::uncounted_cuts({std::move(wanted), std::move(placed), std::move(checks)});
+  });
   module.def("explain", [](std::vector<ColumnPtr> wanted) {
     std::string text;
-    for (plans::Plan& plan : plans::make_plans({std::move(wanted), {}, {}})) {
+    for (plans::Plan& plan : plans::make_plans({std::move(wanted), {}, {}}, {})) {
       plans::optimise(plan, {});
       text += to_string(plan);
     }

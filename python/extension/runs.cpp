@@ -21,7 +21,7 @@ namespace {
 using Columns = std::vector<plans::ColumnPtr>;
 
 /// The switches of the passes, and the most rows of a morsel or 0.
-using Settings = std::tuple<bool, bool, bool, bool, Index>;
+using Settings = std::tuple<bool, bool, bool, bool, bool, Index>;
 
 plans::Allocate allocator(const Space& space, nb::handle new_bytes) {
   return [&space, new_bytes](std::size_t bytes) {
@@ -55,10 +55,8 @@ plans::Progress run_to_the_end(std::optional<plans::Run>& run, const plans::Plan
 std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plans::Place& place,
                           nb::list& raised) {
   for (;;) {
-    auto t0=std::chrono::steady_clock::now();//T
     plans::Plan plan = recorded;
     plans::optimise(plan, passes);
-    if (getenv("PLANS")) fprintf(stderr,"PLAN\n%s",to_string(plan).c_str());//T
     std::optional<plans::Run> run;
     if (run_to_the_end(run, plan, place) == plans::Progress::spares_too_costly) {
       plans::drop_spares(recorded);
@@ -71,16 +69,9 @@ std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plan
     }
     for (const plans::Raised& one : all)
       raised.append(nb::make_tuple(one.function, one.exceptions));
-    if (getenv("PLANS")) fprintf(stderr,"TIME %.2f steps %d\n",1e3*std::chrono::duration<double>(std::chrono::steady_clock::now()-t0).count(),plan.size());//T
     plans::store(plan, run->take_results());
     return plan.steps.size();
   }
-}
-
-/// The sizes of morsels and of what is kept.
-void adjust(plans::Place& place, Index morsel_rows, const plans::Plan& plan) {
-  if (morsel_rows > 0) place.limits.most_rows = morsel_rows;
-  if (plan.columns.front()->graph->keeps_at_any_cost) place.limits.spare_bytes = SIZE_MAX;
 }
 
 }  // namespace
@@ -89,18 +80,18 @@ void bind_runs(nb::module_& module, Space& space) {
   module.def("run_plans", [&space](Columns wanted, Columns placed, Columns checks, bool keeps,
                                    const Settings& settings, nb::handle new_bytes,
                                    std::size_t input_bytes) {
-    const auto [compose, sink, hoist, compact, morsel_rows] = settings;
-    const plans::Passes passes{compose, sink, hoist, compact};
+    const auto [narrow, compose, sink, hoist, compact, morsel_rows] = settings;
+    const plans::Passes passes{narrow, compose, sink, hoist, compact};
     auto all = plans::make_plans(
-        {std::move(wanted), std::move(placed), std::move(checks), keeps});
+        {std::move(wanted), std::move(placed), std::move(checks), keeps}, passes);
     nb::list raised;
     nb::object failure = nb::none();
     std::size_t steps = 0;
     try {
       space.lend_place({allocator(space, new_bytes), input_bytes},
                        [&, rows = morsel_rows](plans::Place& place) {
+                         if (rows > 0) place.limits.most_rows = rows;
                          for (plans::Plan& plan : all) {
-                           adjust(place, rows, plan);
                            steps += run_and_store(std::move(plan), passes, place, raised);
                          }
                        });

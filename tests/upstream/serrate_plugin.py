@@ -1,6 +1,7 @@
 """The pytest plugin that puts Serrate under one of upstream's suites. run.py loads it."""
 
 import importlib
+import re
 from collections import Counter
 from collections.abc import Generator
 from pathlib import Path
@@ -30,6 +31,13 @@ def pytest_configure(config: pytest.Config) -> None:
             config.pluginmanager.register(Scopes())
     if config.option.failures and not hasattr(config, "workerinput"):
         config.pluginmanager.register(FailureList(Path(config.option.failures)))
+
+
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    pattern = SUITES[config.option.suite].left_out
+    if pattern is None or collection_path.suffix != ".py":
+        return None
+    return bool(re.search(pattern, collection_path.read_text(encoding="utf-8"))) or None
 
 
 def is_fused(config: pytest.Config) -> bool:

@@ -13,6 +13,9 @@ HASHES = {
     ("awkward", "2.15.1"): "02c121f260fcc5965fca6ed5dd8b5e502c977ea893943265dcbbbb5ccc5bc343",
     ("awkward", "2.16.0"): "5ac94ccbae1cde411dd7fb7e5b3a910bd847330d6af32e44d9be9de408a17f0b",
     ("awkward_cpp", "59"): "4fb41567fc36ac2791630a138172abc4ea2875aa109055eaf7bfc6538455f5ab",
+    ("coffea", "2026.9.0"): "7dfc1b54d9d1533c8a5bd8a5786d13272ea1a170b0817061d4478f721aedae04",
+    ("uproot", "5.7.9"): "8da40eb74b3d6b5bbd22b2c17f96ed94c0e1241f57991c6f941954032beeec6e",
+    ("vector", "1.9.1"): "7244d717f2dcbc03b27ac13db1d23018f1b9c8228ce1d0b485b432b249c6d5ca",
 }
 """The SHA-256 of the source distribution of each release."""
 
@@ -67,6 +70,8 @@ class Suite:
     distribution: Distribution
     folders: tuple[str, ...]
     options: tuple[str, ...]
+    left_out: str | None = None
+    """A file of tests is left out if its text matches this regular expression."""
 
 
 # Generated tests run in less time than pytest takes to rewrite their assertions, or a further
@@ -85,4 +90,18 @@ GPU_SUITES = {
     "cuda": Suite(AWKWARD, ("tests-cuda",), ("-n", "auto")),
     "cuda-kernels": Suite(AWKWARD, ("tests-cuda-kernels",), ("--assert=plain", "-n", "2")),
 }
-SUITES = CPU_SUITES | GPU_SUITES
+
+_ONLINE = r"skhep_testdata|RangeHTTPServer|mark\.(network|xrootd)|(root|s3|ssh)://"
+_WITHOUT_PLUGINS = "-n", "auto", "-W", "ignore::pytest.PytestConfigWarning"
+_LIBRARIES = {
+    name: Suite(Distribution(name), ("tests",), (*_WITHOUT_PLUGINS, *options), left_out)
+    for name, options, left_out in [
+        ("vector", ("-m", "not (cuda or numba or sympy)"), "papermill"),
+        ("coffea", ("-m", "not (network or dask_client)", "-k", "not (dask or dak)"), "pyinstrument"),
+        ("uproot", ("--noconftest",), _ONLINE),
+    ]
+}
+LIBRARY_SUITES = {f"{name}{x}": suite for name, suite in _LIBRARIES.items() for x in ("", "-fused")}
+"""The tests of libraries on awkward that need no network. They need .ci/coffea.txt."""
+
+SUITES = CPU_SUITES | GPU_SUITES | LIBRARY_SUITES

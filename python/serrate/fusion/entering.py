@@ -75,8 +75,9 @@ def _node_of(scope: Scope, entry: Entry) -> Node:
         recording.input_bytes = max(recording.input_bytes, entry.bytes)
     if not entry.is_borrowed:
         _watch_memory(scope, entry)
-    kind = kinds.kind_of(layout)
-    value = Stored(entry, layout, kind.shape, steps.root(recording.graph, layout.length)).read()
+    kind, rows = kinds.kind_of(layout), layout.length
+    recording.most_rows = max(recording.most_rows, rows)
+    value = Stored(entry, layout, kind.shape, steps.root(recording.graph, rows)).read()
     node = Node(scope, recording, kind, value, 0)
     node.entry = entry
     node.shadow = checking.shadow_of(entry)

@@ -19,6 +19,9 @@ from serrate.fusion.outputs import Export
 from serrate.fusion.steps import Column
 from serrate.fusion.values import UnfusableError, Value
 
+LEAST_NARROWED_ROWS = 8192
+"""On fewer rows, to count a cut takes longer than the steps that it might spare."""
+
 
 class Check(NamedTuple):
     """The steps of one operation that fail on bad data."""
@@ -45,6 +48,8 @@ class Recording:
         """Of the entries since the memory that they hold was last looked at."""
         self.input_bytes = 0
         """Of the largest array that has entered, by which a device limits its memory."""
+        self.most_rows = 0
+        """Of the arrays that have entered."""
         self.checks: list[Check] = []
         self.required: list[Column] = []
         """The steps that can fail, of the operation that is being lowered."""
@@ -176,13 +181,11 @@ class Recording:
             for column in unloaded:
                 self._load(column)
         options, start = self._settings, time.perf_counter()
-        switches = (
-            options.compose,
-            options.sink,
-            options.hoist,
-            options.compact,
-            options.morsel_rows,
-        )
+        narrows = options.narrow and (self.most_rows >= LEAST_NARROWED_ROWS or options.morsel_rows > 0)
+        passes = narrows, options.compose, options.sink, options.hoist, options.compact
+        switches = *passes, options.morsel_rows
+        if narrows and (cuts := steps.uncounted_cuts(wanted, placed, must_run)):
+            self._module.run_plans([], [], cuts, False, switches, self._new_bytes, self.input_bytes)
         keeps = options.keep and not self.is_over
         failure, raised, count = self._module.run_plans(
             wanted, placed, must_run, keeps, switches, self._new_bytes, self.input_bytes

@@ -12,11 +12,12 @@ class Settings:
 
     share: bool = True
     """Equal steps are one step."""
+    narrow: bool = True
     compose: bool = True
     sink: bool = True
     hoist: bool = True
     compact: bool = True
-    """Those four are the passes of plans/passes/passes.hpp."""
+    """Those five are the passes of plans/passes/passes.hpp."""
     keep: bool = True
     """A run keeps the columns that live arrays still need."""
     morsel_rows: int = 0

@@ -21,12 +21,14 @@ class UnfusableError(Exception):
 
 
 class Numbers:
-    __slots__ = ("column", "domain", "dtype", "is_view")
+    __slots__ = ("column", "domain", "dtype", "is_view", "ranks_in")
 
     def __init__(self, column: Column, dtype: DType, domain: Column) -> None:
         self.column, self.dtype, self.domain = column, dtype, domain
         self.is_view = False
         """Whether a layout may have its column's memory even if another has it too."""
+        self.ranks_in: Column | None = None
+        """The offsets of the lists of which each number is known to be a rank."""
 
 
 class Lists:

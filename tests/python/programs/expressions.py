@@ -127,6 +127,10 @@ TEMPLATES = {
         "{a}[num({a}) > 0, {rank}]",
         "{a}[np.array({values}) > 0]",
     ],
+    "tight_cut": [
+        "{a}[np.array({values}) > 2]",
+        "ak.Array(np.array({values}) > 2) & ak.fill_none(ak.any({a} > {number}, axis=1), False)",
+    ],
     "index_slice": [
         "{a}[ak.argsort({b})]",
         "{a}[ak.{extreme}({b}, axis=-1, keepdims=True)]",
@@ -203,6 +207,7 @@ _WEIGHTS = {
     "range_slice": 3,
     "reducer": 4,
     "field": 4,
+    "tight_cut": 6,
 }
 
 

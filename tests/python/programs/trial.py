@@ -12,7 +12,7 @@ import serrate
 from programs import drafting
 from serrate.fusion import settings
 
-PASSES = "share", "compose", "sink", "hoist", "compact", "keep"
+PASSES = "share", "narrow", "compose", "sink", "hoist", "compact", "keep"
 
 VARIANTS = {
     "default": {},

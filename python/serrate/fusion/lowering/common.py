@@ -194,7 +194,7 @@ def conform(value: Value, shape: Shape) -> Value:
         option = value if type(value) is Option else Option(None, value, value.domain)
         content = conform(option.content, shape.content)
         return option if content is option.content else Option(option.mask, content, value.domain)
-    if shape.tag == "lists" and type(value) is Lists:
+    if shape.tag == "lists" and type(value) is Lists and len({value.size, shape.size} - {None}) < 2:
         content = conform(value.content, shape.content)
         if content is value.content and value.size == shape.size:
             return value

@@ -176,6 +176,9 @@ def _reduce(
                 numbers = indices(
                     _ranks_among_all(lists, present, steps.kept(mask), numbers.column)
                 )
+            if name.startswith("arg"):
+                numbers = indices(numbers.column)
+                numbers.ranks_in = lists.offsets
             result = Option(mask, numbers, lists.domain)
             if not mask_identity:
                 nowhere = functions.filled(recording, -1, lists.domain).column
@@ -220,11 +223,13 @@ def sort(lowering: Lowering, array: Value, axis: int, ascending: bool, stable: b
 
 @lowers()
 def argsort(lowering: Lowering, array: Value, axis: int, ascending: bool, stable: bool) -> Value:
-    def order(lists: Lists) -> Lists:
+    def ranked(lists: Lists) -> Lists:
         present, items = _sortable(lists)
         ranks = steps.argsort(items.column, present.offsets, bool(ascending))
         if present.offsets is lists.offsets:
-            return lists.around(indices(ranks))
+            order = indices(ranks)
+            order.ranks_in = lists.offsets
+            return lists.around(order)
         ranks = _ranks_among_all(lists, present, steps.parents(present.offsets), ranks)
         mask = expect(lists.content, Option).mask
         assert mask is not None
@@ -235,4 +240,4 @@ def argsort(lowering: Lowering, array: Value, axis: int, ascending: bool, stable
         first, last = steps.spread(ranks, is_first), steps.spread(of_missing, is_last)
         return lists.around(indices(steps.choose(is_first, first, last)))
 
-    return on_lists(array, axis, order)
+    return on_lists(array, axis, ranked)

@@ -100,7 +100,9 @@ def _slice(recording: "Recording", lists: Lists, where: slice) -> Lists:
     if step < 0 or where.start:
         ranks = arithmetic(np.add, ranks, for_items(start, offsets))
     content = take(lists.content, steps.located_items(lists.offsets, steps.parents(offsets), ranks))
-    return Lists(offsets, content, lists.domain, None)
+    # For some backward ranges, awkward's typetracer gives another size than its arrays do.
+    size = None if lists.size is None else len(range(lists.size)[where])
+    return Lists(offsets, content, lists.domain, size)
 
 
 def by_array(recording: "Recording", value: Value, slicer: Value) -> Value:
@@ -169,9 +171,12 @@ def _by_ranks(recording: "Recording", lists: Lists, slicer: Lists) -> Lists:
     mask = items.mask if type(items) is Option else None
     if mask is not None:
         picks = steps.gather(picks, steps.kept(mask))
-    ranks = as_index(recording, items.content if type(items) is Option else items)
-    positions = steps.located_items(lists.offsets, picks, ranks)
-    recording.require(positions)
+    ranks = expect(items.content if type(items) is Option else items, Numbers)
+    positions = steps.located_items(lists.offsets, picks, as_index(recording, ranks))
+    # Those of `argsort` have the lists' own offsets, and those of `argmax` are one to a list.
+    has_their_rows = slicer.is_single if ranks.domain is not lists.content.domain else slicer.offsets is lists.offsets
+    if ranks.ranks_in is not lists.offsets or not has_their_rows:
+        recording.require(positions)
     content = take(lists.content, positions)
     if type(items) is Option:
         content = optional(mask, content, items.domain)
