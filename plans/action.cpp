@@ -22,6 +22,13 @@ const char* name_of(Op op) {
   return names[static_cast<std::size_t>(op)];
 }
 
+std::optional<Reach> reach_of(Op op) {
+  if (op == Op::picked_items) return Reach{2, 1};
+  const bool reaches = op == Op::gather || op == Op::spread || op == Op::nested_offsets ||
+                       op == Op::picked_offsets || op == Op::located_items;
+  return reaches ? std::optional(Reach{1, 0}) : std::nullopt;
+}
+
 std::uint64_t next_serial() {
   static std::atomic<std::uint64_t> last = 0;
   return ++last;

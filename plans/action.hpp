@@ -77,6 +77,15 @@ enum class Op : std::uint8_t {
 
 const char* name_of(Op op);
 
+/// The places, among a step's inputs, of its positions and of what they point into.
+struct Reach {
+  std::size_t positions;
+  std::size_t source;
+};
+
+/// Nothing for a step that does not read at positions.
+std::optional<Reach> reach_of(Op op);
+
 /// What a step gives: an item for each row, one more than that, or no values.
 enum class Form : std::uint8_t { items, offsets, nothing };
 

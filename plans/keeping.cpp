@@ -56,7 +56,7 @@ std::vector<Column*> live_columns(const Plan& plan) {
 
 Keeping::Keeping(const Plan& plan, const Passes& passes) : shares_(plan.steps.size(), 1), is_quick_(plan.steps.size()) {
   Plan trial = plan;
-  const Narrowing narrowing = passes.narrow ? narrow_to_cut(trial) : Narrowing{};
+  const Narrowing narrowing = narrow_to_cut(trial, passes.narrowed_share);
   const std::vector<int> cuts = find_sinking(plan);
   const std::vector<bool> is_passing = find_passing(plan);
   for (int step = 0; step < plan.size(); ++step) {

@@ -14,13 +14,42 @@ bool fits(const Plan& plan, int number) {
   const auto precedes = [number](int other) { return other < number; };
   if (!std::ranges::all_of(step.inputs, precedes)) return false;
   if (!precedes(step.domain) || !precedes(step.target)) return false;
-  if (step.action.op == Op::gather) {
-    const Step& positions = plan[step.inputs[1]];
-    return positions.domain == step.domain && positions.target == plan[step.inputs[0]].domain;
+  const auto rows_of = [&](std::size_t place) { return plan[step.inputs[place]].domain; };
+  const auto target_of = [&](std::size_t place) { return plan.target_of(step.inputs[place]); };
+  switch (step.action.op) {
+    case Op::apply:
+    case Op::choose:
+    case Op::selection:
+    case Op::slots:
+    case Op::sizes:
+    case Op::counted_offsets:
+    case Op::tuple_offsets:
+    case Op::join:
+    case Op::same_lengths:
+      return std::ranges::all_of(step.inputs, [&](int input) {
+        return plan[input].action.op == Op::constant || plan[input].domain == step.domain;
+      });
+    case Op::gather:
+    case Op::nested_offsets:
+    case Op::picked_offsets:
+    case Op::located_items:
+    case Op::kept_offsets:
+    case Op::reduce:
+    case Op::reduce_to_rank:
+      return rows_of(1) == step.domain && target_of(1) == rows_of(0);
+    case Op::picked_items:
+      return target_of(0) == step.domain && rows_of(0) == rows_of(2) && target_of(2) == rows_of(1);
+    case Op::kept:
+      return rows_of(0) == step.target && rows_of(0) == plan[step.domain].domain;
+    case Op::ranks:
+    case Op::parents:
+      return target_of(0) == step.domain;
+    case Op::sort:
+    case Op::argsort:
+      return rows_of(0) == step.domain && target_of(1) == step.domain;
+    default:
+      return true;
   }
-  return step.action.op != Op::apply || std::ranges::all_of(step.inputs, [&](int input) {
-           return plan[input].action.op == Op::constant || plan[input].domain == step.domain;
-         });
 }
 
 void print_constant(std::ostream& out, const Action& action) {
@@ -93,11 +122,11 @@ std::optional<double> Plan::share_of(int part, int whole) const {
   return static_cast<double>(*some) / static_cast<double>(*all);
 }
 
-void verify(const Plan& plan) {
+int first_misfit(const Plan& plan) {
   for (int number = 0; number < plan.size(); ++number) {
-    if (fits(plan, number)) continue;
-    throw std::logic_error("step " + std::to_string(number) + " does not fit:\n" + to_string(plan));
+    if (!fits(plan, number)) return number;
   }
+  return no_step;
 }
 
 std::string to_string(const Plan& plan) {

@@ -74,8 +74,8 @@ struct Plan {
   [[nodiscard]] std::optional<double> share_of(int part, int whole) const;
 };
 
-/// Throws std::logic_error unless each step follows what it reads, and their domains fit.
-void verify(const Plan& plan);
+/// The first step that precedes what it reads, or whose domains do not fit; or `no_step`.
+int first_misfit(const Plan& plan);
 
 /// One line for each step, such as "%5 = greater(%3, 40)    bool for each of %2".
 std::string to_string(const Plan& plan);

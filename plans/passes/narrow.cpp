@@ -14,26 +14,10 @@
 namespace serrate::detail::plans {
 namespace {
 
-/// To pick the inputs of more rows costs what the steps would save.
-constexpr double most_share = 0.5;
-
 enum class Zone : std::uint8_t { outside, inside, below };
 
 /// Thrown where the rows of a clone cannot be found.
 struct Obstacle {};
-
-/// The places, among a step's inputs, of its positions and of what they point into.
-struct Reach {
-  std::size_t positions;
-  std::size_t source;
-};
-
-std::optional<Reach> reach_of(Op op) {
-  if (op == Op::picked_items) return Reach{2, 1};
-  const bool reaches = op == Op::gather || op == Op::spread || op == Op::nested_offsets ||
-                       op == Op::picked_offsets || op == Op::located_items;
-  return reaches ? std::optional(Reach{1, 0}) : std::nullopt;
-}
 
 class Narrower {
  public:
@@ -104,11 +88,24 @@ class Narrower {
       if (old != offsets_of(step.target)) throw Obstacle{};
       return clone(step.target);
     }
-    const bool reads_cut = is_below(step.target) || std::ranges::any_of(step.inputs, [&](int input) { return is_below(input); });
-    if (step.stored == no_step && !reads_cut) return rebuilt(old);
+    if (is_local(old)) return rebuilt(old);
     if (step.action.form != Form::items || is_below(step.target)) throw Obstacle{};
     const int rows = picked(step.domain).rows;
     return rewriter_->gather(renewed(old), rows);
+  }
+
+  /// Whether an inside step can be made from clones: it reads other rows only at positions.
+  [[nodiscard]] bool is_local(int old) const {
+    const Step& step = plan_[old];
+    if (step.stored != no_step || is_below(step.target)) return false;
+    if (step.action.op == Op::member || step.action.op == Op::joined_items) return is_inside(step.inputs[0]) && is_local(step.inputs[0]);
+    const std::optional<Reach> reach = reach_of(step.action.op);
+    for (std::size_t place = 0; place < step.inputs.size(); ++place) {
+      const int input = step.inputs[place];
+      if (is_inside(plan_[input].domain) || plan_[input].action.op == Op::constant) continue;
+      if (!reach || place != reach->source || is_below(input)) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] bool is_picks_of_cut(const Step& step) const {
@@ -126,11 +123,12 @@ class Narrower {
     bool reads_whole = false;
     if (reach && is_inside(plan_[step.inputs[reach->positions]].target)) {
       const int positions = clone(step.inputs[reach->positions]);
-      reads_whole = !cloned_domains_.contains((*rewriter_)[positions].target);
+      reads_whole = !cloned_domains_.contains(target_of(positions));
     }
     for (std::size_t place = 0; place < step.inputs.size(); ++place) {
       int& input = step.inputs[place];
-      input = reads_whole && place == reach->source ? renewed(input) : clone(input);
+      const bool is_whole = input == top() || (reads_whole && place == reach->source);
+      input = is_whole ? renewed(input) : clone(input);
     }
     if (step.action.op == Op::gather && (*rewriter_)[step.inputs[1]].action.op == Op::positions) return step.inputs[0];
     if (step.target != no_step) {
@@ -146,8 +144,9 @@ class Narrower {
 
   /// The stored offsets by which a stored domain's rows are picked.
   [[nodiscard]] int offsets_of(int domain) const {
+    if (!is_inside(domain) || domain == top() || plan_[domain].stored == no_step) throw Obstacle{};
     const auto found = std::ranges::find_if(plan_.steps, [&](const Step& step) {
-      return step.action.op == Op::input && step.action.form == Form::offsets && step.target == domain && is_inside(step.domain);
+      return step.action.op == Op::input && step.action.form == Form::offsets && step.target == domain && step.domain != domain && is_inside(step.domain);
     });
     if (found == plan_.steps.end()) throw Obstacle{};
     return static_cast<int>(found - plan_.steps.begin());
@@ -160,7 +159,6 @@ class Narrower {
       if (picks == plan_.steps.end()) throw Obstacle{};
       return picked_[domain] = {renewed(cut_), renewed(static_cast<int>(picks - plan_.steps.begin()))};
     }
-    if (plan_[domain].stored == no_step) throw Obstacle{};
     const int old_offsets = offsets_of(domain);
     const Picked parent = picked(plan_[old_offsets].domain);
     const int offsets = renewed(old_offsets);
@@ -180,7 +178,7 @@ class Narrower {
 };
 
 /// Rewrites the plan, and says how, if that spares work.
-std::optional<Narrowing> try_cut(Plan& plan, int cut) {
+std::optional<Narrowing> try_cut(Plan& plan, int cut, double most_share) {
   const double share = plan.share_of(cut, plan[cut].domain).value_or(1);
   if (share >= most_share) return std::nullopt;
   Plan narrowed = plan;
@@ -190,22 +188,23 @@ std::optional<Narrowing> try_cut(Plan& plan, int cut) {
   } catch (const Obstacle&) {
     return std::nullopt;
   }
-  if (!narrower.is_worthwhile()) return std::nullopt;
+  if ((most_share <= 1 && !narrower.is_worthwhile()) || first_misfit(narrowed) != no_step) return std::nullopt;
   plan = std::move(narrowed);
   return Narrowing{share, narrower.is_spared()};
 }
 
 }  // namespace
 
-Narrowing narrow_to_cut(Plan& plan) {
+Narrowing narrow_to_cut(Plan& plan, double most_share) {
+  if (most_share == 0) return {};
   for (int cut = 0; cut < plan.size(); ++cut) {
     const Op op = plan[cut].action.op;
     if (op != Op::selection && op != Op::stored_selection) continue;
-    if (std::optional<Narrowing> narrowing = try_cut(plan, cut)) return std::move(*narrowing);
+    if (std::optional<Narrowing> narrowing = try_cut(plan, cut, most_share)) return std::move(*narrowing);
   }
   for (const int mask : stored_conjuncts(plan)) {
     Plan changed = plan;
-    if (std::optional<Narrowing> narrowing = try_cut(changed, short_circuit(changed, mask))) {
+    if (std::optional<Narrowing> narrowing = try_cut(changed, short_circuit(changed, mask), most_share)) {
       plan = std::move(changed);
       return std::move(*narrowing);
     }

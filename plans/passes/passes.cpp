@@ -1,17 +1,22 @@
 #include <serrate/plans/passes/passes.hpp>
 
+#include <stdexcept>
+#include <string>
+
 #include <serrate/plans/passes/rewriter.hpp>
 
 namespace serrate::detail::plans {
 
 void optimise(Plan& plan, const Passes& passes) {
-  if (passes.narrow) narrow_to_cut(plan);
+  narrow_to_cut(plan, passes.narrowed_share);
   if (passes.compose) compose_gathers(plan);
   if (passes.hoist) hoist_arithmetic(plan);
   if (passes.sink) sink_arithmetic(plan);
   if (passes.sink && passes.compose) compose_gathers(plan);
   if (passes.compact) compact_by_masks(plan);
-  verify(plan);
+  if (const int misfit = first_misfit(plan); misfit != no_step) {
+    throw std::logic_error("step " + std::to_string(misfit) + " does not fit:\n" + to_string(plan));
+  }
 }
 
 void drop_spares(Plan& plan) {

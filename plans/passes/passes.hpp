@@ -8,7 +8,10 @@
 namespace serrate::detail::plans {
 
 struct Passes {
-  bool narrow = true;
+  /// A cut must keep a lesser share of its rows: to pick the inputs of more would cost what the
+  /// steps save. With 0 nothing is narrowed, and above 1 all that can be, for tests.
+  double narrowed_share = 0.5;
+
   bool compose = true;
   bool sink = true;
   bool hoist = true;
@@ -29,7 +32,7 @@ struct Narrowing {
 
 /// `f(x)[cut]` becomes `f(x[cut])` for any steps `f`, those on lists too, if a run has found that
 /// the cut keeps few rows. In `cut & f(x)` too, `f` runs on those rows alone.
-Narrowing narrow_to_cut(Plan& plan);
+Narrowing narrow_to_cut(Plan& plan, double most_share);
 
 /// `x[i][j]` becomes `x[i[j]]`, which all fields share, unless `j` repeats or `x[i]` is read
 /// anyway.

@@ -21,7 +21,7 @@ namespace {
 using Columns = std::vector<plans::ColumnPtr>;
 
 /// The switches of the passes, and the most rows of a morsel or 0.
-using Settings = std::tuple<bool, bool, bool, bool, bool, Index>;
+using Settings = std::tuple<double, bool, bool, bool, bool, Index>;
 
 plans::Allocate allocator(const Space& space, nb::handle new_bytes) {
   return [&space, new_bytes](std::size_t bytes) {

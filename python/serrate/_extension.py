@@ -54,14 +54,14 @@ class Extension(Protocol):
         placed: Sequence[Any],
         checks: Sequence[Any],
         keeps: bool,
-        switches: tuple[bool, bool, bool, bool, bool, int],
+        switches: tuple[float, bool, bool, bool, bool, int],
         new_bytes: Callable[[int], Any],
         input_bytes: int,
         /,
     ) -> tuple[str | None, list[tuple[str, int]], int]:
         """Runs a `Request` of plans/planning.hpp, with memory from `new_bytes`.
 
-        `switches` are the five passes and the most rows of a morsel. It returns what has failed,
+        `switches` are the fields of `Passes`, and the most rows of a morsel. It returns what has failed,
         the floating-point exceptions of each function that raised some, and the number of steps.
         """
 

@@ -24,6 +24,10 @@ def test_each_pass_off_and_small_morsels(fusing, variant):
     assert serrate.fusion_report().runs > 0
 
 
+def test_plans_that_are_narrowed_wherever_they_can_be(fusing):
+    assert not faults(range(300, 340), fusing.name, ["always-narrow"])
+
+
 def test_the_programs_have_every_operation():
     serrate.install()
     drawn = set()

@@ -181,10 +181,11 @@ class Recording:
             for column in unloaded:
                 self._load(column)
         options, start = self._settings, time.perf_counter()
-        narrows = options.narrow and (self.most_rows >= LEAST_NARROWED_ROWS or options.morsel_rows > 0)
-        passes = narrows, options.compose, options.sink, options.hoist, options.compact
+        narrows = self.most_rows >= LEAST_NARROWED_ROWS or options.narrowed_share > 1
+        share = options.narrowed_share if narrows else 0
+        passes = share, options.compose, options.sink, options.hoist, options.compact
         switches = *passes, options.morsel_rows
-        if narrows and (cuts := steps.uncounted_cuts(wanted, placed, must_run)):
+        if share and (cuts := steps.uncounted_cuts(wanted, placed, must_run)):
             self._module.run_plans([], [], cuts, False, switches, self._new_bytes, self.input_bytes)
         keeps = options.keep and not self.is_over
         failure, raised, count = self._module.run_plans(

@@ -12,7 +12,7 @@ class Settings:
 
     share: bool = True
     """Equal steps are one step."""
-    narrow: bool = True
+    narrowed_share: float = 0.5
     compose: bool = True
     sink: bool = True
     hoist: bool = True

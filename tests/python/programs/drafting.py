@@ -39,7 +39,7 @@ def describe(value):
         is_scalar = hasattr(value, "dtype")
         return (str(value.dtype), value.tolist()) if is_scalar else value
     value_type = repr(value.layout.form.type)
-    context = type(value).__name__, dict(value.attrs), value.behavior
+    context = type(value).__name__, sorted(value.attrs.items()), value.behavior
     return value_type, context, ak.to_backend(value, "cpu").to_list()
 
 

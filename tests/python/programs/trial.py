@@ -12,12 +12,14 @@ import serrate
 from programs import drafting
 from serrate.fusion import settings
 
-PASSES = "share", "narrow", "compose", "sink", "hoist", "compact", "keep"
+PASSES = "share", "compose", "sink", "hoist", "compact", "keep"
 
 VARIANTS = {
     "default": {},
     **{f"no-{name}": {name: False} for name in PASSES},
     **{f"morsels-of-{rows}": {"morsel_rows": rows} for rows in (1, 2, 3)},
+    "always-narrow": {"narrowed_share": 2},
+    "always-narrow-in-morsels": {"narrowed_share": 2, "morsel_rows": 2},
 }
 
 
