@@ -21,11 +21,17 @@ install_tools() {
   python3 -m venv build/venv
   source build/venv/bin/activate
   pip install --quiet --requirement .ci/requirements.txt
+  pip install --quiet --upgrade --target build/coffea --requirement .ci/coffea.txt
   # It asks for awkward-cpp 60, and runs here on the 59 above.
   pip install --quiet --upgrade --no-deps --target "$newer_awkward" awkward==2.16.0
 }
 
-# Runs a command with that release in front of the one in requirements.txt.
+# Runs a command with coffea, vector, uproot and IPython.
+with_coffea() {
+  PYTHONPATH="$PYTHONPATH:$PWD/build/coffea" "$@"
+}
+
+# Runs a command with awkward 2.16 in front of the release in requirements.txt.
 on_newer_awkward() {
   PYTHONPATH="$newer_awkward:$PYTHONPATH" "$@"
 }
@@ -48,10 +54,11 @@ test_openmp() {
 
 test_python() {
   local -x PYTHONPATH="$PWD/build/openmp/python"
-  pytest -q
+  pytest -q -n "$jobs"
+  with_coffea pytest -q -n "$jobs" tests/python/test_{coffea,ipython,vector}.py
   # Without the slow tests of what surrounds awkward, which .ci/full runs.
   on_newer_awkward pytest -q -n "$jobs" tests/python \
-    --ignore=tests/python/test_{analysis,dask,invalid_layouts,process,runner,scratch}.py
+    --ignore=tests/python/test_{analysis,dask,fusion_scopes,invalid_layouts,process,runner,scratch}.py
   ctest --preset openmp -R against_awkward
   python tests/upstream/run.py
   python tests/python/check_packages.py sdist --quick

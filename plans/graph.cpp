@@ -9,14 +9,17 @@ namespace {
 
 Fingerprint fingerprint_of(const Action& action, const std::vector<ColumnPtr>& inputs,
                            const Column* domain, const Column* target) {
-  const auto bits = [](auto part, unsigned byte) { return static_cast<std::uint64_t>(part) << 8 * byte; };
+  const auto bits = [](auto part, unsigned byte) {
+    return static_cast<std::uint64_t>(part) << 8 * byte;
+  };
   Fingerprint print;
   print.add(bits(action.op, 0) | bits(action.item.type, 1) | bits(action.item.lanes, 2) |
             bits(action.form, 3) | bits(action.is_domain, 4) | bits(action.watch.noted, 5) |
             bits(action.watch.fatal, 6) | bits(inputs.size(), 7));
   for (const Index number : action.numbers) print.add(static_cast<std::uint64_t>(number));
   print.add(action.function == nullptr ? 0 : action.function->serial);
-  for (const Column* const rows : {domain, target}) print.add(rows == nullptr ? Fingerprint{} : rows->identity);
+  for (const Column* const rows : {domain, target})
+    print.add(rows == nullptr ? Fingerprint{} : rows->identity);
   for (const ColumnPtr& input : inputs) print.add(input->identity);
   return print;
 }
@@ -41,8 +44,10 @@ bool Column::is_stored() {
 ColumnPtr Graph::step(const Action& action, std::vector<ColumnPtr> inputs, Column* domain,
                       Column* target) {
   Fingerprint key = fingerprint_of(action, inputs, domain, target);
-  if (!shares_arithmetic_ && (action.op == Op::apply || action.op == Op::gather)) key.add(next_serial());
-  if (const auto found = columns_.find(key); found != columns_.end()) return found->second->shared_from_this();
+  if (!shares_arithmetic_ && (action.op == Op::apply || action.op == Op::gather))
+    key.add(next_serial());
+  if (const auto found = columns_.find(key); found != columns_.end())
+    return found->second->shared_from_this();
 
   auto column = std::make_shared<Column>();
   columns_.emplace(key, column.get());

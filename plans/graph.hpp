@@ -35,7 +35,7 @@ struct Column : std::enable_shared_from_this<Column> {
 
   std::shared_ptr<void> source;  ///< What an input is loaded from.
   std::optional<Buffer> values;  ///< Of a selection, the kept positions.
-  double passes = 0;  ///< How often runs have made its rows for a live column.
+  double passes = 0;             ///< How often runs have made its rows for a live column.
   bool has_passed = false;       ///< Of a check without values.
   int mark = 0;                  ///< The caller's own.
 

@@ -30,7 +30,8 @@ bool is_fleeting(Op op) {
 /// The share of its target that a column of positions has at most.
 double share_of_positions(const Plan& plan, int positions) {
   for (int rows = plan[positions].domain;; rows = plan[rows].domain) {
-    if (const auto share = plan.share_of(rows, plan[positions].target)) return std::min(*share, 1.0);
+    if (const auto share = plan.share_of(rows, plan[positions].target))
+      return std::min(*share, 1.0);
     if (plan[rows].action.op != Op::selection) return usual_share;
   }
 }
@@ -54,7 +55,8 @@ std::vector<Column*> live_columns(const Plan& plan) {
   return columns;
 }
 
-Keeping::Keeping(const Plan& plan, const Passes& passes) : shares_(plan.steps.size(), 1), is_quick_(plan.steps.size()) {
+Keeping::Keeping(const Plan& plan, const Passes& passes)
+    : shares_(plan.steps.size(), 1), is_quick_(plan.steps.size()) {
   Plan trial = plan;
   const Narrowing narrowing = narrow_to_cut(trial, passes.narrowed_share);
   const std::vector<int> cuts = find_sinking(plan);
@@ -83,7 +85,8 @@ std::optional<Need> Keeping::need_for(Column& column, int step) const {
   const double passes = column.passes;
   column.passes += share;
   if (share == 0) return std::nullopt;
-  if (is_known && is_quick_[step]) return passes >= most_moves ? std::optional(Need::spare) : std::nullopt;
+  if (is_known && is_quick_[step])
+    return passes >= most_moves ? std::optional(Need::spare) : std::nullopt;
   if (passes >= (share < 1 ? most_partial_passes : 1)) return Need::again;
   const bool has_tuples = std::max(column.degree, column.domain->degree) >= 2;
   return share == 1 && !has_tuples ? std::optional(Need::spare) : std::nullopt;

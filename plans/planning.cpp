@@ -54,7 +54,8 @@ class Planner {
     if (column.action.is_domain ? column.is_placed() : column.is_stored()) return;
     const auto& steps = column.action.is_domain ? rows_ : values_;
     const auto step = steps.find(&column);
-    if (const auto need = step == steps.end() ? std::nullopt : keeping.need_for(column, step->second)) {
+    if (const auto need =
+            step == steps.end() ? std::nullopt : keeping.need_for(column, step->second)) {
       want(column, *need);
       want_placed(*column.domain, *need);
       if (column.other_target) want_placed(*column.other_target, *need);
@@ -117,7 +118,8 @@ class Planner {
     if (!column.values) unloaded_.push_back(column.shared_from_this());
     const bool is_content = column.action.op == Op::input && column.action.numbers[0] != 0;
     plan_.stored.push_back({column.values.value_or(Buffer{}), is_content,
-                            column.action.op == Op::input, column.length, column.origin, column.flags_set});
+                            column.action.op == Op::input, column.length, column.origin,
+                            column.flags_set});
     return static_cast<int>(plan_.stored.size()) - 1;
   }
 
@@ -196,7 +198,8 @@ void store(const Plan& plan, Results results) {
     Column* const domain = plan[number].column;
     if (domain == nullptr) continue;
     domain->length = results.lengths[number];
-    if (domain->action.op == Op::selection && !domain->inputs.empty()) domain->inputs[0]->flags_set = domain->length;
+    if (domain->action.op == Op::selection && !domain->inputs.empty())
+      domain->inputs[0]->flags_set = domain->length;
     domain->origin = results.origins[number];
   }
   for (std::size_t k = 0; k < plan.outputs.size(); ++k) {

@@ -82,7 +82,8 @@ ColumnPtr copy_of(const Column& column, Column& domain, Copies& copies) {
   std::vector<ColumnPtr> inputs;
   inputs.reserve(column.inputs.size());
   for (const ColumnPtr& input : column.inputs) inputs.push_back(copy_of(*input, domain, copies));
-  ColumnPtr copy = domain.graph->step(column.action, std::move(inputs), column.domain ? &domain : nullptr);
+  ColumnPtr copy =
+      domain.graph->step(column.action, std::move(inputs), column.domain ? &domain : nullptr);
   copy->function = column.function;
   return copies[&column] = copy;
 }
@@ -172,7 +173,9 @@ std::vector<ColumnPtr> copy_arithmetic(const std::vector<ColumnPtr>& results,
   Copies copies;
   for (std::size_t k = 0; k < operands.size(); ++k) {
     const ColumnPtr& other = others.at(k);
-    require(domain != nullptr && rows(*other) == domain && other->action.item == operands[k]->action.item, Op::apply);
+    require(domain != nullptr && rows(*other) == domain &&
+                other->action.item == operands[k]->action.item,
+            Op::apply);
     copies[operands[k].get()] = other;
   }
   std::vector<ColumnPtr> copied;

@@ -76,8 +76,8 @@ def main() -> None:
         write_events(Path(folder), options.files, options.events)
         pt = trijet_pt(dak.from_parquet(folder)).compute()
         print(f"{len(pt)} events have three jets; their mean trijet pT is {ak.mean(pt):.2f} GeV")
-        for address, calls in client.run(serrate.stats).items():
-            print(f"Serrate served {sum(calls.values())} kernel calls on {address}")
+        for address, report in client.run(serrate.fusion_report).items():
+            print(f"Serrate fused {report.operations} operations on {address}")
 
 
 if __name__ == "__main__":

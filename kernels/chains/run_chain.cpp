@@ -4,16 +4,13 @@
 namespace serrate::detail::chains {
 namespace {
 
-constexpr int chain_lanes = 32;
-constexpr int narrow_chain_teams = 18;
-
 /// A team takes `thread_rows * threads` rows, and has its slots in its scratch.
 ///
 /// Its threads are the lanes of vectors. Otherwise Kokkos numbers them by CUDA's `threadIdx.y`,
 /// which the compiler reads anew for each code, and which is slow to read in a block of one column.
 template <int threads, bool has_wide>
 struct TeamOfChain {
-  static constexpr int lanes = std::min(threads, chain_lanes);
+  static constexpr int lanes = std::min(threads, warp_size);
 
   Chain chain;
   Index rows;

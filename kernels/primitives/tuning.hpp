@@ -57,9 +57,10 @@ inline constexpr int team_scan_bytes = 64;
 inline constexpr unsigned look_back_pause_ns = 200;
 
 /// The threads of a team that interprets a chain, and the teams that a multiprocessor must have
-/// registers for. Each slot of the chain takes 2 kB of a team's scratch.
+/// registers for: more if no value has 64 bits. Each slot takes 2 kB of a team's scratch.
 inline constexpr int chain_threads = 64;
 inline constexpr int chain_teams = 12;
+inline constexpr int narrow_chain_teams = 18;
 
 // ---- Chunks and tiles of the host
 

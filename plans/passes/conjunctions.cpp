@@ -30,7 +30,8 @@ int short_circuit(Plan& plan, int mask) {
     return plan.size() - 1;
   };
   const int rows = plan[mask].domain;
-  const int cut = add({{Op::selection, {}, Form::nothing, true}, {mask}, rows, no_step, plan[rows].degree});
+  const int cut =
+      add({{Op::selection, {}, Form::nothing, true}, {mask}, rows, no_step, plan[rows].degree});
   const int kept = add({{Op::kept}, {mask}, cut, rows});
   const int slots = add({{Op::slots}, {mask}, rows, cut});
   const auto through_cut = [&](int term) {

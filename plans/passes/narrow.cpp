@@ -63,8 +63,12 @@ class Narrower {
   };
 
   [[nodiscard]] int top() const { return plan_[cut_].domain; }
-  [[nodiscard]] bool is_inside(int old) const { return old != no_step && zones_[old] == Zone::inside; }
-  [[nodiscard]] bool is_below(int old) const { return old != no_step && zones_[old] == Zone::below; }
+  [[nodiscard]] bool is_inside(int old) const {
+    return old != no_step && zones_[old] == Zone::inside;
+  }
+  [[nodiscard]] bool is_below(int old) const {
+    return old != no_step && zones_[old] == Zone::below;
+  }
   int renewed(int old) { return rewriter_->renewed(old); }
 
   int clone(int old) {
@@ -98,7 +102,8 @@ class Narrower {
   [[nodiscard]] bool is_local(int old) const {
     const Step& step = plan_[old];
     if (step.stored != no_step || is_below(step.target)) return false;
-    if (step.action.op == Op::member || step.action.op == Op::joined_items) return is_inside(step.inputs[0]) && is_local(step.inputs[0]);
+    if (step.action.op == Op::member || step.action.op == Op::joined_items)
+      return is_inside(step.inputs[0]) && is_local(step.inputs[0]);
     const std::optional<Reach> reach = reach_of(step.action.op);
     for (std::size_t place = 0; place < step.inputs.size(); ++place) {
       const int input = step.inputs[place];
@@ -130,10 +135,12 @@ class Narrower {
       const bool is_whole = input == top() || (reads_whole && place == reach->source);
       input = is_whole ? renewed(input) : clone(input);
     }
-    if (step.action.op == Op::gather && (*rewriter_)[step.inputs[1]].action.op == Op::positions) return step.inputs[0];
+    if (step.action.op == Op::gather && (*rewriter_)[step.inputs[1]].action.op == Op::positions)
+      return step.inputs[0];
     if (step.target != no_step) {
       const bool has_target_of_input = reach || step.action.op == Op::relabel;
-      step.target = has_target_of_input ? target_of(step.inputs[reach ? reach->source : 0]) : clone(step.target);
+      step.target = has_target_of_input ? target_of(step.inputs[reach ? reach->source : 0])
+                                        : clone(step.target);
     }
     return rewriter_->add(std::move(step));
   }
@@ -146,7 +153,8 @@ class Narrower {
   [[nodiscard]] int offsets_of(int domain) const {
     if (!is_inside(domain) || domain == top() || plan_[domain].stored == no_step) throw Obstacle{};
     const auto found = std::ranges::find_if(plan_.steps, [&](const Step& step) {
-      return step.action.op == Op::input && step.action.form == Form::offsets && step.target == domain && step.domain != domain && is_inside(step.domain);
+      return step.action.op == Op::input && step.action.form == Form::offsets &&
+             step.target == domain && step.domain != domain && is_inside(step.domain);
     });
     if (found == plan_.steps.end()) throw Obstacle{};
     return static_cast<int>(found - plan_.steps.begin());
@@ -155,15 +163,22 @@ class Narrower {
   Picked picked(int domain) {
     if (const auto found = picked_.find(domain); found != picked_.end()) return found->second;
     if (domain == top()) {
-      const auto picks = std::ranges::find_if(plan_.steps, [&](const Step& step) { return is_picks_of_cut(step); });
+      const auto picks = std::ranges::find_if(
+          plan_.steps, [&](const Step& step) { return is_picks_of_cut(step); });
       if (picks == plan_.steps.end()) throw Obstacle{};
-      return picked_[domain] = {renewed(cut_), renewed(static_cast<int>(picks - plan_.steps.begin()))};
+      return picked_[domain] = {renewed(cut_),
+                                renewed(static_cast<int>(picks - plan_.steps.begin()))};
     }
     const int old_offsets = offsets_of(domain);
     const Picked parent = picked(plan_[old_offsets].domain);
     const int offsets = renewed(old_offsets);
-    const int lists = rewriter_->add({{Op::picked_offsets, {}, Form::offsets, true}, {offsets, parent.rows}, parent.domain, no_step, plan_[domain].degree});
-    const int rows = rewriter_->add({{Op::picked_items}, {lists, offsets, parent.rows}, lists, renewed(domain)});
+    const int lists = rewriter_->add({{Op::picked_offsets, {}, Form::offsets, true},
+                                      {offsets, parent.rows},
+                                      parent.domain,
+                                      no_step,
+                                      plan_[domain].degree});
+    const int rows =
+        rewriter_->add({{Op::picked_items}, {lists, offsets, parent.rows}, lists, renewed(domain)});
     return picked_[domain] = {lists, rows};
   }
 
@@ -188,7 +203,8 @@ std::optional<Narrowing> try_cut(Plan& plan, int cut, double most_share) {
   } catch (const Obstacle&) {
     return std::nullopt;
   }
-  if ((most_share <= 1 && !narrower.is_worthwhile()) || first_misfit(narrowed) != no_step) return std::nullopt;
+  if ((most_share <= 1 && !narrower.is_worthwhile()) || first_misfit(narrowed) != no_step)
+    return std::nullopt;
   plan = std::move(narrowed);
   return Narrowing{share, narrower.is_spared()};
 }
@@ -200,11 +216,13 @@ Narrowing narrow_to_cut(Plan& plan, double most_share) {
   for (int cut = 0; cut < plan.size(); ++cut) {
     const Op op = plan[cut].action.op;
     if (op != Op::selection && op != Op::stored_selection) continue;
-    if (std::optional<Narrowing> narrowing = try_cut(plan, cut, most_share)) return std::move(*narrowing);
+    if (std::optional<Narrowing> narrowing = try_cut(plan, cut, most_share))
+      return std::move(*narrowing);
   }
   for (const int mask : stored_conjuncts(plan)) {
     Plan changed = plan;
-    if (std::optional<Narrowing> narrowing = try_cut(changed, short_circuit(changed, mask), most_share)) {
+    if (std::optional<Narrowing> narrowing =
+            try_cut(changed, short_circuit(changed, mask), most_share)) {
       plan = std::move(changed);
       return std::move(*narrowing);
     }

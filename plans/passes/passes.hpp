@@ -26,7 +26,7 @@ void optimise(Plan& plan, const Passes& passes);
 void drop_spares(Plan& plan);
 
 struct Narrowing {
-  double share = 1;             ///< Of the rows that the cut keeps.
+  double share = 1;               ///< Of the rows that the cut keeps.
   std::vector<bool> is_spared{};  ///< For each step of the plan as it was: whether it is gone.
 };
 

@@ -30,7 +30,8 @@ int Rewriter::renewed(int old) {
 
 int Rewriter::add(Step step) {
   const int number = static_cast<int>(steps_.size());
-  constexpr std::array shared = {Op::gather, Op::gather_joined, Op::apply, Op::picked_offsets, Op::picked_items};
+  constexpr std::array shared = {Op::gather, Op::gather_joined, Op::apply, Op::picked_offsets,
+                                 Op::picked_items};
   if (std::ranges::find(shared, step.action.op) != shared.end()) {
     std::size_t hash = hash_of(step.action);
     for (const int input : step.inputs) hash = mixed(hash, static_cast<std::uint64_t>(input));

@@ -66,8 +66,10 @@ std::vector<int> find_sinking(const Plan& plan) {
   for (int number = 0; number < plan.size(); ++number) {
     const Step& step = plan[number];
     if (!can_sink(step) || cuts[number] < 0) continue;
-    const bool follows = std::ranges::any_of(step.inputs, [&](int input) { return sinks[input] != no_step; });
-    if (follows || (can_move(step) && step.action.function->is_costly)) sinks[number] = cuts[number];
+    const bool follows =
+        std::ranges::any_of(step.inputs, [&](int input) { return sinks[input] != no_step; });
+    if (follows || (can_move(step) && step.action.function->is_costly))
+      sinks[number] = cuts[number];
   }
   return sinks;
 }

@@ -46,7 +46,9 @@ class HostSpace final : public Space {
     places_.lend(request, use);
   }
 
-  [[nodiscard]] std::size_t scratch_bytes() override { return idle_.bytes() + places_.bytes() + recycled_bytes(); }
+  [[nodiscard]] std::size_t scratch_bytes() override {
+    return idle_.bytes() + places_.bytes() + recycled_bytes();
+  }
 
   void release_scratch() override {
     idle_.clear();

@@ -40,7 +40,8 @@ bool wrap_angles(char** items, Index count, const Index* strides) {
   const auto* const angles = reinterpret_cast<const T*>(items[0]);
   const T period = *reinterpret_cast<const T*>(items[1]);
   auto* const out = reinterpret_cast<T*>(items[2]);
-  if (!std::isnormal(period) || period < 0 || period > std::numeric_limits<T>::max() / 2) return false;
+  if (!std::isnormal(period) || period < 0 || period > std::numeric_limits<T>::max() / 2)
+    return false;
   // As integers, magnitudes compare without an exception, and NaN is the largest.
   using Bits = std::conditional_t<width == 4, std::int32_t, std::int64_t>;
   const auto below = std::bit_cast<Bits>(period);

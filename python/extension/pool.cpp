@@ -31,7 +31,8 @@ std::optional<cpu_set_t> chosen_processors;
 /// A new thread has the mask of its starter, which another library may have bound to one core.
 void spread([[maybe_unused]] std::thread& worker) {
 #ifdef __linux__
-  if (chosen_processors) pthread_setaffinity_np(worker.native_handle(), sizeof(cpu_set_t), &*chosen_processors);
+  if (chosen_processors)
+    pthread_setaffinity_np(worker.native_handle(), sizeof(cpu_set_t), &*chosen_processors);
 #endif
 }
 
@@ -72,10 +73,10 @@ class Pool::Team {
     pthread_sigmask(SIG_SETMASK, &all, &before);
     try {
       for (; workers_ < wanted; ++workers_) {
- std::thread worker([this] { work(); });
- spread(worker);
- worker.detach();
-}
+        std::thread worker([this] { work(); });
+        spread(worker);
+        worker.detach();
+      }
     } catch (const std::exception&) {
       // At the process's limit on threads, those that exist take all the tickets.
     }

@@ -82,8 +82,8 @@ void bind_runs(nb::module_& module, Space& space) {
                                    std::size_t input_bytes) {
     const auto [narrow, compose, sink, hoist, compact, morsel_rows] = settings;
     const plans::Passes passes{narrow, compose, sink, hoist, compact};
-    auto all = plans::make_plans(
-        {std::move(wanted), std::move(placed), std::move(checks), keeps}, passes);
+    auto all =
+        plans::make_plans({std::move(wanted), std::move(placed), std::move(checks), keeps}, passes);
     nb::list raised;
     nb::object failure = nb::none();
     std::size_t steps = 0;

@@ -61,8 +61,9 @@ class Extension(Protocol):
     ) -> tuple[str | None, list[tuple[str, int]], int]:
         """Runs a `Request` of plans/planning.hpp, with memory from `new_bytes`.
 
-        `switches` are the fields of `Passes`, and the most rows of a morsel. It returns what has failed,
-        the floating-point exceptions of each function that raised some, and the number of steps.
+        `switches` are the fields of `Passes`, and the most rows of a morsel. It returns what has
+        failed, the floating-point exceptions of each function that raised some, and the number of
+        steps.
         """
 
     def set_tuning(self, forced: bool = False, portable: bool = False) -> None:

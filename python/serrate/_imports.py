@@ -1,4 +1,4 @@
-"""Tells of a module's import, so that Serrate need not import a library in order to hook into it."""
+"""Tells of a module's import, so that Serrate need not import a library to hook into it."""
 
 import importlib.machinery
 import sys

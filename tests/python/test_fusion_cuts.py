@@ -51,7 +51,9 @@ def seen(function, events):
     return results
 
 
-@pytest.mark.parametrize("changes", [{}, {"keep": False}, {"narrowed_share": 0}, {"morsel_rows": 700}], ids=str)
+@pytest.mark.parametrize(
+    "changes", [{}, {"keep": False}, {"narrowed_share": 0}, {"morsel_rows": 700}], ids=str
+)
 def test_cuts_change_no_result(fusing, events, changes):
     events = fusing.array(events)
     with trial.switched(fusing.name, **changes):

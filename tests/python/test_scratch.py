@@ -46,6 +46,26 @@ def test_scratch_beyond_the_bound_is_not_kept():
     assert serrate.info().scratch_bytes == 0
 
 
+def test_freed_buffers_are_reused_within_their_bound():
+    mebibyte = 1 << 20
+    serrate.install()
+    serrate.release_scratch()
+    arrays = [np.ones(mebibyte, np.uint8) for _ in range(80)]
+    addresses = {array.ctypes.data for array in arrays}
+    del arrays
+    kept = serrate.info().scratch_bytes
+    assert 60 * mebibyte < kept <= 64 * mebibyte
+    reused = np.empty(mebibyte, np.uint8)
+    assert reused.ctypes.data in addresses
+    assert serrate.info().scratch_bytes <= kept - mebibyte
+    assert not np.zeros(mebibyte, np.uint8).any()
+    serrate.release_scratch()
+    assert serrate.info().scratch_bytes == 0
+    serrate.uninstall()
+    del reused
+    assert serrate.info().scratch_bytes == 0
+
+
 def test_many_streams_keep_a_bounded_amount(cuda):
     import cupy
 

@@ -97,7 +97,11 @@ _LIBRARIES = {
     name: Suite(Distribution(name), ("tests",), (*_WITHOUT_PLUGINS, *options), left_out)
     for name, options, left_out in [
         ("vector", ("-m", "not (cuda or numba or sympy)"), "papermill"),
-        ("coffea", ("-m", "not (network or dask_client)", "-k", "not (dask or dak)"), "pyinstrument"),
+        (
+            "coffea",
+            ("-m", "not (network or dask_client)", "-k", "not (dask or dak)"),
+            "pyinstrument",
+        ),
         ("uproot", ("--noconftest",), _ONLINE),
     ]
 }

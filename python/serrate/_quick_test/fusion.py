@@ -49,7 +49,7 @@ def _analysis(events: Any) -> list[Any]:
 
 
 def fusion_fault(scope: Callable[[], AbstractContextManager[None]]) -> str | None:
-    lists = [2.5, 0.5, 4.0], [], [1.0], [3.0, 3.5]
+    lists = [[2.5, 0.5, 4.0], [], [1.0], [3.0, 3.5]]
     rows = [{"jets": [{"x": x, "n": int(x)} for x in xs], "weight": len(xs)} for xs in lists]
     try:
         events = ak.Array(rows)

@@ -33,11 +33,10 @@ class _StandIn(np.lib.mixins.NDArrayOperatorsMixin):
 
     def __pow__(self, exponent: Any) -> Any:
         """NumPy's arrays take other ufuncs for these, whose bits may differ from `power`'s."""
-        is_floating = self.numbers.dtype.kind in "fc"
-        shortcut = (
-            _POWERS.get((type(exponent), exponent)) if type(exponent) in (int, float) else None
-        )
-        return shortcut(self) if shortcut and is_floating else np.power(self, exponent)
+        function: Any = np.power
+        if self.numbers.dtype.kind in "fc" and type(exponent) in (int, float):
+            function = _POWERS.get((type(exponent), exponent), function)
+        return function(self, exponent) if function is np.power else function(self)
 
     def __bool__(self) -> bool:
         raise UnfusableError("its formula looks at values")

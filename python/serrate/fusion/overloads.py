@@ -28,7 +28,7 @@ def _packed(array: Array) -> Array:
 
 
 class Leaves(Operation):
-    """Gives the flat arrays of an overload, and then a *frame*: the lists and options above them."""
+    """Gives an overload's flat arrays, and then a *frame*: the lists and options above them."""
 
     def __init__(self, signature: tuple[Any, ...]) -> None:
         self._signature, self.name = signature, f"numpy.{signature[0].__name__}"

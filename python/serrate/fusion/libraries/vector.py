@@ -1,4 +1,4 @@
-"""The package vector. Each of its methods is a `dispatch`, which picks a formula for raw buffers."""
+"""The package vector. Each method is a `dispatch`, which picks a formula for raw buffers."""
 
 import functools
 import importlib

@@ -174,7 +174,11 @@ def _by_ranks(recording: "Recording", lists: Lists, slicer: Lists) -> Lists:
     ranks = expect(items.content if type(items) is Option else items, Numbers)
     positions = steps.located_items(lists.offsets, picks, as_index(recording, ranks))
     # Those of `argsort` have the lists' own offsets, and those of `argmax` are one to a list.
-    has_their_rows = slicer.is_single if ranks.domain is not lists.content.domain else slicer.offsets is lists.offsets
+    has_their_rows = (
+        slicer.is_single
+        if ranks.domain is not lists.content.domain
+        else slicer.offsets is lists.offsets
+    )
     if ranks.ranks_in is not lists.offsets or not has_their_rows:
         recording.require(positions)
     content = take(lists.content, positions)
