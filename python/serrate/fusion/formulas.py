@@ -33,16 +33,20 @@ class _StandIn(np.lib.mixins.NDArrayOperatorsMixin):
 
     def __pow__(self, exponent: Any) -> Any:
         """NumPy's arrays take other ufuncs for these, whose bits may differ from `power`'s."""
-        function: Any = np.power
-        if self.numbers.dtype.kind in "fc" and type(exponent) in (int, float):
-            function = _POWERS.get((type(exponent), exponent), function)
-        return function(self, exponent) if function is np.power else function(self)
+        may_differ = self.numbers.dtype.kind in "fc" and type(exponent) in (int, float)
+        if may_differ and (type(exponent), exponent) in _POWERS:
+            return _POWERS[type(exponent), exponent](self)
+        return super().__pow__(exponent)
 
     def __bool__(self) -> bool:
         raise UnfusableError("its formula looks at values")
 
 
-_POWERS = {(int, 2): np.square, (int, -1): np.reciprocal, (float, 0.5): np.sqrt}
+_POWERS: dict[tuple[type, float], Callable[[Any], Any]] = {
+    (int, 2): np.square,
+    (int, -1): np.reciprocal,
+    (float, 0.5): np.sqrt,
+}
 
 
 def _unwrapped(operand: Any) -> Any:
