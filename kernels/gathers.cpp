@@ -62,7 +62,9 @@ struct PickedItem {
 
   SERRATE_FUNCTION Item operator()(Index /*i*/, Index pick) const {
     const Index position = from_end_if_negative(pick, shift);
-    return items.has(position) || !zero_outside ? items[position] : Item{0};
+    if (!zero_outside) return items[position];
+    const Index is_inside = -Index{items.has(position)};  // No branch, since gaps come at random.
+    return items.size() == 0 ? Item{0} : static_cast<Item>(items[position & is_inside] & is_inside);
   }
 };
 

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include <serrate/plans/unsorting.hpp>
+
 namespace serrate::detail::plans {
 namespace {
 
@@ -325,7 +327,10 @@ ColumnPtr member(Column& offsets, Index width, bool replacement, Index number) {
 
 ColumnPtr reduce(const std::shared_ptr<const Function>& function, Column& items, Column& offsets,
                  Index identity) {
-  return by_reducer(Op::reduce, function, items, offsets, identity);
+  const Type type = function->results.at(0).type;
+  const bool ignores_order = type != Type::float32 && type != Type::float64;
+  const ColumnPtr own = ignores_order ? unsorted(items, offsets) : items.shared_from_this();
+  return by_reducer(Op::reduce, function, *own, offsets, identity);
 }
 
 ColumnPtr reduce_to_rank(const std::shared_ptr<const Function>& function, Column& items,
