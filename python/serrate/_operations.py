@@ -62,6 +62,8 @@ class Operations:
         self._check_offsets = module.attempt("check_offsets", 0)
         self._offsets_of_counts = module.counter("offsets_of_counts", 0)
         self._repeat = module.attempt("repeat", 0)
+        self._offsets_of_picks = module.attempt("offsets_of_picks", 0)
+        self._carry_of_picks = module.attempt("carry_of_picks", 0)
 
     def gather(self, items: Array, index: Array, *, wrap: bool = False) -> Array | None:
         """`items[index]`; None if an index is out of range, or is negative without `wrap`."""
@@ -152,6 +154,25 @@ class Operations:
         out, join = self.library.empty(int(offsets[-1]), left.dtype), self._join_items[bits]
         sources = left.view(bits), first, right.view(bits), second
         return (offsets, out) if join(out.view(bits), offsets, *sources, lists) else None
+
+    def cross(self, left: Array, right: Array) -> tuple[Array, Array, Array] | None:
+        """For int64 offsets from 0: each left item's list of pairs, and the positions in those."""
+        if not (self._is_long(left) and self._is_flat(right)) or left.size != right.size:
+            return None
+        lists, items = left.size - 1, int(left[-1])
+        check = self._check_offsets
+        if not (check(left, lists, items) and check(right, lists, int(right[-1]))):
+            return None
+        parents, offsets = self.library.empty(items, _INT64), self.library.empty(items + 1, _INT64)
+        if not (
+            self._repeat(parents, left, left, lists, True)
+            and self._offsets_of_picks(offsets, right, parents, items)
+        ):
+            return None
+        firsts, seconds = (self.library.empty(int(offsets[-1]), _INT64) for _ in range(2))
+        done = self._carry_of_picks(seconds, offsets, right, parents, items)
+        done = done and self._repeat(firsts, offsets, offsets, items, True)
+        return (offsets, firsts, seconds) if done else None
 
     def firsts(self, offsets: Array) -> Array | None:
         """The position of each list's first item, or -1."""

@@ -10,7 +10,7 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate._operations import host, loaded
+from serrate._operations import LEAST_HOST_ITEMS, host, loaded
 
 _contents = ak.contents
 _SCALARS = frozenset({bool, int, float, np.bool_, np.int32, np.int64, np.float32, np.float64})
@@ -109,6 +109,68 @@ def _has_bare_lists(layout: Any) -> bool:
         return False
     items = layout._content
     return bool(items.is_numpy and items.dtype.isnative and not items._parameters and layout.length)
+
+
+def cartesian(
+    arrays: Any,
+    axis: object,
+    nested: object,
+    parameters: Any,
+    with_name: str | None,
+    highlevel: bool,
+    behavior: Any,
+    attrs: Any,
+) -> Any:
+    """Awkward pairs two arrays by broadcasting them twice, with an index for each step."""
+    if type(arrays) not in (list, tuple, dict) or len(arrays) != 2 or type(axis) is not int:
+        return None
+    fields = list(arrays) if type(arrays) is dict else None
+    arrays = list(arrays.values()) if fields else arrays
+    if axis != 1 or not highlevel or not all(isinstance(x, ak.Array) for x in arrays):
+        return None
+    layouts, context = [x._layout for x in arrays], _context_of(arrays, behavior, attrs)
+    if context is None or not all(map(_has_lists_of_rows, layouts)) or parameters is not None:
+        return None
+    if not (nested is None or type(nested) is bool) or layouts[0].length != layouts[1].length:
+        return None
+    left, right = (x.to_ListOffsetArray64(True) for x in layouts)
+    if any(x._offsets[-1] == x.length for x in (left, right)):
+        return None  # Lists of one item each would be refused below, after the work.
+    if (crossed := host.cross(loaded(left._offsets.data), loaded(right._offsets.data))) is None:
+        return None
+    offsets, firsts, seconds = map(ak.index.Index64, crossed)
+    if _counts_up(firsts.data) or _counts_up(seconds.data):
+        return None  # Awkward then leaves some items as they are, by rules of its own.
+    members = [_picked(left, firsts), _picked(right, seconds)]
+    names = None if with_name is None else {"__record__": with_name}
+    pairs = _contents.RecordArray(members, fields, parameters=names)
+    if not nested:
+        return ak.Array(_contents.ListOffsetArray(offsets[left._offsets.data], pairs), **context)
+    inner = _contents.ListOffsetArray(offsets, pairs)
+    return ak.Array(_contents.ListOffsetArray(left._offsets, inner), **context)
+
+
+def _picked(lists: Any, positions: Any) -> Any:
+    return lists._content[: lists._offsets[-1]]._carry(positions, True)
+
+
+def _counts_up(positions: Any) -> bool:
+    size = positions.size
+    return size == 0 or (positions[-1] == size - 1 and np.array_equal(positions, np.arange(size)))
+
+
+def _has_lists_of_rows(layout: Any) -> bool:
+    """Many lists without parameters in the CPU's memory, of numbers or of records."""
+    if type(layout) not in (_contents.ListOffsetArray, _contents.ListArray) or layout._parameters:
+        return False
+    if layout._backend.name != "cpu" or layout.length < LEAST_HOST_ITEMS:
+        return False
+    if layout.starts.dtype != np.int64:
+        return False
+    items = layout._content
+    if type(items) is _contents.IndexedArray and not items._parameters:
+        return type(items._content) is _contents.RecordArray
+    return type(items) is _contents.RecordArray or _is_plain_numbers(items)
 
 
 def firsts(array: Any, axis: object, highlevel: bool, behavior: Any, attrs: Any) -> Any:

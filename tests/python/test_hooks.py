@@ -457,7 +457,12 @@ def test_joined_lists_may_be_slices_and_have_narrow_offsets(compare, joins):
 
 @pytest.mark.parametrize(
     "operation",
-    [concatenate, lambda x, _, **options: ak.firsts(x, **options), lambda x, y, **_: x + y],
+    [
+        concatenate,
+        lambda x, _, **options: ak.firsts(x, **options),
+        lambda x, y, **options: ak.cartesian([x[:, :3], y], **options),
+        lambda x, y, **_: x + y,
+    ],
 )
 @pytest.mark.parametrize("axes", [None, ("events", "jets")])
 def test_whole_operations_keep_their_context(operation, axes):
@@ -483,6 +488,32 @@ def test_first_items_are_found(compare, backend):
         ak.mask(lists(), lists() > 9),
     ):
         compare(kernel, ak.firsts, array)
+
+
+@pytest.mark.parametrize("nested", [None, True])
+def test_lists_are_paired(compare, backend, nested):
+    kernel = "carry_of_picks" if backend.name == "cpu" else None
+    few = np.random.default_rng(3).poisson(1, SIZE)
+    other = ak.unflatten(numbers(few.sum(), "f4"), few)
+    jets = ak.zip({"a": lists(), "b": lists("i4")}, with_name="jet")
+    leptons = ak.zip({"a": other, "hits": ak.singletons(other, axis=1)}, depth_limit=2)
+
+    def pairs(left, right):
+        named = ak.cartesian({"x": right, "y": left}, nested=nested, with_name="pair")
+        return ak.cartesian([left, right], nested=nested), named
+
+    for left in lists(), jets, jets[jets.a > 50]:
+        for right in other, leptons, leptons[leptons.a > 9]:
+            compare(kernel, pairs, left, right)
+    compare(None, pairs, jets, leptons[other < 0])
+    compare(kernel, pairs, jets[9:], leptons[:-9])
+    compare(None, pairs, jets, ak.unflatten(records(), np.ones(SIZE, int)))
+    compare(kernel, pairs, jets[::-1], other[::-1])
+    compare(kernel, pairs, other, other)
+    compare(None, pairs, jets, other[:1])
+    compare(None, pairs, narrow(lists(), "i4"), other)
+    compare(None, pairs, jets, ak.mask(other, other > 9))
+    compare(None, pairs, jets, other[1:], raises=ValueError)
 
 
 def test_a_plain_ufunc_skips_awkwards_broadcasting(backend, monkeypatch):

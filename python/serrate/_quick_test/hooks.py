@@ -38,6 +38,10 @@ def _numbers() -> Any:
     return np.arange(_SIZE, dtype=np.int64) * 7 % 11
 
 
+def _uneven_lists() -> Any:
+    return ak.unflatten(np.arange(2 * _SIZE), np.arange(_SIZE) % 2 * 4)
+
+
 def _places() -> Any:
     return ak.index.Index64(_numbers())
 
@@ -129,9 +133,13 @@ _METHODS: dict[str, tuple[Function, Callable[[], tuple[Any, ...]]]] = {
         _whole_operations.concatenate,
         lambda: ([ak.Array(_lists(_numbers()))] * 2, 1, True, True, None, None),
     ),
+    "operations:ak_cartesian._impl": (
+        _whole_operations.cartesian,
+        lambda: ([_uneven_lists()] * 2, 1, True, None, "pair", True, None, None),
+    ),
     "operations:ak_firsts._impl": (
         _whole_operations.firsts,
-        lambda: (ak.unflatten(np.arange(_SIZE), np.arange(_SIZE) % 2 * 2), 1, True, None, None),
+        lambda: (_uneven_lists(), 1, True, None, None),
     ),
     "_connect.numpy:array_ufunc": (
         _whole_operations.ufunc,
