@@ -18,7 +18,10 @@ function(serrate_add_module name folder)
   set(extension "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/extension")
   nanobind_add_module(${name} NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${ARGN}
     "${extension}/arguments.cpp" "${extension}/arrays.cpp" "${extension}/numpy_loops.cpp"
-    "${extension}/runs.cpp" "${extension}/space.cpp" $<TARGET_OBJECTS:serrate_plans>)
+    "${extension}/quick_loops.cpp" "${extension}/runs.cpp" "${extension}/space.cpp"
+    $<TARGET_OBJECTS:serrate_plans>)
+  # Otherwise no loop with a square root becomes a vector loop.
+  set_property(SOURCE "${extension}/quick_loops.cpp" PROPERTY COMPILE_OPTIONS -fno-math-errno)
   serrate_configure(${name})
   target_include_directories(${name} PRIVATE "${extension}")
   target_link_libraries(${name} PRIVATE Python::NumPy)

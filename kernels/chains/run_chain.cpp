@@ -43,7 +43,9 @@ template <bool has_wide, class Space>
 void launch(KokkosEngine& engine, const Space& space, const Chain& chain, Index rows) {
   constexpr int threads = std::is_same_v<Space, HostSpace> ? 1 : chain_threads;
   using Team = TeamOfChain<threads, has_wide>;
-  using Bounds = Kokkos::LaunchBounds<chain_threads, has_wide ? chain_teams : narrow_chain_teams>;
+  // Named as one team: Kokkos would refuse a launch if the scratch of many did not fit at once.
+  using Bounds =
+      Kokkos::LaunchBounds<has_wide ? resident_chain_threads : resident_narrow_chain_threads, 1>;
   const Team team{chain, rows, engine.fault()};
   const auto teams = static_cast<int>(divide_up(rows, Index{thread_rows} * threads));
   Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, threads / Team::lanes, Team::lanes);

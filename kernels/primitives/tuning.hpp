@@ -56,11 +56,11 @@ inline constexpr int team_scan_bytes = 64;
 /// A tile whose predecessors are not ready asks again after so long, to spare the cache.
 inline constexpr unsigned look_back_pause_ns = 200;
 
-/// The threads of a team that interprets a chain, and the teams that a multiprocessor must have
+/// The threads of a team that interprets a chain, and those that a multiprocessor must have
 /// registers for: more if no value has 64 bits. Each slot takes 2 kB of a team's scratch.
 inline constexpr int chain_threads = 64;
-inline constexpr int chain_teams = 12;
-inline constexpr int narrow_chain_teams = 18;
+inline constexpr int resident_chain_threads = 768;
+inline constexpr int resident_narrow_chain_threads = 1024;
 
 // ---- Chunks and tiles of the host
 

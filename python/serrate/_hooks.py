@@ -177,7 +177,11 @@ _FOR_CPU_TOO = (
         ("contents:ListOffsetArray._getitem", _MASKING, "contents:ListArray._getitem_next_jagged"),
     ),
     Hook("operations:ak_concatenate._impl", _trying(_whole_operations.concatenate), "3a0e2b4daacc"),
-    Hook("operations:ak_cartesian._impl", _trying(_whole_operations.cartesian), "99526e0a0a10 1f91ed671bd2"),
+    Hook(
+        "operations:ak_cartesian._impl",
+        _trying(_whole_operations.cartesian),
+        "99526e0a0a10 1f91ed671bd2",
+    ),
     Hook("operations:ak_firsts._impl", _trying(_whole_operations.firsts), "53ae5e01c9ce"),
     Hook("_connect.numpy:array_ufunc", _trying(_whole_operations.ufunc), "c6beeab5cae5"),
     Hook("_nplikes.numpy:Numpy.array_equal", _trying(_shortcuts.array_equal), "c98761259786"),

@@ -45,7 +45,7 @@ class Operations:
             }
 
         self._gather, self._choose = by_type("gather"), by_type("choose")
-        self._join_items = by_type("join_items")
+        self._copy, self._join_items = by_type("copy_items"), by_type("join_items")
         self._firsts = {
             np.dtype(x[1][2]): module.attempt("carry_of_firsts", k)
             for k, x in enumerate(catalog["carry_of_firsts"])
@@ -76,6 +76,14 @@ class Operations:
         gather = self._gather[bits]
         done = gather(out.view(bits), items.view(bits), self._wide(index), size, shift, False)
         return out if done else None
+
+    def copy(self, out: Array, items: Array) -> None:
+        """`out[:] = items`, for one type and length, on all threads."""
+        bits = self._bits_by_size.get(items.itemsize)
+        if bits is None or not self._is_long(items):
+            out[:] = items
+        elif not self._copy[bits](out.view(bits), items.view(bits), items.size):
+            raise ValueError("the arrays differ in length")
 
     def take(self, items: Array, index: Array) -> Array | None:
         """`items[index]`. An index out of range raises NumPy's error, where CuPy would wrap it."""

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import serrate
+from programs import trial
 from programs.expressions import DTYPES
 
 UFUNCS = sorted(
@@ -85,3 +86,36 @@ def test_a_cast_gives_the_unfused_numbers(fusing, old):
             with serrate.fuse():
                 fused = ak.values_astype(array, new)
             assert_same(fused, ak.values_astype(array, new), ulps=0)
+
+
+def assert_numpys_bits(ufunc, *operands):
+    """Also with each row as a morsel, so that an odd one does not send the others to NumPy."""
+    arrays = [ak.Array(x) if np.ndim(x) else x for x in operands]
+    with np.errstate(all="ignore"):
+        right = ufunc(*operands)
+        for rows in 0, 1:
+            with trial.switched(morsel_rows=rows), serrate.fuse():
+                found = ufunc(*arrays)
+            assert ak.to_numpy(found).tobytes() == right.tobytes()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("period", [2 * np.pi, 1.0, -1.0, 1e-42, 3e38])
+def test_angles_wrap_to_numpys_bits(dtype, period):
+    with np.errstate(over="ignore"):
+        edges = np.array([0.0, -0.0, 1e-45, -1e-45, -1e-9, np.inf], dtype)
+        turns = np.arange(-2, 4, dtype=dtype) * dtype(period)
+        near = (np.random.default_rng(0).uniform(-0.99, 1.99, 500) * period).astype(dtype)
+    beside = [np.nextafter(turns, dtype(end)) for end in (-np.inf, np.inf)]
+    for angles in near, np.concatenate([edges, turns, *beside, near]):
+        assert_numpys_bits(np.remainder, angles, dtype(period))
+
+
+def test_hypot_has_numpys_bits():
+    rng = np.random.default_rng(0)
+    usual = rng.normal(size=(2, 20_000)).astype(np.float32)
+    any_bits = rng.integers(1 << 32, size=(2, 5000), dtype=np.uint32).view(np.float32)
+    edges = np.array([0, -0.0, 1e-45, 1e-39, 1.2e-38, 3e38, np.inf, -np.inf, np.nan], np.float32)
+    halfway = np.array([[40551], [16779400]], np.float32)  # 16779449 lies between two floats.
+    for x, y in usual, any_bits, halfway, (np.repeat(edges, 9), np.tile(edges, 9)):
+        assert_numpys_bits(np.hypot, x, y)

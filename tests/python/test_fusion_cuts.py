@@ -78,3 +78,23 @@ def test_a_variation_finds_what_an_earlier_one_has_made(events):
             counts = ak.num(muons) * scale
             assert ("sinh" in serrate.explain(counts)) == (scale == 1)
             counts.tolist()
+
+
+@pytest.mark.parametrize("reducer", [ak.sum, ak.any, ak.all, ak.count_nonzero, ak.max])
+def test_counts_of_sorted_items_sort_nothing(reducer):
+    rng = np.random.default_rng(0)
+    jets = ak.unflatten(ak.zip({k: rng.normal(size=900) for k in "ab"}), np.arange(300) % 3 * 3)
+
+    def counts():
+        by_a, by_b = jets[ak.argsort(jets.a)], jets[ak.argsort(jets.b)]
+        alone = [by_a.a > by_a.b, ak.where(by_b.a > 0, 2, ak.values_astype(by_b.b * 9, int))]
+        mixed = [by_a.a > by_b.a, by_a.a > jets.b, by_a.b > ak.local_index(by_a)]
+        return [[reducer(x, axis=1) for x in group] for group in (alone, mixed)]
+
+    expected = counts()
+    with serrate.fuse():
+        alone, mixed = counts()
+        assert "argsort" not in serrate.explain(*alone)
+        assert all("argsort" in serrate.explain(x) for x in mixed)
+        assert "argsort" in serrate.explain(ak.sum(jets[ak.argsort(jets.a)].b, axis=1))
+    assert [x.to_list() for x in alone + mixed] == [x.to_list() for xs in expected for x in xs]

@@ -9,6 +9,7 @@ from typing import Any
 
 import awkward as ak
 
+from serrate import _operations
 from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering import FUNCTIONS
 from serrate.fusion.lowering.common import Lowering
@@ -123,7 +124,7 @@ def _joined_numbers(layouts: list[Any], shape: Shape) -> Any:
     data = backend.nplike.empty(sum(x.length for x in layouts), dtype=shape.dtype)
     for layout in layouts:
         start, stop = stop, stop + layout.length
-        data[start:stop] = backend.nplike.asarray(layout.materialize().data)
+        _operations.host.copy(data[start:stop], backend.nplike.asarray(layout.materialize().data))
     return ak.contents.NumpyArray(data, parameters=copy.copy(shape.parameters), backend=backend)
 
 
