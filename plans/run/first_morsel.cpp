@@ -7,6 +7,9 @@
 namespace serrate::detail::plans {
 namespace {
 
+/// A share of fewer items, over all of its steps, is done sooner than a thread wakes.
+constexpr Index worker_items = Index{1} << 15;
+
 /// The rows of a stored domain, or of one that a run has counted. Nothing for other steps.
 std::optional<Index> known_size(const Program& program, int domain) {
   const Step& step = program.plan[domain];
@@ -38,7 +41,10 @@ Index first_rows_of(const Program& program) {
   if (program.place.is_device()) return std::min(limits.first_rows, limits.most_rows);
   const Index breadth = breadth_of(program);
   const bool is_narrow = breadth <= limits.most_rows && breadth < program.plan.rows / 2;
-  return is_narrow ? program.plan.rows : std::min(limits.first_rows, limits.most_rows);
+  if (!is_narrow) return std::min(limits.first_rows, limits.most_rows);
+  const Index workers = std::ssize(program.place.workers);
+  const Index shares = breadth * program.plan.size() / worker_items;
+  return divide_up(program.plan.rows, clamp(shares, 1, workers == 1 ? 1 : 2 * workers));
 }
 
 }  // namespace serrate::detail::plans

@@ -183,6 +183,7 @@ _FOR_CPU_TOO = (
         "99526e0a0a10 1f91ed671bd2",
     ),
     Hook("operations:ak_firsts._impl", _trying(_whole_operations.firsts), "53ae5e01c9ce"),
+    Hook("operations:ak_to_numpy._impl", _trying(_whole_operations.to_numpy), "6cf6eb8c2186"),
     Hook("_connect.numpy:array_ufunc", _trying(_whole_operations.ufunc), "c6beeab5cae5"),
     Hook("_nplikes.numpy:Numpy.array_equal", _trying(_shortcuts.array_equal), "c98761259786"),
     Hook("_nplikes.numpy:Numpy.nonzero", _trying(_shortcuts.nonzero), "3538726dd4c5"),

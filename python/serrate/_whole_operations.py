@@ -10,7 +10,7 @@ from typing import Any
 import awkward as ak
 import numpy as np
 
-from serrate._operations import LEAST_HOST_ITEMS, host, loaded
+from serrate._operations import BY_TYPE, LEAST_HOST_ITEMS, host, loaded
 
 _contents = ak.contents
 _SCALARS = frozenset({bool, int, float, np.bool_, np.int32, np.int64, np.float32, np.float64})
@@ -187,3 +187,20 @@ def firsts(array: Any, axis: object, highlevel: bool, behavior: Any, attrs: Any)
         return None
     first = _contents.IndexedOptionArray.simplified(ak.index.Index64(index), items)
     return ak.Array(first, **context)
+
+
+def to_numpy(array: Any, allow_missing: bool) -> Any:
+    """Each fill of a histogram asks for it, often of an option in which nothing is missing."""
+    if not isinstance(array, ak.Array):
+        return None
+    layout, index = array._layout, None
+    if type(layout) is _contents.IndexedOptionArray and not (allow_missing or layout._parameters):
+        layout, index = layout._content, layout._index
+    if type(layout) is not _contents.NumpyArray or not _is_plain_numbers(layout):
+        return None
+    data = loaded(layout._data)
+    if (operations := BY_TYPE[type(data)]) is None:
+        return None
+    if index is not None and (data := operations.gather(data, loaded(index.data))) is None:
+        return None
+    return data.get() if operations.on_device else data

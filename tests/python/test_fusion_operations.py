@@ -81,3 +81,17 @@ def test_anything_else_falls_back_and_fusion_goes_on():
     assert counts.tolist() == [4, 0, 2]
     reasons = sorted(place.reason for place in serrate.fusion_report().places if place.fell_back)
     assert [reason.partition(":")[0] for reason in reasons] == ["ak.run_lengths", "ak.sort"]
+
+
+def test_flat_options_are_concatenated(fusing):
+    x = fusing.array(ak.unflatten(np.arange(6000.0), np.arange(6000) % 3))
+
+    def joined():
+        first, sums = ak.firsts(x), ak.sum(x, axis=1)
+        return [ak.concatenate(parts) for parts in ([first, first + 1], [sums, first, sums])]
+
+    expected = joined()
+    with serrate.fuse():
+        found = joined()
+    for fused, unfused in zip(found, expected, strict=True):
+        assert (fused.type, fused.to_list()) == (unfused.type, unfused.to_list())

@@ -516,6 +516,24 @@ def test_lists_are_paired(compare, backend, nested):
     compare(None, pairs, jets, other[1:], raises=ValueError)
 
 
+@pytest.mark.parametrize("dtype", ["?", "i4", "f4", "f8", "c8"])
+def test_flat_numbers_go_to_numpy(compare, dtype):
+    def option(index):
+        items = NumpyArray(numbers(dtype=dtype))
+        return ak.Array(ak.contents.IndexedOptionArray(ak.index.Index(index), items))
+
+    compare("gather", np.asarray, option(places()))
+    compare(None, np.asarray, option(places(at7=-1)), raises=ValueError)
+    compare(None, lambda x: type(ak.to_numpy(x)), option(places()))
+    compare(None, ak.to_numpy, ak.Array(numbers(dtype=dtype))[::3])
+
+
+def test_to_numpy_still_gives_a_view():
+    serrate.install()
+    items = numbers()
+    assert np.shares_memory(ak.to_numpy(ak.Array(items)), items)
+
+
 def test_a_plain_ufunc_skips_awkwards_broadcasting(backend, monkeypatch):
     serrate.uninstall()
     jets = ak.zip({"a": ak.with_parameter(numbers(), "__doc__", "about"), "b": numbers(dtype="i2")})

@@ -141,6 +141,10 @@ _METHODS: dict[str, tuple[Function, Callable[[], tuple[Any, ...]]]] = {
         _whole_operations.firsts,
         lambda: (_uneven_lists(), 1, True, None, None),
     ),
+    "operations:ak_to_numpy._impl": (
+        _whole_operations.to_numpy,
+        lambda: (ak.Array(ak.contents.IndexedOptionArray(_places(), _flat())), False),
+    ),
     "_connect.numpy:array_ufunc": (
         _whole_operations.ufunc,
         lambda: (np.add, "__call__", (ak.Array(_lists(_numbers()), attrs={"a": 1}), 0.5), {}),

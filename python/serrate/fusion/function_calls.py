@@ -1,6 +1,5 @@
 """The operations `ak.name(...)`."""
 
-import copy
 import functools
 import inspect
 import sys
@@ -9,7 +8,7 @@ from typing import Any
 
 import awkward as ak
 
-from serrate import _operations
+from serrate.fusion import joining
 from serrate.fusion.kinds import Shape
 from serrate.fusion.lowering import FUNCTIONS
 from serrate.fusion.lowering.common import Lowering
@@ -104,28 +103,12 @@ class Concatenation(FunctionCall):
         return [Record({str(k): x for k, x in enumerate(operands)}, operands[0].domain)]
 
     def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
+        shape, node.depth = self.result_shape, sys.maxsize
         mergebool = self._named(*self._arguments(operands))["mergebool"]
-
-        def join(layouts: list[Any]) -> Any:
-            shape = self.result_shape
-            if shape.tag == "numbers" and all(
-                x.is_numpy and x.dtype == shape.dtype for x in layouts
-            ):
-                return _joined_numbers(layouts, shape)
-            return ak.concatenate(layouts, mergebool=mergebool, highlevel=False)
-
-        node.across = AcrossRows(list(zip(operands, self.operand_shapes, strict=True)), join)
-        node.depth = sys.maxsize
-
-
-def _joined_numbers(layouts: list[Any], shape: Shape) -> Any:
-    """By plain copies, for which CuPy compiles nothing."""
-    backend, stop = layouts[0].backend, 0
-    data = backend.nplike.empty(sum(x.length for x in layouts), dtype=shape.dtype)
-    for layout in layouts:
-        start, stop = stop, stop + layout.length
-        _operations.host.copy(data[start:stop], backend.nplike.asarray(layout.materialize().data))
-    return ak.contents.NumpyArray(data, parameters=copy.copy(shape.parameters), backend=backend)
+        parts = list(zip(operands, self.operand_shapes, strict=True))
+        node.across = joining.of_numbers(node.recording, parts, shape) or AcrossRows(
+            parts, functools.partial(ak.concatenate, mergebool=mergebool, highlevel=False)
+        )
 
 
 _NUMBERS_OR_ARRAYS = frozenset("a b what fill_value nan posinf neginf rtol atol".split())
