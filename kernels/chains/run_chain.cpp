@@ -56,12 +56,12 @@ void launch(KokkosEngine& engine, const Space& space, const Chain& chain, Index 
 
 }  // namespace
 
-void run_chain(EngineBase& any, const Chain& chain, Index rows) {
-  KokkosEngine& engine = as_kokkos(any);
+void run_chain(EngineBase& engine, const Chain& chain, Index rows) {
+  KokkosEngine& kokkos = as_kokkos(engine);
   if (rows == 0) return;
-  with_instance(engine, [&](const auto& space) {
-    chain.has_wide ? launch<true>(engine, space, chain, rows)
-                   : launch<false>(engine, space, chain, rows);
+  with_instance(kokkos, [&](const auto& space) {
+    chain.has_wide ? launch<true>(kokkos, space, chain, rows)
+                   : launch<false>(kokkos, space, chain, rows);
   });
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <ranges>
 #include <type_traits>
 #include <utility>
 
@@ -124,7 +123,7 @@ class Compiler {
 
   /// Gives a code its `a`, `b` and `c`, and counts them as read.
   Code with_operands(Code code, std::vector<int> operands) {
-    for (const int step : std::views::reverse(operands)) load_if_absent(step);
+    std::for_each(operands.rbegin(), operands.rend(), [&](int step) { load_if_absent(step); });
     if (commutes(code.operation) && operands[1] == held_) std::swap(operands[0], operands[1]);
     const bool is_first_held = operands[0] == held_;
     if (is_first_held) --values_[held_].reads_left;

@@ -1,7 +1,8 @@
 #include <serrate/plans/run/stretches.hpp>
 
 #include <algorithm>
-#include <ranges>
+
+#include <serrate/kernels/primitives/common/lists.hpp>
 
 namespace serrate::detail::plans {
 namespace {
@@ -23,12 +24,11 @@ Stretch of_lists(EngineBase& engine, const Items& offsets, const Stored& stored,
 
 Stretch of_selection(EngineBase& engine, const Items& kept, const Stretch& parent) {
   const auto kept_before = [&](Index position) {
-    const auto precedes = [&](Index slot) { return read_index(engine, kept, slot) < position; };
-    const auto slots = std::views::iota(Index{0}, kept.size);
-    return std::ranges::partition_point(slots, precedes) - slots.begin();
+    const auto follows = [&](Index slot) { return read_index(engine, kept, slot) >= position; };
+    return first_where(kept.size, follows);
   };
-  const auto begin = static_cast<Index>(kept_before(parent.begin));
-  return {begin, static_cast<Index>(kept_before(parent.begin + parent.size)) - begin};
+  const Index begin = kept_before(parent.begin);
+  return {begin, kept_before(parent.begin + parent.size) - begin};
 }
 
 }  // namespace

@@ -24,7 +24,9 @@ Loop visit_letter(char letter, const Visit& visit) {
     case 'I': return visit(std::uint32_t{});
     case 'l': case 'q': return visit(std::int64_t{});
     case 'L': case 'Q': return visit(std::uint64_t{});
+#ifdef __FLT16_MAX__
     case 'e': return visit(_Float16{});
+#endif
     case 'f': return visit(float{});
     case 'd': return visit(double{});
     case 'F': return visit(std::complex<float>{});

@@ -184,6 +184,16 @@ print(peak() - before, large[0])
     assert growth < 200  # The inputs of the second loop have 600 MiB.
 
 
+def test_the_memory_of_a_live_array_forces_nothing():
+    serrate.fusion_report(reset=True)
+    with serrate.fuse():
+        events = ak.copy(ak.zip({name: np.zeros(1 << 20) for name in "abcdefghijklmnop"}))
+        ak.to_numpy(events.a)  # The scope must now watch the buffers of `events`.
+        sums = [events[name] + 1 for name in events.fields]
+        assert "add" in serrate.explain(sums[0])
+    assert "holds much memory" not in str(serrate.fusion_report())
+
+
 @pytest.mark.parametrize("counts", ["np.full(50_000, 40)", "np.tile([1] * 999 + [1500], 30)"])
 def test_a_run_needs_little_memory_for_each_thread(run_python, counts):
     output = run_python(f"""{PRELUDE}

@@ -26,6 +26,9 @@ _GIVING_NO_BUFFERS = frozenset(
     {"to_list", "to_json", "to_parquet", "to_feather", "array_equal", "almost_equal"}
 )
 
+_WITHOUT_OWN_MEMORY = (ak.Array, str, int, float, type(None))
+"""Arguments that have no buffer, or none that the scope does not know."""
+
 _BY_ARRAY = (Slicing, OPERAND)
 
 
@@ -65,13 +68,11 @@ def call_function(
         return _inspect(function, positional, keywords)
     reason = "it is not one of the fused operations"
     if is_awkwards and name in FUNCTIONS:
-        if (
-            name in REDUCERS
-            and (own := overloads.call_reducer(scope, function, positional, keywords)) is not None
-        ):
-            return own
-        if name in REDUCERS and (answer := _reduce_whole(scope, function, positional, keywords)):
-            return answer[0]
+        if name in REDUCERS:
+            if (own := overloads.call_reducer(scope, function, positional, keywords)) is not None:
+                return own
+            if answer := _reduce_whole(scope, function, positional, keywords):
+                return answer[0]
         try:
             head, operands, context = _parsed(name, positional, keywords)
         except UnfusableError as error:
@@ -80,15 +81,13 @@ def call_function(
             return recorder.record(scope, head, operands, context)
     elif name.startswith("to_") and name not in ("to_regular", "to_backend"):
         reason = ""  # To leave awkward is to force a value, and no falling back.
-    arguments, call = (
-        [*positional, *keywords.values()],
-        functools.partial(function, *positional, **keywords),
-    )
+    arguments, title = [*positional, *keywords.values()], f"ak.{name}"
+    call = functools.partial(function, *positional, **keywords)
     if name in _GIVING_NO_BUFFERS:
-        return unfusing.fall_back(
-            scope, f"ak.{name}", reason, list(unfusing.arrays_in(arguments)), call
-        )
-    return unfusing.leave(scope, f"ak.{name}", reason, arguments, call)
+        return unfusing.fall_back(scope, title, reason, list(unfusing.arrays_in(arguments)), call)
+    result = unfusing.leave(scope, title, reason, arguments, call)
+    brings_no_memory = is_awkwards and all(isinstance(x, _WITHOUT_OWN_MEMORY) for x in arguments)
+    return unfusing.derived(scope, result) if brings_no_memory else result
 
 
 def _inspect(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -110,14 +109,10 @@ def _parsed(
 ) -> tuple[Head, list[Any], Context | None]:
     numbers, (names, starred) = FUNCTIONS[name].numbers, parameters_of(name)
     operands: list[Any] = []
-    templates = tuple(
-        [
-            template_of(
-                x, operands, with_numbers=(names[k] if k < len(names) else starred) in numbers
-            )
-            for k, x in enumerate(positional)
-        ]
-    )
+    templates = []
+    for place, argument in enumerate(positional):
+        keyword = names[place] if place < len(names) else starred
+        templates.append(template_of(argument, operands, with_numbers=keyword in numbers))
     context, options = None, []
     for keyword, argument in keywords.items():
         if keyword in ("behavior", "attrs"):
@@ -129,11 +124,8 @@ def _parsed(
             )
         elif argument is not True:
             raise UnfusableError("it gives a layout")
-    return (
-        (Concatenation if name == "concatenate" else FunctionCall, name, templates, tuple(options)),
-        operands,
-        context,
-    )
+    kind = Concatenation if name == "concatenate" else FunctionCall
+    return (kind, name, tuple(templates), tuple(options)), operands, context
 
 
 _IN_PARTS = {"any": "any", "all": "all", "count": "sum", "count_nonzero": "sum"}
@@ -147,19 +139,14 @@ def _reduce_whole(
 
     Gives a list of that number, or an empty one for any other call.
     """
-    name = function.__name__
-    node = (
-        pending_node(positional[0])
-        if len(positional) == 1 and isinstance(positional[0], ak.Array)
-        else None
-    )
-    if (
-        node is None
-        or keywords.get("axis") is not None
-        or not keywords.keys() <= {"axis", "mask_identity"}
-    ):
+    if len(positional) != 1 or not isinstance(positional[0], ak.Array):
         return []
-    array, leaf = positional[0], node.kind.shape.leaf
+    if keywords.get("axis") is not None or not keywords.keys() <= {"axis", "mask_identity"}:
+        return []
+    name, array = function.__name__, positional[0]
+    if (node := pending_node(array)) is None:
+        return []
+    leaf = node.kind.shape.leaf
     if leaf.tag != "numbers" or leaf.dtype.kind not in "biufc":
         return []
     last = _IN_PARTS.get(name, "sum" if name == "sum" and leaf.dtype.kind in "biu" else None)
@@ -170,6 +157,5 @@ def _reduce_whole(
                 array = function(array, axis=-1)
         else:
             array = ak.flatten(array, axis=None)
-    return [
-        unfusing.fall_back(scope, f"ak.{name}", "", [array], lambda: function(array, **keywords))
-    ]
+    call = functools.partial(function, array, **keywords)
+    return [unfusing.fall_back(scope, f"ak.{name}", "", [array], call)]

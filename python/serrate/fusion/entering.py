@@ -1,5 +1,6 @@
 """Real arrays that come into a scope, and memory that goes out of it. memory.py has the rule."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import awkward as ak
@@ -47,6 +48,7 @@ def enter(scope: Scope, array: Array, *, as_view: bool = False) -> Node:
         _recording_for(scope, layout.backend), layout, is_borrowed=not is_own(scope, array)
     )
     if not entry.is_borrowed:
+        scope.in_use[id(array)] = array
         if as_view and entry.shared_buffers():
             raise SharedViewError
         entry.copy_shared()
@@ -91,12 +93,17 @@ def _watch_memory(scope: Scope, entry: Entry) -> None:
     recording.unwatched_bytes += entry.bytes
     if recording.unwatched_bytes > MOST_HELD_BYTES // 4:
         recording.unwatched_bytes = 0
-        in_use = {known.node.entry for known in list(scope.real.values())} | {entry}
-        needed = sum(x.bytes for x in in_use if x is not None and not x.is_borrowed)
-        held = max(
-            recording.graph.input_bytes(memory.BORROWED), sum(x.bytes for x in recording.entries)
-        )
+        arrays = [x for reference in scope.in_use.valuerefs() if (x := reference()) is not None]
+        needed = _bytes_of([entry.layout, *(x._layout for x in arrays if NODE not in x.__dict__)])
+        entered = _bytes_of(x.layout for x in recording.entries)
+        held = max(recording.graph.input_bytes(memory.BORROWED), entered)
         scope.has_too_much = held > MOST_HELD_BYTES + 2 * needed
+
+
+def _bytes_of(layouts: Iterable[Any]) -> int:
+    """Fields and slices of one array have the same memory, which counts once."""
+    buffers = memory.loaded_buffers(x for layout in layouts for x in memory.holders_in(layout))
+    return sum({id(root): root.nbytes for root in map(memory.root_of, buffers)}.values())
 
 
 def share(scope: Scope, buffer: Any) -> None:

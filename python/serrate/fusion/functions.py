@@ -117,11 +117,11 @@ def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[
 
 @functools.cache
 def _cast(old: DType, new: DType) -> steps.Function:
-    if not {old.char, new.char} <= set("?bBhHiIlLqQefdFD") or (old.kind == "c") > (new.kind == "c"):
-        raise UnfusableError(f"{old} would be cast to {new}")
-    return steps.cast(
-        old.char, new.char, item_of(old), item_of(new), _is_plain(old) and _is_plain(new)
-    )
+    in_chain = _is_plain(old) and _is_plain(new)
+    try:
+        return steps.cast(old.char, new.char, item_of(old), item_of(new), in_chain)
+    except ValueError as error:
+        raise UnfusableError(f"{old} would be cast to {new}") from error
 
 
 @functools.cache

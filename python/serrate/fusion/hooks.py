@@ -74,10 +74,8 @@ def _array_ufunc(original: Method) -> Method:
             return original(self, ufunc, method, *inputs, **keywords)
         operands = _plain_operands(self, inputs)
         if keywords or operands is None or type(ufunc) is not np.ufunc or ufunc.signature:
-            name, call = (
-                f"numpy.{ufunc.__name__}",
-                functools.partial(original, self, ufunc, method, *inputs, **keywords),
-            )
+            name = f"numpy.{ufunc.__name__}"
+            call = functools.partial(original, self, ufunc, method, *inputs, **keywords)
             return unfusing.fall_back(scope, name, "it is no plain call of a ufunc", inputs, call)
         if any(map(_has_names, operands)):
             answer = overloads.call_ufunc(scope, ufunc, operands)

@@ -51,6 +51,8 @@ class Scope:
         """Whether what is pending should be computed before the next operation."""
         self.real: dict[int, Known] = {}
         """By the id of the array. Other threads may use a real array, so it gets no node itself."""
+        self.in_use: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
+        """The real arrays made within it that it has met, by id. They need their memory anyway."""
         self._pending: list[weakref.ref[Array]] = []
         self._most_pending = 256
 

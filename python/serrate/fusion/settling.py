@@ -47,6 +47,7 @@ def _give_layout(array: Array, node: Node) -> None:
         node.entry = entry or Entry(node.recording, layout, is_borrowed=False)
         if not node.entry.is_borrowed:
             array.__dict__[MADE] = node.scope.number
+            node.scope.in_use[id(array)] = array
         if node.across is None:
             node.scope.remember(array, node)
 
