@@ -144,6 +144,7 @@ def test_an_interrupt_stops_a_long_run(run_python):
     """Left alone, it would take hours, and `run_python` would time out."""
     output = run_python(f"""{PRELUDE}
 x = lists(np.full(20_000, 500))
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
 try:
     with serrate.fuse():
