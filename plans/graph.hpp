@@ -33,6 +33,12 @@ struct Column : std::enable_shared_from_this<Column> {
 
   std::optional<Index> flags_set;  ///< Of a mask, once a run has counted them.
 
+  /// Of a mask that is not stored yet: see preselection.hpp.
+  struct Preselection {
+    ColumnPtr mask;
+    std::shared_ptr<const Function> both;
+  } preselection;
+
   std::shared_ptr<void> source;  ///< What an input is loaded from.
   std::optional<Buffer> values;  ///< Of a selection, the kept positions.
   double passes = 0;             ///< How often runs have made its rows for a live column.

@@ -94,7 +94,16 @@ class Planner {
       for (const ColumnPtr& input : column.inputs) step.inputs.push_back(values_of(*input));
       if (column.other_target) step.target = rows_of(*column.other_target);
     }
-    return values_[&column] = add(std::move(step), column);
+    return values_[&column] = preselected(add(std::move(step), column), column);
+  }
+
+  /// The same mask as an `&` with its preselection, which a pass can then cut by.
+  int preselected(int step, const Column& column) {
+    const auto& [mask, both] = column.preselection;
+    if (!mask || !mask->flags_set || !mask->is_stored()) return step;
+    const Action action{Op::apply, column.action.item, Form::items, false, {}, both.get()};
+    const int first = values_of(*mask);
+    return add({action, {first, step}, plan_[step].domain}, *mask);
   }
 
   int rows_of(Column& domain) {
@@ -208,7 +217,9 @@ void store(const Plan& plan, Results results) {
   }
   for (const ColumnPtr& column : plan.columns) {
     column->has_passed = column->action.op == Op::same_lengths;
-    if (column->has_passed || column->is_stored()) column->inputs.clear();
+    if (!column->has_passed && !column->is_stored()) continue;
+    column->inputs.clear();
+    column->preselection = {};
   }
 }
 

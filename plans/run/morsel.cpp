@@ -18,6 +18,7 @@ Morsel::Morsel(const Program& program, const Worker& worker)
       worker_(worker),
       values_(plan_.steps.size()),
       stretches_(plan_.steps.size()),
+      excesses_(plan_.steps.size()),
       held_(plan_.steps.size()),
       raised_(plan_.steps.size()) {}
 
@@ -26,6 +27,7 @@ Piece Morsel::run(Range rows, std::size_t most_bytes) {
   most_bytes_ = most_bytes;
   bytes_ = peak_bytes_ = 0;
   std::ranges::fill(held_, 0);
+  std::ranges::fill(excesses_, 0);
   try {
     for (const Stage& stage : program_.stages) {
       stage.chain ? run_chain(stage) : run_step(stage.steps.front());
@@ -140,8 +142,9 @@ void Morsel::read_input(int number) {
     const Index shift =
         target.begin +
         (plan_.stored[static_cast<std::size_t>(step.stored)].has_origin ? target.origin : 0);
-    if (shift != 0 || items.item != item_of(step))
+    if ((shift != 0 && !program_.is_only_picked[number]) || items.item != item_of(step))
       return copy_shifted(engine(), make(number), items, -shift);
+    excesses_[number] = shift;
     if (!program_.place.is_device() && !has_all_rows()) hold(number, count * items.item.bytes());
   }
   values_[number] = {{}, items.data, items.size};

@@ -17,6 +17,7 @@ struct Program {
   const Place& place;
   std::vector<Stage> stages;
   std::vector<Stretch> whole;
+  std::vector<bool> is_only_picked;  ///< From `find_only_picked`.
 };
 
 /// Offsets are int64 in a morsel, whatever an input stores.
@@ -57,6 +58,9 @@ class Morsel {
   void set_size(int domain, Index size);
   [[nodiscard]] Items items_of(int step) const;
 
+  /// By how much a step's offsets exceed the morsel's positions. Only picked ones do.
+  [[nodiscard]] Index excess_of(int step) const { return excesses_[step]; }
+
   /// New values for a step: one for each row, or as many as its form or `count` says.
   Items make(int step);
   Items make(int step, Index count);
@@ -83,6 +87,7 @@ class Morsel {
   std::vector<Buffer> values_;
   std::vector<Buffer> temporaries_;
   std::vector<Stretch> stretches_;
+  std::vector<Index> excesses_;
   std::vector<std::size_t> held_;
   std::vector<int> raised_;
   Range rows_{};

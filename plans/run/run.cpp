@@ -24,9 +24,24 @@ constexpr double most_growth = 4;
 
 constexpr std::size_t unlimited = SIZE_MAX;
 
+/// Whether a step is only read to pick lists. Then a morsel shifts the few positions that it picks,
+/// and not all of its offsets.
+std::vector<bool> find_only_picked(const Plan& plan) {
+  std::vector<bool> is_only_picked(plan.steps.size(), true);
+  for (const Step& step : plan.steps) {
+    for (std::size_t place = 0; place < step.inputs.size(); ++place) {
+      const bool picks = (step.action.op == Op::picked_offsets && place == 0) ||
+                         (step.action.op == Op::picked_items && place == 1);
+      if (!picks) is_only_picked[step.inputs[place]] = false;
+    }
+  }
+  for (const Output& output : plan.outputs) is_only_picked[output.step] = false;
+  return is_only_picked;
+}
+
 Program prepare(const Plan& plan, const Place& place) {
   return {plan, place, place.is_device() ? stages_by_chains(plan) : stages_by_steps(plan),
-          whole_stretches(*place.workers.front().engine, plan)};
+          whole_stretches(*place.workers.front().engine, plan), find_only_picked(plan)};
 }
 
 }  // namespace

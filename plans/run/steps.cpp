@@ -105,7 +105,7 @@ class StepRunner {
       case Op::parents:
         return call(all_.repeat, {make(), input(0), input(0), lists(0), 1});
       case Op::picked_items:
-        return call(all_.carry_of_picks, {make(), input(0), input(1), input(2), lists(0)});
+        return pick_items();
       case Op::located_items:
         return call(all_.carry_of_items, {make(), input(0), input(1), input(2), rows_});
       case Op::joined_items:
@@ -153,6 +153,14 @@ class StepRunner {
     const Items count = morsel_.temporary(1);
     call(all_.count_missing, {count, input(0).mask(), rows_, zero});
     morsel_.set_size(number_, read_index(morsel_.engine(), count, 0));
+  }
+
+  void pick_items() {
+    const Items out = make();
+    const Index excess = morsel_.excess_of(step_.inputs[1]);
+    const Items positions = excess == 0 ? out : morsel_.temporary(rows_);
+    call(all_.carry_of_picks, {positions, input(0), input(1), input(2), lists(0)});
+    if (excess != 0) copy_shifted(morsel_.engine(), out, positions, -excess);
   }
 
   /// The positions of the 8-byte parts of wider items.

@@ -11,6 +11,7 @@
 
 #include <serrate/plans/passes/passes.hpp>
 #include <serrate/plans/planning.hpp>
+#include <serrate/plans/preselection.hpp>
 #include <serrate/plans/recording.hpp>
 #include <serrate/plans/run/chain_operations.hpp>
 
@@ -135,6 +136,12 @@ void bind_columns(nb::module_& module) {
   module.def("uncounted_cuts", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed,
                                   std::vector<ColumnPtr> checks) {
     return plans::uncounted_cuts({std::move(wanted), std::move(placed), std::move(checks)});
+  });
+  module.def("preselect", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed,
+                             std::vector<ColumnPtr> checks, const SharedFunction& both,
+                             const SharedFunction& at_least, double least_work) {
+    return plans::preselect({std::move(wanted), std::move(placed), std::move(checks)},
+                            {both.function, at_least.function}, least_work);
   });
   module.def("explain", [](std::vector<ColumnPtr> wanted) {
     std::string text;

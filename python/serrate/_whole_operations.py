@@ -191,9 +191,7 @@ def firsts(array: Any, axis: object, highlevel: bool, behavior: Any, attrs: Any)
 
 def to_numpy(array: Any, allow_missing: bool) -> Any:
     """Each fill of a histogram asks for it, often of an option in which nothing is missing."""
-    if not isinstance(array, ak.Array):
-        return None
-    layout, index = array._layout, None
+    layout, index = array._layout if isinstance(array, ak.Array) else array, None
     if type(layout) is _contents.IndexedOptionArray and not (allow_missing or layout._parameters):
         layout, index = layout._content, layout._index
     if type(layout) is not _contents.NumpyArray or not _is_plain_numbers(layout):

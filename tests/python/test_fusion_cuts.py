@@ -1,5 +1,7 @@
 """What plans spare after a tight cut, and what later forces and variations find already made."""
 
+import warnings
+
 import awkward as ak
 import numpy as np
 import pytest
@@ -52,7 +54,15 @@ def seen(function, events):
 
 
 @pytest.mark.parametrize(
-    "changes", [{}, {"keep": False}, {"narrowed_share": 0}, {"morsel_rows": 700}], ids=str
+    "changes",
+    [
+        {},
+        {"keep": False},
+        {"narrowed_share": 0},
+        {"morsel_rows": 700},
+        {"least_preselected_work": 0},
+    ],
+    ids=str,
 )
 def test_cuts_change_no_result(fusing, events, changes):
     events = fusing.array(events)
@@ -98,3 +108,79 @@ def test_counts_of_sorted_items_sort_nothing(reducer):
         assert all("argsort" in serrate.explain(x) for x in mixed)
         assert "argsort" in serrate.explain(ak.sum(jets[ak.argsort(jets.a)].b, axis=1))
     assert [x.to_list() for x in alone + mixed] == [x.to_list() for xs in expected for x in xs]
+
+
+def isolated_jets(events):
+    jets = events.jets[events.jets.pt > 0.2]
+    jet, muon = ak.unzip(ak.cartesian([jets, events.muons], nested=True))
+    return jets[ak.all(np.hypot(jet.eta - muon.eta, jet.pt) > 0.4, axis=2)]
+
+
+TERMS = [
+    *(f"ak.num(jets) {test}" for test in (">= 5", "> 4", "== 3", "== 0", "> -1", "< 3", "!= 4")),
+    "ak.num(jets) >= 4.5",
+    "ak.num(jets) > 2**63 - 1",
+    "ak.sum(jets.eta > 0.3, axis=1) >= 4",
+    "ak.count_nonzero(jets.eta > 0.3, axis=1) == 2",
+    "ak.sum(ak.values_astype(jets.eta * 9, int), axis=1) > 12",
+    "ak.num(ak.combinations(jets, 2)) >= 6",
+    "ak.num(ak.pad_none(jets, 6)) >= 6",
+    "ak.firsts(jets).pt > 0.5",
+    "ak.num(events.muons[events.muons.pt > 0.5]) == 1",
+    "(ak.num(jets) >= 6) | (events.met > 0.9)",
+    "~(ak.num(jets) >= 5)",
+    "events.met > 0.7",
+    "trigger",
+]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_preselections_change_no_result(events, seed):
+    rng = np.random.default_rng(seed)
+    trigger = ak.Array(rng.random(ROWS) < 0.6)
+
+    def draw(depth):
+        if depth == 0 or rng.random() < 0.25:
+            return f"({rng.choice(TERMS)})"
+        return f"({draw(depth - 1)} & {draw(depth - 1)})"
+
+    def results(cuts):
+        names = globals() | {"events": events, "jets": isolated_jets(events), "trigger": trigger}
+        masks = [eval(cut, names) for cut in cuts]
+        return events.met[masks[0]].tolist(), masks[1].tolist(), (masks[0] & masks[2]).tolist()
+
+    for _ in range(10):
+        cuts = draw(2), draw(2), draw(0)
+        with trial.switched(least_preselected_work=0, morsel_rows=700 * (seed % 2)):
+            assert serrate.fuse(results)(cuts) == results(cuts), cuts
+
+
+@pytest.mark.parametrize("cheap", ["ak.num(jets) >= 7", "events.met > 0.9"])
+def test_a_costly_cut_is_made_only_for_events_that_pass_a_cheap_one(events, cheap):
+    """The logarithm would warn of the others."""
+    jets = events.jets
+    fails = ak.broadcast_arrays(~eval(cheap), jets.pt)[0]
+    events = ak.with_field(events, ak.with_field(jets, ak.where(fails, -1, jets.pt), "pt"), "jets")
+
+    @serrate.fuse
+    def count():
+        pairs = ak.combinations(events.jets, 2)
+        product = ak.sum(np.log(pairs["0"].pt) * np.sin(pairs["1"].eta), axis=1)
+        jets = events.jets[events.jets.eta > 0.1]
+        return ak.sum((product < -1) & eval(cheap, {"ak": ak, "events": events, "jets": jets}))
+
+    with trial.switched(least_preselected_work=np.inf), pytest.warns(RuntimeWarning):
+        expected = count()
+    with trial.switched(least_preselected_work=0), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert count() == expected > 0
+    assert not caught
+
+
+def test_a_mask_that_is_used_over_and_over_is_looked_at_once(events):
+    expected = (ak.num(isolated_jets(events)) >= 5).tolist()
+    with trial.switched(least_preselected_work=0), serrate.fuse():
+        mask = ak.num(isolated_jets(events)) >= 5
+        for _ in range(80):
+            mask = mask & mask
+        assert mask.tolist() == expected

@@ -361,8 +361,8 @@ def test_scalar_answers_have_the_types_of_the_backends_own(backend):
 
 
 def test_masked_numpy_arrays_and_other_subclasses_are_left_alone():
-    library, before = nplike(places()), serrate._extension.host.calls()
     serrate.install()
+    library, before = nplike(places()), serrate._extension.host.calls()
     hidden = np.ma.masked_array(np.ones(SIZE, "?"), np.arange(SIZE) > 0)
     assert library.nonzero(hidden)[0].tolist() == [0]
     assert serrate._extension.host.calls() == before
@@ -526,6 +526,13 @@ def test_flat_numbers_go_to_numpy(compare, dtype):
     compare(None, np.asarray, option(places(at7=-1)), raises=ValueError)
     compare(None, lambda x: type(ak.to_numpy(x)), option(places()))
     compare(None, ak.to_numpy, ak.Array(numbers(dtype=dtype))[::3])
+
+
+def test_an_option_goes_to_numpy_without_a_projection(monkeypatch):
+    serrate.install()
+    option = ak.contents.IndexedOptionArray(ak.index.Index(places()), NumpyArray(numbers()))
+    monkeypatch.delattr(ak.contents.IndexedOptionArray, "project")
+    assert np.array_equal(np.asarray(ak.Array(option)), numbers()[places()])
 
 
 def test_to_numpy_still_gives_a_view():

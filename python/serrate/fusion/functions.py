@@ -84,6 +84,15 @@ def _loop(ufunc: np.ufunc, *types: Any) -> _Loop:
     return _Loop(function, operands, results, is_silent, may_fail, function.runs_on_device)
 
 
+@functools.cache
+def logic() -> tuple[steps.Function, steps.Function]:
+    """The functions of which preselections are made."""
+    return (
+        _loop(np.bitwise_and, BOOL, BOOL).function,
+        _loop(np.greater_equal, INDEX, INDEX).function,
+    )
+
+
 def apply(recording: "Recording", ufunc: np.ufunc, operands: list[Any]) -> list[Numbers]:
     """The results of a ufunc on `Numbers` of one domain and on scalars, as awkward calls it."""
     types: list[Any] = [x.dtype if type(x) is Numbers else type(x) for x in operands]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from serrate import _extension
-from serrate.fusion import float_errors, loading, report, settings, steps
+from serrate.fusion import float_errors, functions, loading, report, settings, steps
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.kinds import Shape
 from serrate.fusion.memory import Memory, address_of, is_unloaded, is_virtual
@@ -183,20 +183,38 @@ class Recording:
         options, start = self._settings, time.perf_counter()
         narrows = self.most_rows >= LEAST_NARROWED_ROWS or options.narrowed_share > 1
         share = options.narrowed_share if narrows else 0
-        passes = share, options.compose, options.sink, options.hoist, options.compact
-        switches = *passes, options.morsel_rows
-        if share and (cuts := steps.uncounted_cuts(wanted, placed, must_run)):
-            self._module.run_plans([], [], cuts, False, switches, self._new_bytes, self.input_bytes)
         keeps = options.keep and not self.is_over
-        failure, raised, count = self._module.run_plans(
-            wanted, placed, must_run, keeps, switches, self._new_bytes, self.input_bytes
-        )
+        if share and (cuts := steps.uncounted_cuts(wanted, placed, must_run)):
+            self._run_plans([], [], cuts, share)
+        if share and not self.is_device:  # A device is done before a further run would begin.
+            least_work = options.least_preselected_work
+            mask = steps.preselect(wanted, placed, must_run, *functions.logic(), least_work)
+            if mask is not None:
+                self._run_plans([mask], [], [steps.selection(mask)], share, keeps=keeps)
+        failure = self._run_plans(wanted, placed, must_run, share, keeps=keeps)
         seconds, totals = time.perf_counter() - start, report.totals
         totals.runs += 1
-        totals.steps += count
         totals.running_seconds += seconds
         if not self.is_over:
             totals.note(self.reason, seconds, fell_back=False)
+        return failure
+
+    def _run_plans(
+        self,
+        wanted: Sequence[Column],
+        placed: Sequence[Column],
+        must_run: Sequence[Column],
+        narrowed_share: float,
+        *,
+        keeps: bool = False,
+    ) -> str | None:
+        options = self._settings
+        passes = narrowed_share, options.compose, options.sink, options.hoist, options.compact
+        switches = *passes, options.morsel_rows
+        failure, raised, count = self._module.run_plans(
+            wanted, placed, must_run, keeps, switches, self._new_bytes, self.input_bytes
+        )
+        report.totals.steps += count
         for function, exceptions in raised if failure is None else ():
             float_errors.warn("cast" if function == "astype" else function, exceptions)
         return failure

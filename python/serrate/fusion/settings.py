@@ -18,6 +18,8 @@ class Settings:
     hoist: bool = True
     compact: bool = True
     """Those five are the passes of plans/passes/passes.hpp."""
+    least_preselected_work: float = 4e6
+    """For plans/preselection.hpp. It takes about a millisecond."""
     keep: bool = True
     """A run keeps the columns that live arrays still need."""
     morsel_rows: int = 0

@@ -18,7 +18,7 @@ VARIANTS = {
     "default": {},
     **{f"no-{name}": {name: False} for name in PASSES},
     **{f"morsels-of-{rows}": {"morsel_rows": rows} for rows in (1, 2, 3)},
-    "always-narrow": {"narrowed_share": 2},
+    "always-narrow": {"narrowed_share": 2, "least_preselected_work": 0},
     "always-narrow-in-morsels": {"narrowed_share": 2, "morsel_rows": 2},
 }
 
