@@ -22,7 +22,6 @@ NOT_NEEDED = {
         "complex_nan",
         "keepdims_of_nothing",
         "pad_masked",
-        "pad_type",
         "pad_offsets",
         "virtual_squares",
     },
