@@ -95,3 +95,4 @@ def test_flat_options_are_concatenated(fusing):
         found = joined()
     for fused, unfused in zip(found, expected, strict=True):
         assert (fused.type, fused.to_list()) == (unfused.type, unfused.to_list())
+        assert fused.layout.form == unfused.layout.form

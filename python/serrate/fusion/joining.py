@@ -62,4 +62,5 @@ def _joined_with_masks(shape: Shape, flags: Shape, layouts: list[Any]) -> Any:
     count = len(layouts) // 2
     items, mask = _joined(shape.content, layouts[:count]), _joined(flags, layouts[count:])
     index = ak.index.Index8(mask.data.view(np.int8), nplike=mask.backend.nplike)
-    return ak.contents.ByteMaskedArray(index, items, True, parameters=copy.copy(shape.parameters))
+    masked = ak.contents.ByteMaskedArray(index, items, True, parameters=copy.copy(shape.parameters))
+    return masked.to_IndexedOptionArray64()
