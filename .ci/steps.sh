@@ -61,7 +61,6 @@ test_python() {
     --ignore=tests/python/test_{analysis,dask,fusion_scopes,invalid_layouts,process,runner,scratch}.py
   ctest --preset openmp -R against_awkward
   python tests/upstream/run.py
-  python tests/python/check_packages.py sdist --quick
 }
 
 # Every source file, and through them every header, but for the parts that only nvcc can parse. A

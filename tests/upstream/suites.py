@@ -92,6 +92,8 @@ GPU_SUITES = {
 }
 
 _ONLINE = r"skhep_testdata|RangeHTTPServer|mark\.(network|xrootd)|(root|s3|ssh)://"
+_FIXTURES = "http_server|xrootd_server|reset_classes|tests_directory"
+"""Those of uproot's conftest.py, which cannot be imported without its packages for the network."""
 _WITHOUT_PLUGINS = "-n", "auto", "-W", "ignore::pytest.PytestConfigWarning"
 _LIBRARIES = {
     name: Suite(Distribution(name), ("tests",), (*_WITHOUT_PLUGINS, *options), left_out)
@@ -102,7 +104,7 @@ _LIBRARIES = {
             ("-m", "not (network or dask_client)", "-k", "not (dask or dak)"),
             "pyinstrument",
         ),
-        ("uproot", ("--noconftest",), _ONLINE),
+        ("uproot", ("--noconftest",), f"{_ONLINE}|{_FIXTURES}"),
     ]
 }
 LIBRARY_SUITES = {f"{name}{x}": suite for name, suite in _LIBRARIES.items() for x in ("", "-fused")}
