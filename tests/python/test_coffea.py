@@ -160,3 +160,19 @@ def test_real_analyses_fill_the_histograms_of_plain_awkward(tmp_path):
     assert serrate.fuse(counts)() == plain
     serrate.install()
     assert counts() == plain
+
+
+@pytest.mark.parametrize("given", [lambda x: x, lambda x: ak.Array(x.layout.copy())])
+def test_numba_takes_what_is_pending(given):
+    @pytest.importorskip("numba").njit
+    def total(lists):
+        result = 0
+        for items in lists:
+            for item in items:
+                result += item
+        return result
+
+    x = ak.Array([[1, 2], [], [3]])
+    with serrate.fuse():
+        doubled = given(x[x > 1] * 2)
+        assert (total(doubled), (doubled + 1).tolist()) == (10, [[5], [], [7]])

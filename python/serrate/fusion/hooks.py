@@ -1,4 +1,4 @@
-"""The parts of `ak.Array` that are replaced for scopes. Outside one they do as before."""
+"""The parts of awkward that are replaced for scopes. Outside one they do as before."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
@@ -203,6 +203,17 @@ def _update_class(original: Method) -> Method:
     return _update_class
 
 
+def _lookup(original: Method) -> Method:
+    """Numba and cppyy take the addresses of all buffers, and refuse virtual ones."""
+
+    def __init__(self: Any, layout: Any, *arguments: Any, **keywords: Any) -> None:
+        if owning() is not None and not layout.is_all_materialized:
+            layout = unfused(layout.materialize)
+        original(self, layout, *arguments, **keywords)
+
+    return __init__
+
+
 _REPLACEMENTS: dict[str, Callable[[Any], object]] = {
     "__getitem__": _get_item,
     "__getattr__": _get_attribute,
@@ -224,6 +235,7 @@ _REPLACEMENTS: dict[str, Callable[[Any], object]] = {
 def _put_in(changes: Changes) -> None:
     for name, replace in _REPLACEMENTS.items():
         changes.wrap(ak.Array, name, replace)
+    changes.wrap(ak._lookup.Lookup, "__init__", _lookup)
 
 
 EXTENSIONS = {"awkward": _put_in, vector.MODULE: vector.put_in, coffea.MODULE: coffea.put_in}
