@@ -38,7 +38,7 @@ class Installation:
         self.match = match = _match.compare(any_version)
         self.setup = _hooks.Setup(match.foreign_kernels, match.passes_offsets, _checker)
         self.changes = _changes.Changes()
-        self.mending = _mending.Mending(self.changes)
+        self.mending = _mending.Mending(self.changes, any_version)
         self.holders: set[object] = set()
         self.scopes: set[object] = set()
         """The holders that `release_all` leaves, since pending arrays need the hooks."""

@@ -6,11 +6,11 @@ from serrate import _changes, _repairs, _usage, _versions
 
 
 class Mending:
-    def __init__(self, changes: _changes.Changes) -> None:
+    def __init__(self, changes: _changes.Changes, any_version: bool) -> None:
         self.in_force: dict[str, str] = {}
         """The summary of each repair, by name."""
         self.why_not: dict[str, str] = {}
-        self._changes = changes
+        self._changes, self._any_version = changes, any_version
 
     def apply(self, repair: _repairs.Repair) -> None:
         """All its patches, or none. On an unseen release it must fit, and be seen to work."""
@@ -22,7 +22,7 @@ class Mending:
         try:
             for patch in repair.patches:
                 own.wrap(*patch.place(), patch.replace)
-            works = is_seen or _passes_once_applied(repair)
+            works = is_seen or _passes_once_applied(repair, self._any_version)
         except BaseException:
             own.undo()
             raise
@@ -36,5 +36,6 @@ class Mending:
 
 @functools.cache
 @_usage.uncounted()
-def _passes_once_applied(repair: _repairs.Repair) -> bool:
+def _passes_once_applied(repair: _repairs.Repair, _any_version: bool) -> bool:
+    """A repair may need a kernel that only `any_version` serves."""
     return repair.passes()

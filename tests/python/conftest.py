@@ -9,7 +9,7 @@ import pytest
 
 import serrate
 from programs import trial
-from serrate import _extension, _hooks, _threads
+from serrate import _extension, _hooks, _mending, _threads
 
 TUNINGS = {"default": {}, "forced": {"forced": True}, "portable": {"portable": True}}
 
@@ -48,6 +48,7 @@ class Backend:
 def restore():
     yield
     serrate.uninstall()
+    _mending._passes_once_applied.cache_clear()  # The test may have tampered with awkward.
     serrate.set_num_threads(_threads.default_count())
     for module in _extension.loaded():
         module.set_tuning()
