@@ -64,6 +64,11 @@ struct Column : std::enable_shared_from_this<Column> {
 
   /// Whether a plan can take its values as they are.
   [[nodiscard]] bool is_stored();
+
+  /// Whether no step need run for it: it has passed, is placed or is stored.
+  [[nodiscard]] bool is_ready() {
+    return has_passed || (action.is_domain ? is_placed() : is_stored());
+  }
 };
 
 class Graph : public std::enable_shared_from_this<Graph> {

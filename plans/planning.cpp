@@ -50,8 +50,7 @@ class Planner {
  private:
   /// Keeps a column, or else what it can be made from.
   void keep_for(Column& column, const Keeping& keeping) {
-    if (!visited_.insert(&column).second || column.has_passed) return;
-    if (column.action.is_domain ? column.is_placed() : column.is_stored()) return;
+    if (!visited_.insert(&column).second || column.is_ready()) return;
     const auto& steps = column.action.is_domain ? rows_ : values_;
     const auto step = steps.find(&column);
     if (const auto need =

@@ -22,10 +22,6 @@ constexpr double most_stake = 0.25;
 
 using Seen = std::unordered_set<const Column*>;
 
-bool is_ready(Column& column) {
-  return column.has_passed || (column.action.is_domain ? column.is_placed() : column.is_stored());
-}
-
 /// The columns that a run would make for some others, but for what only `skipped` needs.
 std::vector<Column*> made_for(std::vector<Column*> open, const Column* skipped = nullptr) {
   std::vector<Column*> made;
@@ -33,7 +29,7 @@ std::vector<Column*> made_for(std::vector<Column*> open, const Column* skipped =
   while (!open.empty()) {
     Column* const column = open.back();
     open.pop_back();
-    if (!seen.insert(column).second || !column->domain || is_ready(*column)) continue;
+    if (!seen.insert(column).second || !column->domain || column->is_ready()) continue;
     made.push_back(column);
     for (const ColumnPtr& input : column->inputs) open.push_back(input.get());
     open.insert(open.end(), {column->domain.get(), column->other_target.get()});
@@ -51,7 +47,7 @@ double work_of(const std::vector<Column*>& columns) {
   return work;
 }
 
-bool is_open_conjunction(Column& mask) { return is_conjunction(mask.action) && !is_ready(mask); }
+bool is_open_conjunction(Column& mask) { return is_conjunction(mask.action) && !mask.is_ready(); }
 
 /// The least share of rows that any counted term of a mask keeps.
 double known_share(Column& mask, Seen& seen) {
@@ -152,7 +148,7 @@ std::vector<Column*> cuts_among(const std::vector<Column*>& made, const Request&
   }
   std::erase_if(cuts, [](Column* cut) {
     return cut->action.op != Op::apply || cut->action.item.type != Type::boolean ||
-           cut->domain->degree > 0 || !cut->domain->is_placed() || is_ready(*cut);
+           cut->domain->degree > 0 || !cut->domain->is_placed() || cut->is_ready();
   });
   return cuts;
 }
