@@ -15,6 +15,7 @@ import pytest
 import serrate
 from programs.drafting import describe
 from programs.trial import alike
+from serrate.fusion import active
 
 nanoevents = pytest.importorskip("coffea.nanoevents")
 uproot = pytest.importorskip("uproot")
@@ -81,6 +82,23 @@ def test_a_scope_reads_what_it_needs_once(read, threads):
     assert counts[0] > counts[1] > 0
     reads = collections.Counter(entry.branch for entry in log)
     assert reads == {"nJet": 1, "Jet_eta": 1, "Jet_pt": 1}
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_columns_are_read_side_by_side_and_outside_the_scope(read, threads):
+    readers = {}
+
+    class Log(list):
+        def append(self, entry):
+            readers[entry.branch] = threading.current_thread(), active.current()
+
+    serrate.set_num_threads(threads)
+    events = read(access_log=Log())
+    with serrate.fuse():
+        assert len(ak.flatten(events.Jet.pt[abs(events.Jet.eta) < events.Jet.phi])) > 0
+    for thread, scope in readers["Jet_eta"], readers["Jet_phi"]:
+        assert (thread is not threading.current_thread()) == (threads > 1)
+        assert scope is None
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import awkward as ak
 import numpy as np
 
 from serrate.fusion import checking
+from serrate.fusion.active import unfused
 from serrate.fusion.nodes import pending_node
-from serrate.fusion.scope import unfused
 
 
 def _analysis(events: Any) -> list[Any]:

@@ -7,6 +7,7 @@ import awkward as ak
 import numpy as np
 
 from serrate.fusion import entering, overloads, recorder, settling, unfusing
+from serrate.fusion.active import unfused
 from serrate.fusion.function_calls import Concatenation, FunctionCall, parameters_of
 from serrate.fusion.lowering import FUNCTIONS
 from serrate.fusion.lowering.common import ACROSS_ROWS
@@ -14,7 +15,7 @@ from serrate.fusion.lowering.reducers import REDUCERS
 from serrate.fusion.nodes import Array, pending_node
 from serrate.fusion.operations import Head
 from serrate.fusion.outcomes import Context
-from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.scope import Scope
 from serrate.fusion.slices import Slicing
 from serrate.fusion.templates import OPERAND, template_of
 from serrate.fusion.values import UnfusableError

@@ -9,10 +9,10 @@ import numpy as np
 
 from serrate._changes import Changes
 from serrate.fusion import calls, entering, overloads, recorder, settling, unfusing
+from serrate.fusion.active import current, owning, unfused
 from serrate.fusion.libraries import coffea, vector
 from serrate.fusion.nodes import MADE, NODE, Array, kind_of_array, pending_node
 from serrate.fusion.operations import FieldAccess, Ufunc
-from serrate.fusion.scope import current, owning, unfused
 from serrate.fusion.templates import as_number
 
 Method = Callable[..., Any]

@@ -7,20 +7,29 @@ from serrate import _reading
 from serrate.fusion.memory import Buffer, is_unloaded
 
 
-def load_side_by_side(buffers: list[Buffer]) -> None:
-    """Only coffea's columns of ROOT files. Any other reader may not expect threads."""
+def load_branches(buffers: list[Buffer]) -> None:
+    """Loads those that are coffea's columns of ROOT files, side by side if there are threads.
+
+    Any other reader may not expect threads, or may use the arrays of the scope.
+    """
     columns = {id(x): x for x in buffers if is_unloaded(x) and _is_branch(x)}.values()
-    if len(columns) > 1 and (pool := _reading.pool_for("columns")):
-        for column in columns:
-            _ = column.shape  # That loads the offsets, which several of them share.
-        list(pool.map(lambda column: column.materialize(), columns))
+    for column in columns:
+        _ = column.shape  # That loads the offsets, which several of them share.
+    pool = _reading.pool_for("columns") if len(columns) > 1 else None
+    list((pool.map if pool else map)(lambda column: column.materialize(), columns))
 
 
 def _is_branch(buffer: Buffer) -> bool:
-    reader: Any = getattr(getattr(buffer, "_generator", None), "__awkward_raw_generator__", None)
-    function = getattr(reader, "func", None)
-    if not inspect.isfunction(function) or function.__module__ != "coffea.nanoevents.mapping.base":
-        return False
-    mapping = inspect.getclosurevars(function).nonlocals.get("self")
+    generator = _captured(getattr(buffer, "_generator", None), "generator")
+    function = getattr(getattr(generator, "__awkward_raw_generator__", None), "func", None)
+    mapping = _captured(function, "self")
     has_cache = getattr(mapping, "_buffer_cache", True) is not None
     return type(mapping).__name__ == "UprootSourceMapping" and not has_cache
+
+
+def _captured(function: object, name: str) -> Any:
+    """A variable of a closure, or None."""
+    if not inspect.isfunction(function):
+        return None
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    return cells[name].cell_contents if name in cells else None

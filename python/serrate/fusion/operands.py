@@ -7,12 +7,13 @@ from typing import Any
 import awkward as ak
 
 from serrate.fusion import entering, float_errors, report, settling
+from serrate.fusion.active import unfused
 from serrate.fusion.kinds import Kind
 from serrate.fusion.nodes import NODE, Array, Node, pending_node
 from serrate.fusion.operations import FieldAccess, Head, Operation
 from serrate.fusion.outcomes import Context, Outcome
 from serrate.fusion.recording import Recording
-from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.scope import Scope
 from serrate.fusion.templates import is_buffer
 from serrate.fusion.values import UnfusableError
 

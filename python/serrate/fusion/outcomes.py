@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import awkward as ak
 
 from serrate.fusion import kinds
+from serrate.fusion.active import unfused
 from serrate.fusion.kinds import Kind, Shape
 from serrate.fusion.nodes import Array
 from serrate.fusion.operations import Operation
-from serrate.fusion.scope import unfused
 from serrate.fusion.values import UnfusableError
 
 NAMED_AXIS_KEY = "__named_axis__"

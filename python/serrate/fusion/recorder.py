@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from serrate.fusion import entering, report, settling, unfusing
+from serrate.fusion.active import unfused
 from serrate.fusion.lowering.common import conform
 from serrate.fusion.nodes import NODE, Node
 from serrate.fusion.operands import CALL, Operands, node_of
 from serrate.fusion.operations import Head, Operation
 from serrate.fusion.outcomes import Context, Outcome
 from serrate.fusion.recording import Check, Recording
-from serrate.fusion.scope import Scope, Taped, unfused
+from serrate.fusion.scope import Scope, Taped
 from serrate.fusion.templates import NUMBER_TYPES
 from serrate.fusion.values import UnfusableError, Value
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from serrate import _extension
 from serrate.fusion import float_errors, functions, loading, report, settings, steps
+from serrate.fusion.active import unfused
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.kinds import Shape
 from serrate.fusion.memory import Memory, address_of, is_unloaded, is_virtual
@@ -177,7 +178,7 @@ class Recording:
         """Returns what has failed, if something has."""
         if self._has_unloaded:
             unloaded = steps.unloaded_inputs(wanted, placed, must_run)
-            loading.load_side_by_side([column.source for column in unloaded])
+            unfused(loading.load_branches, [column.source for column in unloaded])
             for column in unloaded:
                 self._load(column)
         options, start = self._settings, time.perf_counter()

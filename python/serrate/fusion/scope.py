@@ -1,22 +1,16 @@
 """A scope: whose operations it records, and the arrays that it knows."""
 
-import asyncio
-import contextvars
 import itertools
 import threading
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from serrate import _extension
+from serrate.fusion.active import current_task
 from serrate.fusion.nodes import NODE, Array, Node
 from serrate.fusion.recording import Recording
 
-active: contextvars.ContextVar["Scope | None"] = contextvars.ContextVar(
-    "serrate scope", default=None
-)
-endless: "Scope | None" = None
-"""The one that counts where no other is active."""
 _numbers = itertools.count(1)
 
 
@@ -37,7 +31,7 @@ class Taped(NamedTuple):
 class Scope:
     def __init__(self, *, has_any_task: bool = False) -> None:
         self.number = next(_numbers)
-        self.thread, self.task = threading.get_ident(), None if has_any_task else _current_task()
+        self.thread, self.task = threading.get_ident(), None if has_any_task else current_task()
         self.is_paused = False
         self.is_over = False
         self.recordings: dict[object, Recording] = {}
@@ -81,35 +75,3 @@ class Scope:
         """Keeps the node of a real array for as long as that lives."""
         real, key = self.real, id(array)
         real[key] = Known(node, array._layout, weakref.ref(array, lambda _: real.pop(key, None)))
-
-
-def _current_task() -> object:
-    return None if asyncio._get_running_loop() is None else asyncio.current_task()
-
-
-def owning() -> Scope | None:
-    """The open scope of the caller's thread and task."""
-    scope = active.get() or endless
-    if scope is None or scope.is_over or scope.thread != threading.get_ident():
-        return None
-    return scope if scope.task is None or scope.task is _current_task() else None
-
-
-def current() -> Scope | None:
-    """The scope that records the caller's operations."""
-    scope = active.get() or endless
-    if scope is None or scope.is_paused or scope.thread != threading.get_ident():
-        return None
-    return scope if scope.task is None or scope.task is _current_task() else None
-
-
-def unfused(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
-    """Calls a function whose operations no scope records."""
-    scope = current()
-    if scope is None:
-        return function(*arguments, **keywords)
-    scope.is_paused = True
-    try:
-        return function(*arguments, **keywords)
-    finally:
-        scope.is_paused = False

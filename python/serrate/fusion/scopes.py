@@ -11,8 +11,9 @@ from typing import Any
 
 from serrate import _installation
 from serrate.fusion import fitness, hooks, report, settings, settling
+from serrate.fusion.active import current, opened
 from serrate.fusion.recording import Check
-from serrate.fusion.scope import Scope, active, current
+from serrate.fusion.scope import Scope
 
 Function = Callable[..., Any]
 
@@ -41,7 +42,7 @@ class Block:
         elif self._why_not() is None:
             _installation.hold_for_scope(self, hooks.EXTENSIONS)
             self._scope = Scope()
-            self._token = active.set(self._scope)
+            self._token = opened.set(self._scope)
         else:
             _installation.hold_for_scope(self, {})
         self._start = start
@@ -61,7 +62,7 @@ class Block:
                 settling.end(scope, computes=goes_on, checks=goes_on)
             finally:
                 _installation.release(self)
-                active.reset(token)
+                opened.reset(token)
                 report.totals.scopes += 1
                 report.totals.seconds += time.perf_counter() - start
 

@@ -10,10 +10,11 @@ from typing import Any
 import awkward as ak
 
 from serrate.fusion import checking, entering
+from serrate.fusion.active import owning, unfused
 from serrate.fusion.inputs import Entry
 from serrate.fusion.nodes import MADE, NODE, Array, Node, pending_node
 from serrate.fusion.recording import Recording
-from serrate.fusion.scope import Scope, owning, unfused
+from serrate.fusion.scope import Scope
 from serrate.fusion.steps import Column
 
 

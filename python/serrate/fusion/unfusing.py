@@ -8,8 +8,9 @@ import awkward as ak
 import numpy as np
 
 from serrate.fusion import entering, report, settling
+from serrate.fusion.active import unfused
 from serrate.fusion.nodes import MADE
-from serrate.fusion.scope import Scope, unfused
+from serrate.fusion.scope import Scope
 from serrate.fusion.templates import is_buffer
 
 

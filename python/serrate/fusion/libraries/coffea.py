@@ -8,9 +8,9 @@ import awkward as ak
 
 from serrate._changes import Changes, routed
 from serrate.fusion import recorder
+from serrate.fusion.active import current, unfused
 from serrate.fusion.nodes import kind_of_array
 from serrate.fusion.overloads import Framing
-from serrate.fusion.scope import current, unfused
 
 MODULE = "coffea.nanoevents.methods.base"
 

@@ -12,13 +12,13 @@ import numpy as np
 
 from serrate._changes import Changes, routed
 from serrate.fusion import macros, recorder
+from serrate.fusion.active import current
 from serrate.fusion.formulas import Formula
 from serrate.fusion.kinds import Kind
 from serrate.fusion.lowering.arithmetic import are_numbers
 from serrate.fusion.lowering.broadcasting import Results, broadcast
 from serrate.fusion.operations import Operation
 from serrate.fusion.recording import Recording
-from serrate.fusion.scope import current
 from serrate.fusion.templates import NUMBER_TYPES, is_buffer
 from serrate.fusion.values import Value
 
