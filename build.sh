@@ -22,8 +22,8 @@ get_packages() {
   command -v ninja > /dev/null || tools+=(ninja-build)
   if ((EUID == 0)) && command -v apt-get > /dev/null; then
     python3 -m pip --version &> /dev/null || tools+=(python3-pip)
-    for package in libbenchmark-dev libcli11-dev libgtest-dev libhwy-dev liblz4-dev \
-      librapidcheck-dev libzstd-dev nlohmann-json3-dev; do
+    for package in libbenchmark-dev libcli11-dev libgtest-dev libhwy-dev librapidcheck-dev \
+      nlohmann-json3-dev; do
       dpkg -s "$package" &> /dev/null || libraries+=("$package")
     done
     ((${#tools[@]} + ${#libraries[@]} > 0)) || return 0

@@ -45,10 +45,15 @@ struct NumberedMember {
 }  // namespace detail::arrays
 
 /// Items of type `T`, stored as columns in the memory of `Space`. `T` is a number, a `String`, or a
-/// `List`, `Maybe`, `Tuple` or plain struct of such types. An array never changes, and its copies
-/// share its memory. Destroy it before Kokkos is finalised.
+/// `List`, `Maybe`, `Tuple`, fixed-size array or plain struct of such types. An array never
+/// changes, and its copies share its memory. Destroy it before Kokkos is finalised.
 template <class T, class Space = Kokkos::DefaultExecutionSpace>
 class Array {
+  static_assert(detail::arrays::is_item<T>(),
+                "an array cannot hold this type or one of its fields. It holds numbers, Strings, "
+                "Lists, Maybes, fixed-size arrays of up to 64 items, and Tuples and plain structs "
+                "of 1 to 16 fields without a base class");
+
   using ArrayCall = detail::arrays::ArrayCall;
   using Node = detail::arrays::Node;
 
@@ -99,9 +104,12 @@ class Array {
   /// One field of the structs in it, without a copy: `jets[&Jet::pt]`.
   template <class Record, class Field>
   auto operator[](Field Record::*field) const {
-    using Result =
-        detail::arrays::Rewritten<detail::arrays::Projection<Record, Field>::template Rule, T>;
-    return field_as<Result>(detail::arrays::field_number(field));
+    using namespace detail::arrays;
+    using Projecting = Projection<Record, AsItem<Field>>;
+    static_assert(
+        requires { typename Rewritten<Projecting::template Rule, T>; },
+        "this is not a field of the structs in this array");
+    return field_as<Rewritten<Projecting::template Rule, T>>(field_number(field));
   }
 
   /// One member of the tuples in it, without a copy.
@@ -178,6 +186,12 @@ Array(const Kokkos::View<Data, Properties...>&, const Rest&...)
 
 namespace detail::arrays {
 
+template <class Space, class... Others>
+constexpr void require_one_space() {
+  static_assert((std::is_same_v<Space, Others> && ...),
+                "these arrays are on different spaces: move one with .to<Space>()");
+}
+
 /// The way from the public types to their parts, and back.
 struct Inside {
   template <class Space>
@@ -199,17 +213,20 @@ struct Inside {
   template <class Result, class Function, class T, class Space, class... Rest>
   static Array<Result, Space> apply(const char* operation, const Function& function,
                                     const Array<T, Space>& first, const Rest&... rest) {
-    return {first.workspace_, function(first.call(operation), first.node_, untyped(rest)...)};
+    return {first.workspace_,
+            function(first.call(operation), first.node_, untyped<Space>(rest)...)};
   }
 
  private:
-  template <class Argument>
-  static const auto& untyped(const Argument& argument) {
-    if constexpr (requires { typename Argument::Item; }) {
-      return argument.node_;
-    } else {
-      return argument;
-    }
+  template <class Space, class Argument>
+  static const Argument& untyped(const Argument& argument) {
+    return argument;
+  }
+
+  template <class Space, class T, class Other>
+  static const Node& untyped(const Array<T, Other>& array) {
+    require_one_space<Space, Other>();
+    return array.node_;
   }
 };
 

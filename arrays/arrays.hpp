@@ -2,6 +2,9 @@
 #pragma once
 
 #include <serrate/arrays/array.hpp>
+#include <serrate/arrays/grouping.hpp>
+#include <serrate/arrays/histogram.hpp>
 #include <serrate/arrays/loops.hpp>
 #include <serrate/arrays/operations.hpp>
 #include <serrate/arrays/reducers.hpp>
+#include <serrate/arrays/sorting.hpp>

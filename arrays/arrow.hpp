@@ -1,4 +1,4 @@
-// Arrays to and from Apache Arrow: its C interfaces, and its IPC streams and files. Link
+// Arrays to and from Apache Arrow: its C interfaces, its IPC streams and files, and Parquet. Link
 // `Serrate::arrow`. Everything here throws `ArrayError` for input that it cannot take.
 #pragma once
 
@@ -57,15 +57,16 @@ void to_arrow(const Array<T, Space>& array, ArrowSchema* schema, ArrowDeviceArra
   export_array(call, Inside::node(array), type_of<T>(), schema, out);
 }
 
-/// Named columns, in any number of record batches in host memory. Copies share them.
+/// Named columns, in any number of batches of rows. Copies share them.
 class ArrowTable {
  public:
-  /// Reads an IPC stream or file, which is Feather 2, plain or with LZ4 or Zstandard.
+  /// Opens Parquet, an IPC file, which is Feather 2, or an IPC stream. The file stays open, and a
+  /// column is read when it is asked for.
   explicit ArrowTable(const std::filesystem::path& path)
-      : table_(detail::arrays::read_table(path)) {}
+      : ArrowTable(detail::arrays::read_table(path)) {}
 
   /// Reads a stream of the C Stream interface to its end, and releases it.
-  explicit ArrowTable(ArrowArrayStream* stream) : table_(detail::arrays::read_table(stream)) {}
+  explicit ArrowTable(ArrowArrayStream* stream) : ArrowTable(detail::arrays::read_table(stream)) {}
 
   [[nodiscard]] std::vector<std::string> names() const { return column_names(*table_); }
 
@@ -74,38 +75,53 @@ class ArrowTable {
   [[nodiscard]] Array<T, Space> column(const std::string& name,
                                        const Workspace<Space>& workspace = {}) const {
     return detail::arrays::imported<T>(
-        workspace, [&](const auto& to) { return import_column(*table_, name, to); });
+        workspace, [&](const auto& to) { return import_column(*table_, first_, end_, name, to); });
+  }
+
+  /// A table for each batch, for a file that is larger than memory. This reads no rows.
+  [[nodiscard]] std::vector<ArrowTable> batches() const {
+    std::vector<ArrowTable> all(end_ - first_, *this);
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      all[k].first_ = first_ + k;
+      all[k].end_ = first_ + k + 1;
+    }
+    return all;
   }
 
  private:
+  explicit ArrowTable(std::shared_ptr<detail::arrays::Batches> table)
+      : table_(std::move(table)), end_(count_batches(*table_)) {}
+
   std::shared_ptr<detail::arrays::Batches> table_;
+  std::size_t first_ = 0;
+  std::size_t end_;
 };
 
-/// An array with a name, for `write_arrow`.
-class ArrowColumn {
+/// An array with a name, for `write_arrow` and `write_parquet`.
+class ArrowColumn : public detail::arrays::NamedColumn {
  public:
   template <class T, class Space>
-  ArrowColumn(std::string name, const Array<T, Space>& array) {
+  ArrowColumn(std::string title, const Array<T, Space>& values)
+      : NamedColumn{std::move(title), detail::arrays::type_of<T>(), {}} {
     using namespace detail::arrays;
-    const ArrayCall call(Inside::runtime(array.workspace()), "write_arrow");
-    column_ = {std::move(name), type_of<T>(), export_node(call, Inside::node(array), true)};
+    const ArrayCall call(Inside::runtime(values.workspace()), "ArrowColumn");
+    array = export_column(call, Inside::node(values), type);
   }
-
- private:
-  friend void write_arrow(const std::filesystem::path& path,
-                          const std::vector<ArrowColumn>& columns);
-
-  detail::arrays::NamedColumn column_;
 };
 
 /// Writes columns of one size as an IPC file: `write_arrow("out.arrow", {{"pt", pt}, {"n", n}})`.
 /// A file that is there is replaced only once the new one is whole.
 inline void write_arrow(const std::filesystem::path& path,
                         const std::vector<ArrowColumn>& columns) {
-  std::vector<detail::arrays::NamedColumn> own;
-  own.reserve(columns.size());
-  for (const ArrowColumn& column : columns) own.push_back(column.column_);
-  detail::arrays::write_table(path, own);
+  using namespace detail::arrays;
+  write_table(path, {columns.begin(), columns.end()}, FileFormat::ipc);
+}
+
+/// The same as Parquet, with Snappy and with checksums.
+inline void write_parquet(const std::filesystem::path& path,
+                          const std::vector<ArrowColumn>& columns) {
+  using namespace detail::arrays;
+  write_table(path, {columns.begin(), columns.end()}, FileFormat::parquet);
 }
 
 }  // namespace serrate

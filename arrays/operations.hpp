@@ -5,8 +5,10 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <vector>
 
 #include <serrate/arrays/array.hpp>
+#include <serrate/arrays/detail/nesting.hpp>
 
 namespace serrate {
 
@@ -21,69 +23,6 @@ enum class Replacement : std::uint8_t { no, yes };
 
 namespace detail::arrays {
 
-template <class T>
-concept Offset = OneOf<T, std::int32_t, std::int64_t>;
-
-/// How many layers of lists lie around `Field` in `T`; negative if that is not what `T` is.
-template <class Field, class T>
-constexpr int depth_of() {
-  if constexpr (std::is_same_v<T, Field>) {
-    return 0;
-  } else if constexpr (IsList<T>) {
-    return depth_of<Field, ContentOf<T>>() < 0 ? -1 : depth_of<Field, ContentOf<T>>() + 1;
-  } else {
-    return -1;
-  }
-}
-
-template <class T, int depth>
-struct Nested {
-  using Type = List<typename Nested<T, depth - 1>::Type>;
-};
-
-template <class T>
-struct Nested<T, 0> {
-  using Type = T;
-};
-
-/// `T` without the `Maybe`s among its layers.
-template <class T>
-struct Dropped {
-  using Type = T;
-};
-
-template <class T>
-struct Dropped<Maybe<T>> : Dropped<T> {};
-
-template <class T>
-struct Dropped<List<T>> {
-  using Type = List<typename Dropped<T>::Type>;
-};
-
-/// The innermost `Maybe` among the layers of `T`: its content, its depth, and `T` without it.
-template <class T>
-struct Filled {};
-
-template <class T>
-concept Fillable = requires {
-  typename Filled<T>::Type;
-};
-
-template <class T>
-requires(!Fillable<T>) struct Filled<Maybe<T>> {
-  using Type = T;
-  using Item = T;
-  static constexpr int depth = 0;
-};
-
-template <Layered T>
-requires Fillable<ContentOf<T>>
-struct Filled<T> {
-  using Type = Around<T, typename Filled<ContentOf<T>>::Type>;
-  using Item = typename Filled<ContentOf<T>>::Item;
-  static constexpr int depth = Filled<ContentOf<T>>::depth + 1;
-};
-
 /// An argument as a `To`. Throws if it is a number that does not fit.
 template <class To, class From>
 To checked(const char* operation, const char* argument, const From& value) {
@@ -95,32 +34,66 @@ To checked(const char* operation, const char* argument, const From& value) {
   return static_cast<To>(value);
 }
 
+template <class T>
+inline constexpr bool is_array = false;
+
+template <class T, class Space>
+inline constexpr bool is_array<Array<T, Space>> = true;
+
+/// An operand of `where`: an array of `T`, or one `Item` for all places.
+template <class T, class Item, class Space, class Operand>
+Alternative alternative(const Workspace<Space>& workspace, const Operand& operand) {
+  if constexpr (is_array<Operand>) {
+    static_assert(std::is_same_v<typename Operand::Item, T>, "where takes arrays of one type");
+    require_one_space<Space, std::decay_t<decltype(operand.workspace().instance())>>();
+    return {Inside::node(operand), false};
+  } else {
+    const std::vector<Value<Item>> one(1, checked<Value<Item>>("where", "the value", operand));
+    return {Inside::node(Array<Item, Space>(one, workspace)), true};
+  }
+}
+
 }  // namespace detail::arrays
 
 // Building
 
+/// 0, 1, 2 and so on: `iota(3)`, or `iota<int>(3, workspace)`.
+template <class T = Index, class Space = Kokkos::DefaultExecutionSpace>
+Array<T, Space> iota(Index size, const Workspace<Space>& workspace = {}) {
+  using namespace detail::arrays;
+  static_assert(Number<T> && !std::is_same_v<T, bool>, "iota gives numbers");
+  const ArrayCall call(Inside::runtime(workspace), "iota");
+  if (size < 0) call.refuse("the size must not be negative");
+  if (size > 0) checked<T>("iota", "the last number", size - 1);
+  return Inside::make<T>(workspace, convert(call, progression(call, size, 0, 1), leaf_kind<T>()));
+}
+
 /// Lists that share `content`, and the offsets too if those start at 0.
 /// Offsets [0, 2, 2, 3] and [1, 2, 3] give [[1, 2], [], [3]].
-template <detail::arrays::Offset Offset, class T, class Space>
+template <class Offset, class T, class Space, class Other>
 Array<List<T>, Space> from_offsets(const Array<Offset, Space>& offsets,
-                                   const Array<T, Space>& content) {
+                                   const Array<T, Other>& content) {
   using namespace detail::arrays;
+  static_assert(Integer<Offset>, "offsets are a flat array of integers");
   return Inside::apply<List<T>>("from_offsets", detail::arrays::from_offsets, offsets, content);
 }
 
 /// Counts [2, 0, 1] and [1, 2, 3] give [[1, 2], [], [3]]. The counts must add up to the content.
-template <detail::arrays::Offset Count, class T, class Space>
+template <class Count, class T, class Space, class Other>
 Array<List<T>, Space> from_counts(const Array<Count, Space>& counts,
-                                  const Array<T, Space>& content) {
+                                  const Array<T, Other>& content) {
   using namespace detail::arrays;
+  static_assert(Integer<Count>, "counts are a flat array of integers");
   return Inside::apply<List<T>>("from_counts", detail::arrays::from_counts, counts, content);
 }
 
 /// Records that share an array for each field: `zip<Point>(x, y)`. If the arrays hold lists of the
 /// fields, those must have the same lengths, and the result holds lists of records.
-template <class Record, class First, class... Rest, class Space>
-auto zip(const Array<First, Space>& first, const Array<Rest, Space>&... rest) {
+template <class Record, class First, class... Rest, class Space, class... Others>
+auto zip(const Array<First, Space>& first, const Array<Rest, Others>&... rest) {
   using namespace detail::arrays;
+  require_one_space<Space, Others...>();
+  static_assert(sizeof(Array<Record, Space>) > 0);  // Which says if it cannot hold the record.
   constexpr int depth = depth_of<Field<Record, 0>, First>();
   using Given = Tuple<First, Rest...>;
   static_assert(
@@ -199,45 +172,54 @@ Array<List<T>, Space> slice(const Array<List<T>, Space>& lists, Index start, Ind
   return Inside::apply<List<T>>("slice", detail::arrays::slice, lists, start, stop, step);
 }
 
-/// The items, be they lists, whose `mask` is true.
-template <class T, class Space>
-Array<T, Space> select(const Array<T, Space>& array, const Array<bool, Space>& mask) {
-  return detail::arrays::Inside::apply<T>("select", detail::arrays::select, array, mask);
+/// The items, be they lists, whose `mask` is true. With lists of flags, those of every list.
+template <class T, class Space, class Flag = bool, class Other = Space>
+Array<T, Space> select(const Array<T, Space>& array, const Array<Flag, Other>& mask) {
+  using namespace detail::arrays;
+  static_assert(std::is_same_v<Flag, bool> || (std::is_same_v<Flag, List<bool>> && IsList<T>),
+                "a mask is an array of bools, or for lists one of lists of bools");
+  return Inside::apply<T>("select", detail::arrays::select, array, mask);
 }
 
-/// The items of every list whose `mask` is true.
-template <class T, class Space>
-Array<List<T>, Space> select(const Array<List<T>, Space>& lists,
-                             const Array<List<bool>, Space>& mask) {
-  return detail::arrays::Inside::apply<List<T>>("select", detail::arrays::select, lists, mask);
-}
-
-/// The items, be they lists, at `index`; a negative one counts from the end.
-template <class T, class Space>
-Array<T, Space> take(const Array<T, Space>& array, const Array<Index, Space>& index) {
-  return detail::arrays::Inside::apply<T>("take", detail::arrays::take, array, index);
-}
-
-/// The items of every list at its list of `index`. [[7, 8], [9]] and [[-1, 0], []] give
-/// [[8, 7], []].
-template <class T, class Space>
-Array<List<T>, Space> take(const Array<List<T>, Space>& lists,
-                           const Array<List<Index>, Space>& index) {
-  return detail::arrays::Inside::apply<List<T>>("take", detail::arrays::take, lists, index);
+/// The items, be they lists, at `index`; a negative one counts from the end. With lists of indices,
+/// those of every list: [[7, 8], [9]] and [[-1, 0], []] give [[8, 7], []].
+template <class T, class Space, class I = Index, class Other = Space>
+Array<T, Space> take(const Array<T, Space>& array, const Array<I, Other>& index) {
+  using namespace detail::arrays;
+  static_assert(Integer<typename Unnested<I, IsList<T> ? 1 : 0>::Type>,
+                "an index is an array of integers, or for lists one of lists of integers");
+  return Inside::apply<T>("take", detail::arrays::take, array, index);
 }
 
 /// One item of every list, missing where its `index` is, as in `at(jets, argmax(pt))`.
-template <class T, class Space>
-auto at(const Array<List<T>, Space>& lists, const Array<Maybe<Index>, Space>& index) {
+template <class T, class Space, class I = Maybe<Index>, class Other = Space>
+auto at(const Array<List<T>, Space>& lists, const Array<I, Other>& index) {
   using namespace detail::arrays;
-  return Inside::apply<Optional<T>>("at", at_each, lists, index);
+  static_assert(Integer<Present<I>>, "at takes an integer, or an array with one for each list");
+  return Inside::apply<std::conditional_t<IsMaybe<I>, Optional<T>, T>>("at", at_each, lists, index);
+}
+
+/// The items of `a` where `condition` is true, and else those of `b`. The condition may be in
+/// lists, and then those of `a` and `b` are as long. One of the two may be a value.
+template <class Flag, class Space, class A, class B>
+auto where(const Array<Flag, Space>& condition, const A& a, const B& b) {
+  using namespace detail::arrays;
+  constexpr int depth = depth_of<bool, Flag>();
+  static_assert(depth >= 0 && (is_array<A> || is_array<B>),
+                "where takes an array of bools, and then two arrays, or an array and a value");
+  using T = typename std::conditional_t<is_array<A>, A, B>::Item;
+  static_assert(list_depth<T> >= depth, "where takes arrays with the lists of the condition");
+  using Item = typename Unnested<T, depth>::Type;
+  return Inside::apply<T>("where", detail::arrays::where, condition,
+                          alternative<T, Item>(condition.workspace(), a),
+                          alternative<T, Item>(condition.workspace(), b));
 }
 
 // Missing values
 
 /// The same items, missing where `present` is false.
-template <class T, class Space>
-auto mask(const Array<T, Space>& array, const Array<bool, Space>& present) {
+template <class T, class Space, class Other = Space>
+auto mask(const Array<T, Space>& array, const Array<bool, Other>& present) {
   using namespace detail::arrays;
   return Inside::apply<Optional<T>>("mask", detail::arrays::mask, array, present);
 }
@@ -283,17 +265,32 @@ auto drop_none(const Array<T, Space>& array) {
 
 // Combining
 
-/// The items of `a` and then those of `b`.
+/// The items of all the arrays, one after another, in the workspace of the first.
 template <class T, class Space>
-Array<T, Space> concatenate(const Array<T, Space>& a, const Array<T, Space>& b) {
+Array<T, Space> concatenate(const std::vector<Array<T, Space>>& arrays) {
   using namespace detail::arrays;
-  const ArrayCall call(Inside::runtime(a.workspace()), "concatenate");
-  return Inside::make<T>(a.workspace(), append(call, {Inside::node(a), Inside::node(b)}));
+  if (arrays.empty()) return {};
+  std::vector<Node> nodes;
+  nodes.reserve(arrays.size());
+  for (const Array<T, Space>& array : arrays) nodes.push_back(Inside::node(array));
+  const ArrayCall call(Inside::runtime(arrays[0].workspace()), "concatenate");
+  return Inside::make<T>(arrays[0].workspace(), append(call, nodes));
+}
+
+/// The items of `a` and then those of `b`.
+template <class T, class Space, class U = T, class Other = Space>
+Array<T, Space> concatenate(const Array<T, Space>& a, const Array<U, Other>& b) {
+  using namespace detail::arrays;
+  static_assert(std::is_same_v<T, U>, "concatenate takes arrays of one type");
+  const auto both = [](const ArrayCall& call, const Node& first, const Node& second) {
+    return append(call, {first, second});
+  };
+  return Inside::apply<T>("concatenate", both, a, b);
 }
 
 /// On the inner axis, [[1], [2]] and [[3], []] give [[1, 3], [2]].
-template <class T, class Space>
-Array<List<T>, Space> concatenate(const Array<List<T>, Space>& a, const Array<List<T>, Space>& b,
+template <class T, class Space, class U = T, class Other = Space>
+Array<List<T>, Space> concatenate(const Array<List<T>, Space>& a, const Array<List<U>, Other>& b,
                                   Axis axis) {
   using namespace detail::arrays;
   if (axis == Axis::outer) return concatenate(a, b);
@@ -310,18 +307,18 @@ auto combinations(const Array<List<T>, Space>& lists, Replacement replacement = 
 }
 
 /// Each item of a list of `a` with each item of the same list of `b`.
-template <class A, class B, class Space>
+template <class A, class B, class Space, class Other>
 Array<List<Tuple<A, B>>, Space> cartesian(const Array<List<A>, Space>& a,
-                                          const Array<List<B>, Space>& b) {
+                                          const Array<List<B>, Other>& b) {
   using detail::arrays::Inside;
   return Inside::apply<List<Tuple<A, B>>>("cartesian", detail::arrays::cartesian, a, b);
 }
 
 /// Each value once for each item of its list. [1, 2, 3] and [[7, 8], [], [9]] give
 /// [[1, 1], [], [3]].
-template <class T, class Other, class Space>
+template <class T, class Item, class Space, class Other>
 Array<List<T>, Space> broadcast(const Array<T, Space>& values,
-                                const Array<List<Other>, Space>& lists) {
+                                const Array<List<Item>, Other>& lists) {
   using detail::arrays::Inside;
   return Inside::apply<List<T>>("broadcast", detail::arrays::broadcast, values, lists);
 }

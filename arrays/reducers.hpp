@@ -1,22 +1,11 @@
-// Reducing and sorting the innermost lists. Reducers skip missing values.
+// Reducing the innermost lists. Reducers skip missing values.
 #pragma once
-
-#include <cstdint>
-#include <type_traits>
 
 #include <serrate/arrays/operations.hpp>
 
 namespace serrate {
 
-enum class Order : std::uint8_t { ascending, descending };
-
 namespace detail::arrays {
-
-/// The type of a sum or a product.
-template <class T>
-using Total = std::conditional_t<
-    std::is_floating_point_v<T>, T,
-    std::conditional_t<std::is_unsigned_v<T> && !std::is_same_v<T, bool>, std::uint64_t, Index>>;
 
 template <class T>
 using MaybeIndex = Maybe<Index>;
@@ -30,9 +19,6 @@ using Answer = bool;
 template <class T>
 concept Reducible = Number<Present<T>>;
 
-template <class T>
-concept Sortable = Reducible<T> || std::is_same_v<Present<T>, String>;
-
 /// The rule that turns a list of numbers into its `Result`.
 template <template <class> class Result>
 struct Reducing {
@@ -43,15 +29,6 @@ struct Reducing {
   struct Rule<List<T>> {
     using Type = Result<Present<T>>;
   };
-};
-
-/// The rule that turns a list of numbers or strings into a list of indices.
-template <class T>
-struct Ordering {};
-
-template <Sortable T>
-struct Ordering<List<T>> {
-  using Type = List<Index>;
 };
 
 template <template <class> class Result, class T>
@@ -107,21 +84,13 @@ SERRATE_REDUCER(all, detail::arrays::Answer)
 // clang-format on
 #undef SERRATE_REDUCER
 
-/// Sorts the innermost lists of numbers or strings, stably. NaNs come first and missing values
-/// last.
-template <class T, class Space, class = detail::arrays::Rewritten<detail::arrays::Ordering, T>>
-Array<T, Space> sort(const Array<T, Space>& lists, Order order = Order::ascending) {
-  using detail::arrays::Inside;
-  return Inside::apply<T>("sort", detail::arrays::sort, lists, order == Order::ascending, false);
-}
-
-/// The indices with which `take` would sort the lists.
+/// The running sums of the innermost lists, or of a flat array. [[1, 2], [3]] gives [[1, 3], [3]].
 template <class T, class Space>
-Array<detail::arrays::Rewritten<detail::arrays::Ordering, T>, Space> argsort(
-    const Array<T, Space>& lists, Order order = Order::ascending) {
+auto cumsum(const Array<T, Space>& array) {
   using namespace detail::arrays;
-  return Inside::apply<Rewritten<Ordering, T>>("argsort", detail::arrays::sort, lists,
-                                               order == Order::ascending, true);
+  static_assert(Number<Innermost<T>>, "cumsum takes numbers, none of them missing");
+  return Inside::apply<WithInnermost<T, Total<Innermost<T>>>>("cumsum", detail::arrays::cumsum,
+                                                              array);
 }
 
 }  // namespace serrate

@@ -15,6 +15,7 @@ install(TARGETS serrate_reference EXPORT SerrateReference
 install(EXPORT SerrateReference NAMESPACE Serrate:: DESTINATION "${package}")
 
 set(kokkos_package "${Kokkos_DIR}")
+set(arrow_prefix "${CMAKE_INSTALL_LIBDIR}/serrate/arrow")
 if(SERRATE_KERNELS)
   install(DIRECTORY kernels DESTINATION "${headers}"
           FILES_MATCHING PATTERN *.hpp PATTERN serrate.hpp EXCLUDE)
@@ -22,13 +23,19 @@ if(SERRATE_KERNELS)
   install(TARGETS serrate EXPORT SerrateKernels)
   if(TARGET serrate_arrays)
     install(DIRECTORY arrays DESTINATION "${headers}" FILES_MATCHING PATTERN *.hpp
-            REGEX "/arrays/(arrays[.]hpp|arrow[.]hpp|arrow|source)$" EXCLUDE)
+            REGEX "/arrays/(arrays[.]hpp|arrow[.]hpp|arrow|files|launches|source)$" EXCLUDE)
     install(FILES arrays/arrays.hpp DESTINATION "${headers}")
     install(TARGETS serrate_arrays EXPORT SerrateKernels)
   endif()
   if(TARGET serrate_arrow)
     install(FILES arrays/arrow.hpp DESTINATION "${headers}")
     install(TARGETS serrate_arrow EXPORT SerrateKernels)
+  endif()
+  if(TARGET serrate_files AND SERRATE_PYARROW_LIBRARIES)
+    install(FILES ${SERRATE_PYARROW_LIBRARIES} DESTINATION "${arrow_prefix}")
+  elseif(TARGET serrate_files)
+    set(parquet_package "${Parquet_DIR}")
+    set(arrow_package "${Arrow_DIR}")
   endif()
   install(EXPORT SerrateKernels NAMESPACE Serrate:: DESTINATION "${package}")
   if(SERRATE_KOKKOS_PREFIX)
@@ -44,7 +51,8 @@ if(TARGET serrate_command)
 endif()
 
 configure_package_config_file(cmake/SerrateConfig.cmake.in SerrateConfig.cmake
-  INSTALL_DESTINATION "${package}" PATH_VARS kokkos_package NO_SET_AND_CHECK_MACRO)
+  INSTALL_DESTINATION "${package}" PATH_VARS kokkos_package arrow_prefix
+  NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(SerrateConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/SerrateConfig.cmake"
               "${PROJECT_BINARY_DIR}/SerrateConfigVersion.cmake" DESTINATION "${package}")

@@ -7,14 +7,15 @@ if(SERRATE_FAMILIES OR NOT TARGET serrate_arrays)
   return()
 endif()
 
-foreach(example closest graph)
-  add_executable(serrate_${example} ${example}.cpp)
+foreach(source closest.cpp graph.cpp jobs/main.cpp)
+  string(REGEX MATCH "^[a-z]+" example ${source})
+  add_executable(serrate_${example} ${source})
   set_target_properties(serrate_${example} PROPERTIES OUTPUT_NAME ${example})
   serrate_configure(serrate_${example})
   target_link_libraries(serrate_${example} PRIVATE Serrate::arrays)
 endforeach()
 
-if(TARGET serrate_arrow)
+if(TARGET serrate_files)
   add_library(adl_command OBJECT adl/histogram.cpp adl/main.cpp)  # Without Kokkos, and so nvcc.
   serrate_configure(adl_command)
 

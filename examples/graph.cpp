@@ -10,14 +10,13 @@ using serrate::List;
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const Array<List<Index>> neighbours{{1, 2}, {0, 2, 3}, {0, 1, 3}, {1, 2, 4}, {3}};
-  const Array<Index> vertices{0, 1, 2, 3, 4};
   std::cout << "degrees: " << num(neighbours) << '\n';
 
-  // Each neighbour gives way to its own neighbours, and the paths that come back are left out.
-  const auto onward = inside(neighbours, [&](const auto& next) { return take(neighbours, next); });
+  // The neighbours of each vertex's neighbours, without the paths that come back.
   const auto elsewhere = KOKKOS_LAMBDA(Index end, Index start) { return end != start; };
   const auto end_of = KOKKOS_LAMBDA(Index end, Index /*start*/) { return end; };
-  const auto paths = each(flatten_inside(onward)).with(vertices).filter(elsewhere);
+  const auto vertices = serrate::iota(neighbours.size());
+  const auto paths = each(pick(neighbours, neighbours)).with(vertices).filter(elsewhere);
   std::cout << "two steps away: " << sort(paths.transform(end_of).lists()) << '\n';
 
   // A triangle is a pair of neighbours that are neighbours too. A hub's pairs are shared out.

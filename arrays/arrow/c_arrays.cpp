@@ -10,15 +10,26 @@ namespace {
 
 constexpr const char* lacks_parts = "the array does not have the parts that its schema describes";
 
+/// After their fixed buffers, string views have any number with text, and one with the sizes of
+/// those.
+void point_at_texts(ArrowArrayView& view, const ArrowArray& array, Index fixed, const Site& site) {
+  const Index texts = wrapping_subtract(array.n_buffers, fixed + 1);
+  if (!is_below(texts, INT32_MAX)) site.refuse(lacks_parts);
+  view.n_variadic_buffers = static_cast<std::int32_t>(texts);
+  view.variadic_buffers = array.buffers + fixed;
+  view.variadic_buffer_sizes = static_cast<Index*>(const_cast<void*>(array.buffers[fixed + texts]));
+  if (texts > 0 && view.variadic_buffer_sizes == nullptr) site.refuse(lacks_parts);
+}
+
 void point_at(ArrowArrayView& view, const ArrowSchema& schema, const ArrowArray& array,
               const Site& site) {
   check_children(schema, array, site);
   const Index fixed = std::ranges::count_if(
       view.layout.buffer_type, [](auto type) { return type != NANOARROW_BUFFER_TYPE_NONE; });
-  const bool takes_more = view.storage_type == NANOARROW_TYPE_STRING_VIEW ||
-                          view.storage_type == NANOARROW_TYPE_BINARY_VIEW;
-  if (array.n_buffers < fixed || (array.n_buffers > fixed && !takes_more) ||
-      (fixed > 0 && array.buffers == nullptr)) {
+  if (fixed > 0 && array.buffers == nullptr) site.refuse(lacks_parts);
+  if (is_string_views(view.storage_type)) {
+    point_at_texts(view, array, fixed, site);
+  } else if (array.n_buffers != fixed) {
     site.refuse(lacks_parts);
   }
   view.length = array.length;
@@ -31,6 +42,9 @@ void point_at(ArrowArrayView& view, const ArrowSchema& schema, const ArrowArray&
     const ArrowSchema& child = *schema.children[k];
     point_at(*view.children[k], child, *array.children[k], field_site(site, child));
   }
+  if (schema.dictionary != nullptr) {
+    point_at(*view.dictionary, *schema.dictionary, *array.dictionary, site);
+  }
 }
 
 }  // namespace
@@ -38,7 +52,8 @@ void point_at(ArrowArrayView& view, const ArrowSchema& schema, const ArrowArray&
 void check_children(const ArrowSchema& schema, const ArrowArray& array, const Site& site) {
   if (array.n_children != schema.n_children ||
       (array.n_children > 0 && array.children == nullptr) ||
-      (array.dictionary != nullptr) != (schema.dictionary != nullptr)) {
+      (array.dictionary != nullptr) != (schema.dictionary != nullptr) ||
+      (array.dictionary != nullptr && array.dictionary->release == nullptr)) {
     site.refuse(lacks_parts);
   }
   for (const ArrowArray* child : std::span(array.children, array.n_children)) {

@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <nanoarrow/nanoarrow.hpp>
 #include <string>
+#include <vector>
 
 #include <serrate/arrays/detail/arrow.hpp>
 
@@ -57,13 +59,22 @@ void check_type(const ArrowSchema& schema, const Type& type, const Site& site);
 
 /// The import of one array, or of all batches of a column.
 struct Importing {
+  /// An array that items are picked from, such as a dictionary, which many batches may share.
+  struct Source {
+    std::vector<std::intptr_t> identity;
+    std::shared_ptr<const void> owner;
+    Node items;
+  };
+
   Runtime& runtime;
   const Type& type;
-  Index unbacked = 0;  ///< The items so far that no buffer backs.
+  bool copies = false;  ///< Whether buffers are copied from the host, and not shared.
+  Index unbacked = 0;   ///< The items so far that no buffer backs.
+  std::map<std::string, Source> sources = {};  ///< The latest of each type.
 };
 
 /// Checks items `begin` to `end` of an array, whose schema has passed `check_type`, and makes a
-/// node of them. It shares buffers with `owner`; without one it copies them from the host.
+/// node of them. `owner` keeps its buffers alive.
 Node import_view(Importing& importing, const ArrowSchema& schema, const ArrowArrayView& view,
                  Index begin, Index end, const std::shared_ptr<const void>& owner,
                  const Site& site);

@@ -1,7 +1,9 @@
-// Nodes in Arrow's layout. Only bools and presence, which Arrow packs into bits, are copied.
+// Nodes in Arrow's layout. Only fixed-size arrays are copied, and bools and presence, which Arrow
+// packs into bits.
 #include <nanoarrow/nanoarrow_device.h>
 
 #include <serrate/arrays/arrow/common.hpp>
+#include <serrate/arrays/launches/layouts.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
 #include <serrate/core/valid_utf8.hpp>
 #include <serrate/kernels/encodings.hpp>
@@ -14,6 +16,10 @@ Node pack(const ArrayCall& call, const Node& flags) {
   SERRATE_RUN(call, encodings::pack_bits, call.span<std::uint8_t>(bits), mask_of(call, flags),
               flags.size);
   return bits;
+}
+
+Index count_missing(const ArrayCall& call, const Node& maybe) {
+  return maybe.size - call.read(reduce_all(call, maybe.own_leaf(), Reduction::count_nonzero), 0);
 }
 
 bool is_utf8(const ArrayCall& call, const Node& strings) {
@@ -50,7 +56,10 @@ ArrowType arrow_type(const Type& type, const Exported& array) {
 /// `schema` has been initialised.
 void fill_schema(const Exported& array, const Type& whole, ArrowSchema* schema, const Site& site) {
   const Type& type = whole.kind == Kind::maybe ? whole.children[0] : whole;
-  if (type.kind == Kind::record) {
+  if (type.is_array) {
+    site.check(ArrowSchemaSetTypeFixedSize(schema, NANOARROW_TYPE_FIXED_SIZE_LIST,
+                                           static_cast<std::int32_t>(type.children.size())));
+  } else if (type.kind == Kind::record) {
     site.check(ArrowSchemaSetTypeStruct(schema, std::ssize(type.children)));
     for (std::size_t k = 0; k < type.children.size(); ++k) {
       const std::string name = type.names.empty() ? std::to_string(k) : type.names[k];
@@ -81,14 +90,19 @@ void fill_array(const Exported& array, ArrowArray* out, const Site& site) {
   }
 }
 
-}  // namespace
+/// The items of fixed-size arrays, one array after another.
+Node interleaved(const ArrayCall& call, const Node& arrays) {
+  const Node columns = append(call, arrays.children);
+  const Node positions = indices(call, columns.size);
+  SERRATE_RUN(call, launches::positions_by_rows, call.span(positions), std::ssize(arrays.children));
+  return gather(call, columns, positions);
+}
 
-Exported export_node(const ArrayCall& call, const Node& array, bool to_host) {
+Exported export_node(const ArrayCall& call, const Node& array, const Type& type, bool to_host) {
   const auto placed = [&](const Node& leaf) { return to_host ? copy_to_host(call, leaf) : leaf; };
   if (array.kind == Kind::maybe) {
-    Exported content = export_node(call, array.content(), to_host);
-    const Node present = reduce_all(call, array.own_leaf(), Reduction::count_nonzero);
-    content.nulls = array.size - call.read(present, 0);
+    Exported content = export_node(call, array.content(), type.children[0], to_host);
+    content.nulls = count_missing(call, array);
     if (content.nulls > 0) content.buffers[0] = placed(pack(call, array.own_leaf()));
     return content;
   }
@@ -98,15 +112,31 @@ Exported export_node(const ArrayCall& call, const Node& array, bool to_host) {
   } else if (array.kind == Kind::list) {
     out.buffers.push_back(placed(array.own_leaf()));
   }
-  for (const Node& child : array.children) {
-    if (array.kind == Kind::list && child.kind == Kind::character) {
-      out.utf8 = is_utf8(call, array);
-      out.buffers.push_back(placed(child));
-    } else {
-      out.children.push_back(export_node(call, child, to_host));
+  if (type.is_string()) {
+    out.utf8 = is_utf8(call, array);
+    out.buffers.push_back(placed(array.content()));
+  } else if (type.is_array) {
+    out.children.push_back(export_node(call, interleaved(call, array), type.children[0], to_host));
+  } else {
+    for (std::size_t k = 0; k < array.children.size(); ++k) {
+      out.children.push_back(export_node(call, array.children[k], type.children[k], to_host));
     }
   }
   return out;
+}
+
+Node without_hidden_values(const ArrayCall& call, Node array) {
+  if (array.kind == Kind::maybe && count_missing(call, array) > 0) {
+    array = array.around(cleared(call, array));
+  }
+  for (Node& child : array.children) child = without_hidden_values(call, child);
+  return array;
+}
+
+}  // namespace
+
+Exported export_column(const ArrayCall& call, const Node& array, const Type& type) {
+  return export_node(call, without_hidden_values(call, array), type, true);
 }
 
 void describe(const Exported& array, const Type& type, ArrowSchema* schema, ArrowArray* out,
@@ -126,7 +156,7 @@ void describe(const Exported& array, const Type& type, ArrowSchema* schema, Arro
 
 void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowArray* out) {
-  describe(export_node(call, array, true), type, schema, out, {call.operation(), ""});
+  describe(export_node(call, array, type, true), type, schema, out, {call.operation(), ""});
 }
 
 void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
@@ -136,7 +166,7 @@ void export_array(const ArrayCall& call, const Node& array, const Type& type, Ar
     call.refuse("of GPUs, only CUDA's can export to a device array");
   }
   ArrowArray* const inner = out != nullptr ? &out->array : nullptr;
-  describe(export_node(call, array, false), type, schema, inner, {call.operation(), ""});
+  describe(export_node(call, array, type, false), type, schema, inner, {call.operation(), ""});
   // Operations wait for their work, so there is no event to wait for.
   *out = {*inner, device.id, device.type, nullptr, {}};
 }

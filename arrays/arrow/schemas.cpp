@@ -13,8 +13,6 @@ constexpr int deepest_schema = 64;
 /// With more, nanoarrow writes past its table of them.
 constexpr Index most_variants = 127;
 
-bool is_real(Kind kind) { return kind == Kind::float32 || kind == Kind::float64; }
-
 bool converts(Kind from, Kind to) {
   if (from == to) return true;
   if (from == Kind::boolean || to == Kind::boolean) return false;
@@ -23,7 +21,8 @@ bool converts(Kind from, Kind to) {
 
 bool is_lists(ArrowType type) {
   return type == NANOARROW_TYPE_LIST || type == NANOARROW_TYPE_LARGE_LIST ||
-         type == NANOARROW_TYPE_FIXED_SIZE_LIST;
+         type == NANOARROW_TYPE_FIXED_SIZE_LIST || type == NANOARROW_TYPE_MAP ||
+         is_list_views(type);
 }
 
 }  // namespace
@@ -42,7 +41,16 @@ std::optional<Kind> leaf_of(ArrowType type) {
 
 bool is_text(ArrowType type) {
   return type == NANOARROW_TYPE_STRING || type == NANOARROW_TYPE_LARGE_STRING ||
-         type == NANOARROW_TYPE_BINARY || type == NANOARROW_TYPE_LARGE_BINARY;
+         type == NANOARROW_TYPE_BINARY || type == NANOARROW_TYPE_LARGE_BINARY ||
+         is_string_views(type);
+}
+
+bool is_string_views(ArrowType type) {
+  return type == NANOARROW_TYPE_STRING_VIEW || type == NANOARROW_TYPE_BINARY_VIEW;
+}
+
+bool is_list_views(ArrowType type) {
+  return type == NANOARROW_TYPE_LIST_VIEW || type == NANOARROW_TYPE_LARGE_LIST_VIEW;
 }
 
 Index child_named(const ArrowSchema& schema, const std::string& name, const char* what,
@@ -91,12 +99,18 @@ void check_schema(const ArrowSchema* schema, const Site& site, int depth) {
 
 void check_type(const ArrowSchema& schema, const Type& type, const Site& site) {
   if (type.kind == Kind::maybe) return check_type(schema, type.children[0], site);
-  const ArrowType given = view_of(schema, site).type;
+  const ArrowSchemaView view = view_of(schema, site);
+  const ArrowType given = view.storage_type;  // Of a time, its integers.
+  if (schema.dictionary != nullptr) return check_type(*schema.dictionary, type, site);
+  if (given == NANOARROW_TYPE_RUN_END_ENCODED) {
+    check_type(*schema.children[0], {Kind::int64}, site / "run ends");
+    return check_type(*schema.children[1], type, site / "values");
+  }
   const std::optional<Kind> leaf = leaf_of(given);
   if (given == NANOARROW_TYPE_NA) return;
   if (leaf && is_leaf(type.kind) && converts(*leaf, type.kind)) return;
   if (is_text(given) && type.is_string()) return;
-  if (is_lists(given) && type.kind == Kind::list) {
+  if (is_lists(given) && (type.kind == Kind::list || type.is_array)) {
     return check_type(*schema.children[0], type.children[0], site / "items");
   }
   if (given == NANOARROW_TYPE_STRUCT && type.kind == Kind::record) {
@@ -110,7 +124,7 @@ void check_type(const ArrowSchema& schema, const Type& type, const Site& site) {
     }
     return;
   }
-  const std::string name = std::string("Arrow's type ") + ArrowTypeString(given);
+  const std::string name = std::string("Arrow's type ") + ArrowTypeString(view.type);
   if (leaf || is_text(given) || is_lists(given) || given == NANOARROW_TYPE_STRUCT) {
     site.refuse(name + " cannot become " + to_string(type));
   }

@@ -9,6 +9,8 @@ namespace serrate::detail::arrays {
 ArrowSchemaView view_of(const ArrowSchema& schema, const Site& site);
 std::optional<Kind> leaf_of(ArrowType type);
 bool is_text(ArrowType type);
+bool is_string_views(ArrowType type);
+bool is_list_views(ArrowType type);
 
 /// Refuses unless exactly one child has the name. `what` is "field" or "column".
 Index child_named(const ArrowSchema& schema, const std::string& name, const char* what,

@@ -65,9 +65,13 @@ std::vector<std::string> column_names(const Batches& table) {
   return names;
 }
 
-Node import_column(Batches& table, const std::string& name, const Destination& to) {
+std::size_t count_batches(const Batches& table) { return table.count(); }
+
+Node import_column(Batches& table, std::size_t first, std::size_t end, const std::string& name,
+                   const Destination& to) {
   const Index column = child_named(*table.schema.get(), name, "column", table.site);
   const Site site = table.site / ("column \"" + name + "\"");
+  check_schema(table.schema->children[column], site);
   check_type(*table.schema->children[column], to.type, site);
   Node whole;
   {
@@ -75,7 +79,7 @@ Node import_column(Batches& table, const std::string& name, const Destination& t
     const ArrayCall call(to.host, site.operation);
     Importing importing{to.host, to.type};
     std::vector<Node> parts;
-    for (std::size_t batch = 0; batch < table.count(); ++batch) {
+    for (std::size_t batch = first; batch < end; ++batch) {
       const Site where = table.count() == 1 ? site : site / ("batch " + std::to_string(batch));
       parts.push_back(table.import(importing, batch, column, where));
     }

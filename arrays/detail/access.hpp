@@ -15,7 +15,7 @@ struct Columns<Access, R, std::index_sequence<k...>> {
   explicit Columns(const Node& node) : columns{Access<Field<R, k>>(node.children[k])...} {}
 
   /// The compiler drops the loads of the fields that a kernel does not use.
-  SERRATE_FUNCTION R operator[](Index i) const { return R{member<k>(columns)[i]...}; }
+  SERRATE_FUNCTION R operator[](Index i) const { return make_record<R>(member<k>(columns)[i]...); }
 
   SERRATE_FUNCTION void store(Index i, const R& record) const {
     const Fields<R> fields = unpack(record, MakeTuple{});

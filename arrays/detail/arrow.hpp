@@ -1,6 +1,7 @@
 // Arrow for nodes.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -31,7 +32,11 @@ class Batches;
 std::shared_ptr<Batches> read_table(const std::filesystem::path& path);
 std::shared_ptr<Batches> read_table(ArrowArrayStream* stream);
 std::vector<std::string> column_names(const Batches& table);
-Node import_column(Batches& table, const std::string& name, const Destination& to);
+std::size_t count_batches(const Batches& table);
+
+/// From the batches from `first` up to `end`.
+Node import_column(Batches& table, std::size_t first, std::size_t end, const std::string& name,
+                   const Destination& to);
 
 /// An array in Arrow's layout.
 struct Exported {
@@ -43,7 +48,8 @@ struct Exported {
   std::vector<Exported> children;
 };
 
-Exported export_node(const ArrayCall& call, const Node& array, bool to_host);
+/// On the host, and with nothing under its missing values, as Parquet needs it.
+Exported export_column(const ArrayCall& call, const Node& array, const Type& type);
 
 void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowArray* out);
@@ -56,6 +62,9 @@ struct NamedColumn {
   Exported array;
 };
 
-void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns);
+enum class FileFormat : std::uint8_t { ipc, parquet };
+
+void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns,
+                 FileFormat format);
 
 }  // namespace serrate::detail::arrays

@@ -120,8 +120,8 @@ requires(!std::is_same_v<Prepare, Unprepared>) Index
   Index members = 0;
   Index lists = 0;
   for (; lists < count && members + longest <= room; ++lists) {
-    const Index start = source.shape.first[first + lists];
-    const Index size = source.shape.first[first + lists + 1] - start;
+    const Index start = source.starts[first + lists];
+    const Index size = source.shape.first.size_of(first + lists);
     const Index wanted = is_below(size - width, longest - width + 1) ? size : 0;
     // So many are stored however short the list is, and later lists overwrite them.
     for (Index k = 0; k < usual_size; ++k) positions[members + k] = start + k;

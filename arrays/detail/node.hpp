@@ -30,6 +30,13 @@ enum class Kind : std::uint8_t {
 };
 
 constexpr bool is_leaf(Kind kind) { return kind < Kind::list; }
+constexpr bool is_real(Kind kind) { return kind == Kind::float32 || kind == Kind::float64; }
+
+/// The kind of a sum or a product.
+constexpr Kind total_kind(Kind item) {
+  if (is_real(item)) return item;
+  return item >= Kind::uint8 && item <= Kind::uint64 ? Kind::uint64 : Kind::int64;
+}
 
 /// The bytes of a leaf's item.
 std::size_t item_bytes(Kind kind);
@@ -39,6 +46,7 @@ struct Type {
   Kind kind;
   std::vector<Type> children = {};
   std::vector<std::string> names = {};  ///< Of a record's fields, if they have any.
+  bool is_array = false;  ///< Whether a record's fields are the items of a fixed-size array.
 
   [[nodiscard]] bool is_string() const {
     return kind == Kind::list && children[0].kind == Kind::character;
@@ -83,7 +91,9 @@ struct Node {
   }
 
   [[nodiscard]] const Node& content() const { return children[0]; }
-  [[nodiscard]] Offsets offsets() const { return {data.get(), narrow}; }
+
+  /// Of lists, or of a leaf of 32- or 64-bit integers.
+  [[nodiscard]] Offsets offsets() const { return {data.get(), narrow || kind == Kind::int32}; }
 
   /// A list's offsets, or the presence of a maybe, as a leaf.
   [[nodiscard]] Node own_leaf() const {

@@ -6,6 +6,7 @@
 
 #include <serrate/arrays/detail/batches.hpp>
 #include <serrate/arrays/detail/folds.hpp>
+#include <serrate/arrays/detail/rows.hpp>
 
 namespace serrate::detail::arrays {
 
@@ -24,6 +25,16 @@ Node run_fold(const ArrayCall& call, const Steps& steps, const Fold& fold) {
     segmented_reduce(static_cast<Engine&>(call.engine()), steps,
                      StoringFold<Fold>{fold, Writer<typename Fold::Result>(results)});
   });
+  return results;
+}
+
+/// Reduces the steps of each of so many rows.
+template <class Engine, class A, class B, class Stage, class Fold>
+Node run_fold(const ArrayCall& call, const Steps<NestedSource<A, B>, Stage>& steps,
+              const Fold& fold, Index rows) {
+  Node results = allocate_results<typename Fold::Result>(call, rows);
+  const RowFolds<A, B, Stage, Fold> folds{steps, fold, Writer<typename Fold::Result>(results)};
+  call.run([&] { fold_rows(static_cast<Engine&>(call.engine()), folds, rows); });
   return results;
 }
 

@@ -40,6 +40,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
   Block find(std::size_t bytes);
   void give_back(Block block) noexcept;
+
+  /// Frees idle blocks until it holds no more than `bytes`, and has few.
   void shrink_to(std::size_t bytes);
 
   void* (*allocate_)(std::size_t);

@@ -7,6 +7,7 @@
 
 #include <serrate/arrays/detail/access.hpp>
 #include <serrate/arrays/detail/shape.hpp>
+#include <serrate/arrays/detail/stages.hpp>
 
 namespace serrate::detail::arrays {
 
@@ -16,12 +17,21 @@ struct Places {
   Index of[width];
 };
 
+/// Items, and where each list starts among them.
 template <class T>
+struct Stored {
+  Offsets starts;
+  Reader<T> items;
+};
+
+/// The lists adjoin unless they are picked.
+template <class T, bool adjoin = true>
 struct ItemSource {
   static constexpr int width = 1;
   using Member = T;
 
   Shape shape;
+  Offsets starts;
   Reader<T> items;
 
   template <class Sink>
@@ -33,24 +43,71 @@ struct ItemSource {
 
   template <class Sink>
   SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
-    const Index start = shape.first[list];
+    const Index start = starts[list];
     SERRATE_NO_UNROLL
     for (Index k = begin; k < end; ++k) sink(Places<1>{{k}}, items[start + k]);
   }
 
   template <class Sink>
   SERRATE_FUNCTION void visit_at(Index list, const Places<1>& places, const Sink& sink) const {
-    sink(places, items[shape.first[list] + places.of[0]]);
+    sink(places, items[starts[list] + places.of[0]]);
+  }
+};
+
+template <class Source>
+inline constexpr bool has_adjoining_items = false;
+
+template <class T>
+inline constexpr bool has_adjoining_items<ItemSource<T>> = true;
+
+/// The items of several picked lists, one after another.
+template <class T>
+struct JoinedSource {
+  static constexpr int width = 1;
+
+  Shape shape;
+  Offsets picks;   ///< The first pick of each list.
+  Offsets before;  ///< The steps of all earlier picks.
+  Stored<T> picked;
+
+  template <class Sink>
+  [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
+    const Index size = shape.first.size_of(list);
+    if (size <= short_virtual_list) visit_part(list, 0, size, sink);
+    return size <= short_virtual_list;
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_part(Index list, Index begin, Index end, const Sink& sink) const {
+    const Index origin = shape.first[list];
+    const Index first = picks[list];
+    const auto reaches = [&](Index k) { return before[first + k + 1] > origin + begin; };
+    Index pick = first + (begin == 0 ? 0 : first_where(picks.size_of(list), reaches));
+    for (Index k = begin; k < end; ++pick) {
+      const Index stop = lesser(before[pick + 1] - origin, end);
+      const Index shift = picked.starts[pick] - (before[pick] - origin);
+      SERRATE_NO_UNROLL
+      for (; k < stop; ++k) sink(Places<1>{{k}}, picked.items[shift + k]);
+    }
+  }
+
+  template <class Sink>
+  SERRATE_FUNCTION void visit_at(Index list, const Places<1>& places, const Sink& sink) const {
+    visit_part(list, places.of[0], places.of[0] + 1, sink);
   }
 };
 
 template <class A, class B>
+struct NestedSource;
+
+template <class A, class B>
 struct CrossSource {
   static constexpr int width = 2;
+  using Nested = NestedSource<A, B>;
 
   Shape shape;
-  Reader<A> first;
-  Reader<B> second;
+  Stored<A> first;
+  Stored<B> second;
 
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
@@ -73,15 +130,16 @@ struct CrossSource {
   template <class Sink>
   SERRATE_FUNCTION void visit_from(Index list, Index row, Index column, Index left,
                                    const Sink& sink) const {
-    const Index top = shape.first[list];
-    const Index start = shape.second[list];
+    const Index top = first.starts[list];
+    const Index start = second.starts[list];
     const Index columns = shape.second.size_of(list);
     for (; left > 0; ++row, column = 0) {
-      const A a = first[top + row];
+      const A a = first.items[top + row];
       const Index end = lesser(columns, column + left);
       left -= end - column;
       SERRATE_NO_UNROLL
-      for (; column < end; ++column) sink(Places<2>{{row, column}}, a, second[start + column]);
+      for (; column < end; ++column)
+        sink(Places<2>{{row, column}}, a, second.items[start + column]);
     }
   }
 };
@@ -113,17 +171,18 @@ template <int tuple_width, class T, class Prepare>
 struct TupleSource {
   static constexpr int width = tuple_width;
   static constexpr int longest = longest_short_list(width);
-  using Member = std::decay_t<std::invoke_result_t<const Prepare&, T>>;
+  using Member = ResultOf<Prepare, T>;
   using Slot = Uninitialised<Member>;
 
   Shape shape;
+  Offsets starts;
   Reader<T> items;
   Prepare prepare;
 
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
-    const Index start = shape.first[list];
-    const Index wide_size = shape.first[list + 1] - start;
+    const Index start = starts[list];
+    const Index wide_size = shape.first.size_of(list);
     if (wide_size < width || wide_size > longest) return wide_size < width;
     const auto size = static_cast<int>(wide_size);
     Places<width> places{};
@@ -158,7 +217,7 @@ struct TupleSource {
 
   template <class Sink>
   SERRATE_FUNCTION void visit_at(Index list, const Places<width>& places, const Sink& sink) const {
-    const Index start = shape.first[list];
+    const Index start = starts[list];
     pick(
         places, [&](Index k) { return prepare(items[start + k]); }, sink);
   }
@@ -189,7 +248,7 @@ struct TupleSource {
     }
     places.of[width - 1] = size - 1 - static_cast<Index>(later);
     Index left = end - begin;
-    resume(places, left, shape.first[list], size, sink);
+    resume(places, left, starts[list], size, sink);
   }
 
   /// As `nest`, from `places` on and for `left` steps.

@@ -26,17 +26,30 @@ struct HostFunction {
 template <class Space, class Function>
 using Held = std::conditional_t<on_host<Space>, HostFunction<Function>, Function>;
 
+template <class Function, class... Arguments>
+struct Invocation {
+  static constexpr bool fits = std::is_invocable_v<const Function&, const Arguments&...>;
+  static_assert(fits,
+                "this function cannot be called with the values that it is given: it needs one "
+                "parameter for each, of that value's type, taken by value or by const reference");
+  using Type = std::decay_t<
+      typename std::conditional_t<fits, std::invoke_result<const Function&, const Arguments&...>,
+                                  std::type_identity<bool>>::type>;
+  static_assert(!std::is_void_v<Type>, "this function must return a value");
+};
+
+template <class Function, class... Arguments>
+using ResultOf = typename Invocation<Function, Arguments...>::Type;
+
 /// A user's function, to be called with `Arguments`.
 template <class Space, class... Arguments, class Function>
-Held<Space, Function> hold(const Function& function) {
+auto hold(const Function& function) {
+  static_assert(sizeof(Invocation<Function, Arguments...>) > 0);  // Which says if it does not fit.
   static_assert(!NarrowsArguments<Function, Arguments...>,
                 "a parameter of this function is narrower than the values that it is given: "
                 "declare it with their type, and cast inside if you mean to");
-  return {function};
+  return Held<Space, Function>{function};
 }
-
-template <class Function, class... Arguments>
-using ResultOf = std::decay_t<std::invoke_result_t<const Function&, const Arguments&...>>;
 
 struct Begin {
   static constexpr bool drops = false;    ///< Whether some steps may not reach the sink.

@@ -17,6 +17,9 @@ concept Leaf = std::is_arithmetic_v<T> && sizeof(T) <= 8;
 template <class T>
 concept Number = Leaf<T> && !std::is_same_v<T, char>;
 
+template <class T>
+concept Integer = Number<T> && std::is_integral_v<T> && !std::is_same_v<T, bool>;
+
 /// Looks through a `List` or a `Maybe`.
 template <class T>
 struct Layer {
@@ -98,6 +101,32 @@ struct Bare<Maybe<T>> {
 template <class T>
 using Present = typename Bare<T>::Type;
 
+/// Becomes only a base class of `R`.
+template <class R>
+struct AnyBase {
+  template <class Base>
+  requires(std::is_base_of_v<Base, R> && !std::is_same_v<Base, R>) operator Base() const;
+};
+
+/// Whether an array can hold items of type `T`.
+template <class T>
+constexpr bool is_item() {
+  if constexpr (Layered<T>) {
+    return is_item<ContentOf<T>>();
+  } else if constexpr (!Record<T>) {
+    return Leaf<T>;
+  } else if constexpr (field_count<T> == 0 ||
+                       field_count<T> > (ArrayLike<T> ? most_array_items : most_fields) ||
+                       requires { T{AnyBase<T>{}}; }) {
+    return false;
+  } else {
+    return []<std::size_t... k>(std::index_sequence<k...>) {
+      return (is_item<Field<T, k>>() && ...);
+    }
+    (FieldNumbers<T>());
+  }
+}
+
 /// Whether every item of type `T` has the same size, so that a lambda may return it.
 template <class T>
 constexpr bool has_no_lists() {
@@ -129,11 +158,11 @@ Type type_of() {
   } else if constexpr (Layered<T>) {
     return {Layer<T>::kind, {type_of<ContentOf<T>>()}};
   } else {
-    static_assert(Record<T>, "an array holds numbers, Lists, Maybes, Tuples and plain structs");
     Type type = []<std::size_t... k>(std::index_sequence<k...>) {
       return Type{Kind::record, {type_of<Field<T, k>>()...}};
     }
     (FieldNumbers<T>());
+    type.is_array = ArrayLike<T>;
     if constexpr (requires { T::field_names; }) {
       static_assert(std::size(T::field_names) == field_count<T>, "name every field");
       type.names.assign(std::begin(T::field_names), std::end(T::field_names));

@@ -94,15 +94,17 @@ struct HostRecord<R, std::index_sequence<k...>> {
   }
 
   static Type copy(const R& item) {
-    const Fields<R> fields = unpack(item, MakeTuple{});
-    return Type{Host<Field<R, k>>::copy(fields.template get<k>())...};
+    if constexpr (plain) {
+      return item;
+    } else {
+      const Fields<R> fields = unpack(item, MakeTuple{});
+      return Type{Host<Field<R, k>>::copy(fields.template get<k>())...};
+    }
   }
 };
 
 template <class T>
-struct Host : HostRecord<T> {
-  static_assert(Record<T>, "an array holds numbers, Lists, Maybes, Tuples and plain structs");
-};
+struct Host : HostRecord<T> {};
 
 template <class T, class Values>
 Node build(const ArrayCall& call, const Values& values) {

@@ -17,6 +17,9 @@ Node transfer(Runtime& from, const Node& array, Runtime& to);
 Node copy_to_host(const ArrayCall& call, const Node& array);
 std::size_t bytes_of(const Node& array);
 
+/// A leaf of numbers as another kind. Refuses a number that does not fit.
+Node convert(const ArrayCall& call, const Node& numbers, Kind kind);
+
 // source/print.cpp
 
 void print(const ArrayCall& call, std::ostream& out, const Node& array, const Type& type);
@@ -33,8 +36,14 @@ Spanned check_offsets(const ArrayCall& call, const Node& offsets, Index content_
 
 Node from_offsets(const ArrayCall& call, const Node& offsets, const Node& content);
 Node from_counts(const ArrayCall& call, const Node& counts, const Node& content);
+Node progression(const ArrayCall& call, Index size, Index first, Index step);
 Node regular_offsets(const ArrayCall& call, Index lists, Index size);
 Node wide_offsets(const ArrayCall& call, const Node& lists);
+Node one_list(const ArrayCall& call, const Node& items);
+
+/// Lists that begin at these positions, of which the first is 0, and the last of which ends the
+/// items.
+Node lists_from(const ArrayCall& call, const Node& starts, const Node& items);
 void require_same_lists(const ArrayCall& call, const Node& a, const Node& b);
 Node zip(const ArrayCall& call, const std::vector<Node>& columns, int depth);
 Node field(const ArrayCall& call, const Node& array, std::size_t number);
@@ -62,6 +71,13 @@ Node slice(const ArrayCall& call, const Node& lists, Index start, Index stop, In
 Node select(const ArrayCall& call, const Node& array, const Node& mask);
 Node take(const ArrayCall& call, const Node& array, const Node& index);
 
+/// The lists at `index`, as lists of no items that are as long, and where each starts.
+struct Picks {
+  Node offsets;
+  Node starts;
+};
+Picks pick_lists(const ArrayCall& call, const Node& lists, const Node& index);
+
 // source/missing.cpp
 
 Node mask(const ArrayCall& call, const Node& array, const Node& present);
@@ -83,6 +99,13 @@ Node broadcast(const ArrayCall& call, const Node& values, const Node& lists);
 Node concatenate_lists(const ArrayCall& call, const Node& a, const Node& b);
 Node combinations(const ArrayCall& call, const Node& lists, int width, bool replacement);
 Node cartesian(const ArrayCall& call, const Node& a, const Node& b);
+
+struct Alternative {
+  Node array;
+  bool is_one;  ///< Whether it has one item, for all places.
+};
+Node where(const ArrayCall& call, const Node& condition, const Alternative& a,
+           const Alternative& b);
 
 // source/reducers.cpp
 
@@ -106,5 +129,27 @@ Node reduce_all(const ArrayCall& call, const Node& numbers, Reduction reduction)
 // source/sorting.cpp
 
 Node sort(const ArrayCall& call, const Node& array, bool ascending, bool indices);
+Node top_k(const ArrayCall& call, const Node& items, const Node& keys, int depth, Index k,
+           bool ascending);
+
+// source/runs.cpp
+
+/// For each list, the positions at which a run of equal items starts.
+Node run_starts(const ArrayCall& call, const Node& lists, bool nans_are_equal);
+Node run_lengths(const ArrayCall& call, const Node& array);
+Node unique(const ArrayCall& call, const Node& array);
+
+// source/running_sums.cpp
+
+Node cumsum(const ArrayCall& call, const Node& array);
+
+// source/grouping.cpp
+
+void check_groups(const ArrayCall& call, Index groups);
+
+/// Names the first key that is in no group.
+[[noreturn]] void refuse_keys(const ArrayCall& call, const Node& keys, Index groups);
+Node group_by(const ArrayCall& call, const Node& values, const Node& keys, Index groups);
+Node group_by_any_key(const ArrayCall& call, const Node& values, const Node& keys);
 
 }  // namespace serrate::detail::arrays

@@ -1,4 +1,5 @@
 // Lists made of two arrays, or of tuples of one.
+#include <serrate/arrays/launches/lists.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
 #include <serrate/core/call.hpp>
 #include <serrate/kernels/carries.hpp>
@@ -56,6 +57,24 @@ Node cartesian(const ArrayCall& call, const Node& a, const Node& b) {
   });
   return list_node(
       offsets, zip(call, {gather(call, a.content(), of_a), gather(call, b.content(), of_b)}, 0));
+}
+
+Node where(const ArrayCall& call, const Node& condition, const Alternative& a,
+           const Alternative& b) {
+  const bool is_flat = is_leaf(condition.kind);
+  const auto opened = [&](const Alternative& given) {
+    if (given.is_one) return given;
+    call.require_same_size(condition, given.array);
+    if (!is_flat) require_same_lists(call, condition, given.array);
+    return is_flat ? given : Alternative{given.array.content(), false};
+  };
+  const Alternative first = opened(a);
+  const Alternative second = opened(b);
+  if (!is_flat) return condition.around(where(call, condition.content(), first, second));
+  const Node positions = indices(call, condition.size);
+  SERRATE_RUN(call, launches::choose_positions, call.span(positions), mask_of(call, condition),
+              a.is_one ? 0 : 1, a.array.size, b.is_one ? 0 : 1);
+  return gather(call, a.array, b.array, positions);
 }
 
 }  // namespace serrate::detail::arrays

@@ -59,6 +59,28 @@ void with_bits(Kind kind, const Visit& visit) {
   visit(std::uint64_t{});
 }
 
+template <class Visit>
+void with_real(Kind kind, const Visit& visit) {
+  kind == Kind::float32 ? visit(float{}) : visit(double{});
+}
+
+inline bool is_strings(const Node& array) {
+  return array.kind == Kind::list && array.content().kind == Kind::character;
+}
+
+/// Applies an operation on lists of numbers or strings, which may be missing, to the innermost
+/// lists. A flat array counts as one list.
+template <class Operation>
+Node on_innermost(const ArrayCall& call, const Node& array, const Operation& operation) {
+  const auto are_items = [](const Node& node) {
+    const Node& present = node.kind == Kind::maybe ? node.content() : node;
+    return is_leaf(present.kind) || is_strings(present);
+  };
+  if (are_items(array)) return operation(one_list(call, array)).content();
+  if (are_items(array.content())) return operation(array);
+  return array.around(on_innermost(call, array.content(), operation));
+}
+
 inline Node indices(const ArrayCall& call, Index size) { return call.allocate(Kind::int64, size); }
 
 /// The last offset, which is negative if they overflowed.

@@ -64,13 +64,14 @@ class Printer {
   }
 
   void record(const Node& node, const Type& type, Index i) {
-    out_ << (type.names.empty() ? '(' : '{');
+    const char* const brackets = type.is_array ? "[]" : (type.names.empty() ? "()" : "{}");
+    out_ << brackets[0];
     for (std::size_t k = 0; k < type.children.size(); ++k) {
       if (k > 0) out_ << ", ";
       if (!type.names.empty()) out_ << type.names[k] << ": ";
       item(node.children[k], type.children[k], i);
     }
-    out_ << (type.names.empty() ? ')' : '}');
+    out_ << brackets[1];
   }
 
   void text(const Node& bytes, Index begin, Index end) {
@@ -98,8 +99,9 @@ std::string to_string(const Type& type) {
   if (type.is_string()) return "string";
   const Type& content = type.children[0];
   if (type.kind == Kind::list) return "var * " + to_string(content);
+  if (type.is_array) return std::to_string(type.children.size()) + " * " + to_string(content);
   if (type.kind == Kind::maybe) {
-    const bool bracketed = content.kind == Kind::list && !content.is_string();
+    const bool bracketed = content.is_array || (content.kind == Kind::list && !content.is_string());
     return bracketed ? "option[" + to_string(content) + "]" : "?" + to_string(content);
   }
   std::string fields;

@@ -21,9 +21,8 @@ bool gives_index(Reduction reduction) {
 Kind result_kind(Kind item, Reduction reduction) {
   if (reduction == Reduction::any || reduction == Reduction::all) return Kind::boolean;
   if (reduction == Reduction::min || reduction == Reduction::max) return item;
-  if (reduction != Reduction::sum && reduction != Reduction::prod) return Kind::int64;
-  if (item == Kind::float32 || item == Kind::float64) return item;
-  return item >= Kind::uint8 && item <= Kind::uint64 ? Kind::uint64 : Kind::int64;
+  return reduction == Reduction::sum || reduction == Reduction::prod ? total_kind(item)
+                                                                     : Kind::int64;
 }
 
 template <class Item, class Engine>
@@ -135,7 +134,7 @@ Node reduce_outer(const ArrayCall& call, const Node& lists, Reduction reduction)
 }
 
 Node reduce_all(const ArrayCall& call, const Node& numbers, Reduction reduction) {
-  return reduce_inner(call, list_node(regular_offsets(call, 1, numbers.size), numbers), reduction);
+  return reduce_inner(call, one_list(call, numbers), reduction);
 }
 
 }  // namespace serrate::detail::arrays

@@ -28,6 +28,9 @@ namespace {
 
 constexpr std::size_t block_unit = 256;
 
+/// Each new array searches the idle blocks, of which a file's batches would leave thousands.
+constexpr std::ptrdiff_t most_idle_blocks = 256;
+
 /// No memory holds more items, and their bytes cannot overflow.
 constexpr Index most_items = Index{1} << 56U;
 
@@ -58,6 +61,7 @@ std::shared_ptr<const void> Pool::take(std::size_t bytes) {
 
 Pool::Block Pool::find(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
+  shrink_to(held_);
   auto best = idle_.end();
   for (auto block = idle_.begin(); block != idle_.end(); ++block) {
     const bool fits = block->bytes >= bytes && block->bytes / 2 <= bytes;
@@ -97,7 +101,8 @@ void Pool::give_back(Block block) noexcept {
 
 void Pool::shrink_to(std::size_t bytes) {
   auto block = idle_.begin();
-  for (; block != idle_.end() && held_ > bytes; ++block) {
+  for (; block != idle_.end() && (held_ > bytes || idle_.end() - block > most_idle_blocks);
+       ++block) {
     deallocate_(block->data);
     held_ -= block->bytes;
     --blocks_;

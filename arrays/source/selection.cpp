@@ -26,12 +26,26 @@ Node gather_leaves(const ArrayCall& call, const Node& a, const Node* b, const No
   return result;
 }
 
-Node gather_lists(const ArrayCall& call, const Node& lists, const Node& positions) {
-  const Node offsets = indices(call, positions.size + 1);
+/// Checks indices of any kind, and counts the negative ones from the end.
+Node positions_of(const ArrayCall& call, const Node& index, Index size) {
+  const Node wide = convert(call, index, Kind::int64);
+  Node positions = indices(call, index.size);
+  SERRATE_RUN(call, regular_array::getitem_next_array_regularize, call.span(positions),
+              call.span(wide), index.size, size);
+  return positions;
+}
+
+Node offsets_of_picks(const ArrayCall& call, const Node& lists, const Node& positions) {
+  Node offsets = indices(call, positions.size + 1);
   on_integers(call, lists, [&](auto& engine, auto old_offsets) {
     carries::offsets_of_picks(engine, call.span(offsets), old_offsets, call.span(positions),
                               positions.size);
   });
+  return offsets;
+}
+
+Node gather_lists(const ArrayCall& call, const Node& lists, const Node& positions) {
+  const Node offsets = offsets_of_picks(call, lists, positions);
   const Node items = indices(call, total_of(call, offsets));
   on_integers(call, lists, [&](auto& engine, auto old_offsets) {
     carries::carry_of_picks(engine, call.span(items), call.span(offsets), old_offsets,
@@ -145,9 +159,14 @@ Node at(const ArrayCall& call, const Node& lists, Index index) {
 
 Node at_each(const ArrayCall& call, const Node& lists, const Node& index) {
   call.require_same_size(lists, index);
+  if (index.kind != Kind::maybe) {
+    return take(call, lists, list_node(regular_offsets(call, index.size, 1), index)).content();
+  }
+  const bool is_wide = index.content().kind == Kind::int64;
+  const Node ranks = is_wide ? index.content() : convert(call, cleared(call, index), Kind::int64);
   const Node positions = indices(call, lists.size);
   on_integers(call, lists, [&](auto& engine, auto offsets) {
-    carries::carry_of_ranks(engine, call.span(positions), offsets, call.span(index.content()),
+    carries::carry_of_ranks(engine, call.span(positions), offsets, call.span(ranks),
                             mask_of(call, index), lists.size);
   });
   return gather_or_missing(call, lists.content(), positions);
@@ -175,22 +194,26 @@ Node select(const ArrayCall& call, const Node& array, const Node& mask) {
 }
 
 Node take(const ArrayCall& call, const Node& array, const Node& index) {
-  if (is_leaf(index.kind)) {
-    const Node positions = indices(call, index.size);
-    SERRATE_RUN(call, regular_array::getitem_next_array_regularize, call.span(positions),
-                call.span(index), index.size, array.size);
-    return gather(call, array, positions);
-  }
+  if (is_leaf(index.kind)) return gather(call, array, positions_of(call, index, array.size));
   call.require_same_size(array, index);
+  const Node ranks = convert(call, index.content(), Kind::int64);
   const StartsAndStops bounds(call, array);
   const StartsAndStops picks(call, index);
   const Node offsets = indices(call, array.size + 1);
   const Node positions = indices(call, index.content().size);
   SERRATE_RUN(call, list_array::getitem_jagged_apply, call.span(offsets), call.span(positions),
-              call.span(picks.starts), call.span(picks.stops), array.size,
-              call.span(index.content()), positions.size, call.span(bounds.starts),
-              call.span(bounds.stops), array.content().size);
+              call.span(picks.starts), call.span(picks.stops), array.size, call.span(ranks),
+              positions.size, call.span(bounds.starts), call.span(bounds.stops),
+              array.content().size);
   return index.around(gather(call, array.content(), positions));
+}
+
+Picks pick_lists(const ArrayCall& call, const Node& lists, const Node& index) {
+  const Node positions = positions_of(call, index, lists.size);
+  const Node offsets = offsets_of_picks(call, lists, positions);
+  const Index items = total_of(call, offsets);
+  if (items < 0) call.refuse("the lists have 2^63 items or more");
+  return {list_node(offsets, Node{Kind::record, items}), gather(call, lists.own_leaf(), positions)};
 }
 
 }  // namespace serrate::detail::arrays

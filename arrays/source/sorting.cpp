@@ -1,4 +1,5 @@
 // Sorting lists of numbers or strings.
+#include <serrate/arrays/launches/lists.hpp>
 #include <serrate/arrays/source/any_number.hpp>
 #include <serrate/arrays/source/dispatch.hpp>
 #include <serrate/kernels/sorting.hpp>
@@ -6,10 +7,6 @@
 
 namespace serrate::detail::arrays {
 namespace {
-
-bool is_strings(const Node& array) {
-  return array.kind == Kind::list && array.content().kind == Kind::character;
-}
 
 Node sort_numbers(const ArrayCall& call, const Node& lists, bool ascending, bool give_indices) {
   const Node& items = lists.content();
@@ -48,17 +45,46 @@ Node argsort(const ArrayCall& call, const Node& lists, bool ascending) {
   return take(call, by_value, argsort(call, present, false));
 }
 
+/// For each list, the positions of its keys that are not NaN, from the best on.
+Node best_positions(const ArrayCall& call, const Node& keys, Index k, bool ascending) {
+  const Node& numbers = keys.content();
+  const Node marks = call.allocate(Kind::boolean, numbers.size);
+  with_real(numbers.kind, [&]<class Real>(Real) {
+    SERRATE_RUN(call, launches::mark_numbers, mask_of(call, marks), call.span<Real>(numbers));
+  });
+  const Kept kept = keep(call, marks, &keys);
+  const Node positions = list_node(kept.offsets, kept.positions);
+  const Node order =
+      argsort(call, positions.around(gather(call, numbers, kept.positions)), ascending);
+  return take(call, positions, slice(call, order, 0, k, 1));
+}
+
 }  // namespace
 
 Node sort(const ArrayCall& call, const Node& array, bool ascending, bool indices) {
-  const Node& content = array.content();
-  const Node& items = content.kind == Kind::maybe ? content.content() : content;
-  if (array.kind == Kind::maybe || !(is_leaf(items.kind) || is_strings(items))) {
-    return array.around(sort(call, content, ascending, indices));
+  return on_innermost(call, array, [&](const Node& lists) {
+    if (is_leaf(lists.content().kind)) return sort_numbers(call, lists, ascending, indices);
+    const Node order = argsort(call, lists, ascending);
+    return indices ? order : take(call, lists, order);
+  });
+}
+
+Node top_k(const ArrayCall& call, const Node& items, const Node& keys, int depth, Index k,
+           bool ascending) {
+  if (k < 0) call.refuse("k must not be negative");
+  if (depth == 0) {
+    call.require_same_size(items, keys);
+    return top_k(call, one_list(call, items), one_list(call, keys), 1, k, ascending).content();
   }
-  if (is_leaf(content.kind)) return sort_numbers(call, array, ascending, indices);
-  const Node order = argsort(call, array, ascending);
-  return indices ? order : take(call, array, order);
+  require_same_lists(call, items, keys);
+  if (depth > 1) {
+    return items.around(top_k(call, items.content(), keys.content(), depth - 1, k, ascending));
+  }
+  if (!is_real(keys.content().kind)) {
+    return take(call, items, slice(call, argsort(call, keys, ascending), 0, k, 1));
+  }
+  const Node positions = best_positions(call, keys, k, ascending);
+  return positions.around(gather(call, items.content(), positions.content()));
 }
 
 }  // namespace serrate::detail::arrays

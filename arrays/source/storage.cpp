@@ -1,9 +1,10 @@
-// The buffers of arrays: their sizes, and their way between memories.
+// The buffers of arrays: their sizes, and their way between memories and kinds of number.
 #include <new>
 
 #include <serrate/arrays/detail/values.hpp>
-#include <serrate/arrays/detail/whole.hpp>
 #include <serrate/arrays/source/any_number.hpp>
+#include <serrate/arrays/source/dispatch.hpp>
+#include <serrate/kernels/encodings.hpp>
 
 namespace serrate::detail::arrays {
 namespace {
@@ -33,6 +34,17 @@ std::size_t bytes_of(const Node& array) {
   std::size_t bytes = own_bytes(array);
   for (const Node& child : array.children) bytes += bytes_of(child);
   return bytes;
+}
+
+Node convert(const ArrayCall& call, const Node& numbers, Kind kind) {
+  if (numbers.kind == kind) return numbers;
+  const auto bytes_in = [&](const Node& leaf) {
+    return call.span<std::uint8_t>({Kind::uint8, static_cast<Index>(own_bytes(leaf)), leaf.data});
+  };
+  Node converted = call.allocate(kind, numbers.size);
+  SERRATE_RUN(call, encodings::convert_numbers, bytes_in(converted), number_kind(kind),
+              bytes_in(numbers), number_kind(numbers.kind), numbers.size);
+  return converted;
 }
 
 Node copy_to_host(const ArrayCall& call, const Node& array) {

@@ -23,6 +23,11 @@ Spanned from_zero(const ArrayCall& call, const Node& offsets) {
   return {begin == 0 ? offsets : shifted(call, offsets, -begin), begin, total_of(call, offsets)};
 }
 
+/// Integers of any kind in one that offsets may have.
+Node as_offsets(const ArrayCall& call, const Node& integers) {
+  return integers.kind == Kind::int32 ? integers : convert(call, integers, Kind::int64);
+}
+
 Node around_span(const ArrayCall& call, const Spanned& lists, const Node& content) {
   return list_node(lists.offsets, part(call, content, lists.begin, lists.end));
 }
@@ -39,13 +44,13 @@ Spanned check_offsets(const ArrayCall& call, const Node& offsets, Index content_
 }
 
 Node from_offsets(const ArrayCall& call, const Node& offsets, const Node& content) {
-  return around_span(call, check_offsets(call, offsets, content.size), content);
+  return around_span(call, check_offsets(call, as_offsets(call, offsets), content.size), content);
 }
 
 Node from_counts(const ArrayCall& call, const Node& counts, const Node& content) {
   const Node offsets = indices(call, counts.size + 1);
   const Node sum = indices(call, 1);
-  on_integers(call, counts, [&](auto& engine, auto span) {
+  on_integers(call, as_offsets(call, counts), [&](auto& engine, auto span) {
     list_offsets::offsets_of_counts(engine, call.span(sum), call.span(offsets), span, counts.size);
   });
   const Index total = call.read(sum, 0);
@@ -56,10 +61,22 @@ Node from_counts(const ArrayCall& call, const Node& counts, const Node& content)
   return list_node(offsets, content);
 }
 
+Node progression(const ArrayCall& call, Index size, Index first, Index step) {
+  Node numbers = indices(call, size);
+  SERRATE_RUN(call, list_offsets::progression, call.span(numbers), size, first, step);
+  return numbers;
+}
+
 Node regular_offsets(const ArrayCall& call, Index lists, Index size) {
-  Node offsets = indices(call, lists + 1);
-  SERRATE_RUN(call, list_offsets::progression, call.span(offsets), offsets.size, 0, size);
-  return offsets;
+  return progression(call, lists + 1, 0, size);
+}
+
+Node one_list(const ArrayCall& call, const Node& items) {
+  return list_node(regular_offsets(call, 1, items.size), items);
+}
+
+Node lists_from(const ArrayCall& call, const Node& starts, const Node& items) {
+  return list_node(append(call, {starts, progression(call, 1, items.size, 0)}), items);
 }
 
 Node wide_offsets(const ArrayCall& call, const Node& lists) {

@@ -7,14 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "histogram.hpp"
+
 namespace adl {
 
 inline constexpr int query_count = 8;
 
 struct Request {
-  std::string file;   ///< Seeded events if empty.
-  std::string muons;  ///< Another file, whose muons replace the events' own.
-  std::string write;  ///< Where to save the events.
+  std::vector<std::string> files;  ///< Seeded events if there are none.
+  std::string muons;               ///< Another file, whose muons replace the events' own.
+  std::string write;               ///< Where to save the events.
   std::optional<std::int64_t> events;
   std::uint64_t seed = 0;
   bool on_host = false;
@@ -22,7 +24,8 @@ struct Request {
 };
 
 struct Answer {
-  std::vector<float> values;
+  std::int64_t count = 0;
+  double sum = 0;
   double first_ms = 0;
   double best_ms = 0;
 };
@@ -34,6 +37,7 @@ struct Report {
   std::size_t input_bytes = 0;
   std::size_t peak_bytes = 0;
   std::vector<Answer> answers;
+  std::vector<Histogram> histograms = empty_histograms();
 };
 
 /// Whether a file has just the columns that `Request::write` gives it, in their order.

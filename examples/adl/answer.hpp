@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <type_traits>
+
+#include <serrate/arrays/histogram.hpp>
 
 #include "events.hpp"
 
@@ -11,6 +14,25 @@ namespace adl {
 
 template <class Space>
 using Query = Array<float, Space> (*)(const Events<Space>&);
+
+/// Gives the report's last answer its count, its sum and its histograms.
+template <class Space>
+void summarise(const Array<float, Space>& values, Report& report) {
+  const std::vector<float> own = values.to_vector();
+  report.answers.back().count = values.size();
+  report.answers.back().sum = std::accumulate(own.begin(), own.end(), 0.0);
+
+  const auto query = static_cast<int>(report.answers.size());
+  const Index share =
+      values.size() / std::ranges::count(report.histograms, query, &Histogram::query);
+  Index begin = 0;
+  for (Histogram& one : report.histograms) {
+    if (one.query != query) continue;
+    const serrate::Bins bins(Histogram::bins, one.low, one.high);
+    one.counts = histogram(values.part(begin, begin + share), bins.with_flow()).to_vector();
+    begin += share;
+  }
+}
 
 template <class Space>
 Report time_queries(const std::array<Query<Space>, query_count>& queries, const Events<Host>& given,
@@ -32,8 +54,9 @@ Report time_queries(const std::array<Query<Space>, query_count>& queries, const 
       const Kokkos::Timer timer;
       const Array<float, Space> values = query(events);  // Operations wait for their work.
       const double ms = 1e3 * timer.seconds();
-      if (run == 0) answer = {values.to_vector(), ms};
+      if (run == 0) answer.first_ms = ms;
       answer.best_ms = run <= 1 ? ms : std::min(answer.best_ms, ms);
+      if (run == repeat) summarise(values, report);
     }
   }
   // On the host the workspace shares the events, and so has not allocated them.

@@ -1,4 +1,4 @@
-// Where the events come from: Arrow files with NanoAOD's column names, or a seed.
+// Where the events come from: Parquet or Arrow files with NanoAOD's column names, or a seed.
 #include "events.hpp"
 
 #include <algorithm>
@@ -52,6 +52,8 @@ auto read_file(const std::string& path, const char* advice, const Read& read) {
     return read(table);
   } catch (const serrate::ArrayError& error) {
     throw std::runtime_error(std::string(error.what()) + "\n" + advice);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(path + ": " + error.what());
   }
 }
 
@@ -66,6 +68,20 @@ Events<Host> read_events(const std::string& path) {
         read_leptons(table, "Muon"),
         zip<Met>(table.column<float, Host>("MET_pt"), table.column<float, Host>("MET_phi"))};
   });
+}
+
+Events<Host> read_events(const std::vector<std::string>& paths) {
+  std::vector<Events<Host>> parts;
+  parts.reserve(paths.size());
+  for (const std::string& path : paths) parts.push_back(read_events(path));
+  const auto joined = [&]<class Column>(Column Events<Host>::*column) {
+    std::vector<Column> all;
+    all.reserve(parts.size());
+    for (Events<Host>& part : parts) all.push_back(std::exchange(part.*column, {}));
+    return concatenate(all);
+  };
+  return {joined(&Events<Host>::jets), joined(&Events<Host>::electrons),
+          joined(&Events<Host>::muons), joined(&Events<Host>::met)};
 }
 
 Array<List<Lepton>, Host> read_muons(const std::string& path) {
@@ -97,7 +113,7 @@ void write_events(const std::string& path, const Events<Host>& events) {
   add_momenta(events.jets);
   add_momenta(events.electrons);
   add_momenta(events.muons);
-  serrate::write_arrow(path, columns);
+  (path.ends_with(".parquet") ? serrate::write_parquet : serrate::write_arrow)(path, columns);
 }
 
 /// Events with the multiplicities of top pairs, of which one in four also has a Z boson.
@@ -151,10 +167,10 @@ Array<Index, Host> draw_rows(Index rows, Index count, std::mt19937_64& random) {
 
 Events<Host> get_events(const Request& request) {
   std::mt19937_64 random(request.seed);
-  const bool seeded = request.file.empty();
+  const bool seeded = request.files.empty();
   const Index wanted = request.events.value_or(default_events);
   Events<Host> events =
-      seeded ? make_events(std::min(wanted, most_made_events), random) : read_events(request.file);
+      seeded ? make_events(std::min(wanted, most_made_events), random) : read_events(request.files);
   const bool drawn = seeded ? wanted > most_made_events : request.events.has_value();
   if (drawn) {
     const auto rows = draw_rows(events.met.size(), wanted, random);

@@ -1,6 +1,7 @@
 #include "histogram.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <iomanip>
 #include <limits>
@@ -22,34 +23,16 @@ double edge(const Histogram& histogram, int k) {
 
 }  // namespace
 
-void Histogram::fill(std::span<const float> values) {
-  for (const float value : values) {
-    const double place = (value - low) * bins / (high - low);
-    ++counts[place < 0 ? 0 : (place < bins ? 1 + static_cast<int>(place) : bins + 1)];
-  }
-}
-
-std::vector<Histogram> fill_histograms(const Report& report) {
-  std::vector<Histogram> histograms{
-      {"Q1", "missing pT", 0, 200},
-      {"Q2", "pT of all jets", 0, 200},
-      {"Q3", "pT of the jets with |eta| < 1", 0, 200},
-      {"Q4", "missing pT, with two jets of pT > 40", 0, 200},
-      {"Q5", "missing pT, with opposite muons of mass 60 to 120", 0, 200},
-      {"Q6a", "pT of the three jets whose mass is nearest 172.5", 0, 200},
-      {"Q6b", "the greatest b-tag of those jets", 0, 1},
-      {"Q7", "summed pT of the jets with pT > 30 that are far from leptons", 0, 200},
-      {"Q8", "transverse mass of the missing pT and the lepton beside a Z", 0, 200}};
-  auto histogram = histograms.begin();
-  for (std::size_t query = 0; query < report.answers.size(); ++query) {
-    std::span<const float> values = report.answers[query].values;
-    if (query + 1 == 6) {
-      histogram++->fill(values.first(values.size() / 2));
-      values = values.last(values.size() / 2);
-    }
-    histogram++->fill(values);
-  }
-  return histograms;
+std::vector<Histogram> empty_histograms() {
+  return {{1, "Q1", "missing pT", 0, 200},
+          {2, "Q2", "pT of all jets", 0, 200},
+          {3, "Q3", "pT of the jets with |eta| < 1", 0, 200},
+          {4, "Q4", "missing pT, with two jets of pT > 40", 0, 200},
+          {5, "Q5", "missing pT, with opposite muons of mass 60 to 120", 0, 200},
+          {6, "Q6a", "pT of the three jets whose mass is nearest 172.5", 0, 200},
+          {6, "Q6b", "the greatest b-tag of those jets", 0, 1},
+          {7, "Q7", "summed pT of the jets with pT > 30 that are far from leptons", 0, 200},
+          {8, "Q8", "transverse mass of the missing pT and the lepton beside a Z", 0, 200}};
 }
 
 void draw(std::ostream& out, const Histogram& histogram) {

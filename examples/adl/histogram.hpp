@@ -1,32 +1,27 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <ostream>
-#include <span>
 #include <vector>
-
-#include "analysis.hpp"
 
 namespace adl {
 
 struct Histogram {
   static constexpr int bins = 100;
 
+  int query;  ///< From 1. The histograms of one query share its values equally.
   const char* name;
   const char* title;
   double low;
   double high;
 
   /// What lies below `low`, the bins, and what lies at or above `high` or is NaN.
-  std::array<std::int64_t, bins + 2> counts{};
-
-  void fill(std::span<const float> values);
+  std::vector<std::int64_t> counts = {};
 };
 
 /// One histogram for each query, and two for the sixth.
-std::vector<Histogram> fill_histograms(const Report& report);
+std::vector<Histogram> empty_histograms();
 
 /// As bars, for a terminal.
 void draw(std::ostream& out, const Histogram& histogram);

@@ -1,37 +1,37 @@
 // The command: its options and its output.
 #include <getopt.h>
 
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <csignal>
 #include <iomanip>
 #include <iostream>
-#include <numeric>
 #include <sstream>
 #include <stdexcept>
 #include <string_view>
 
 #include <serrate/files/output.hpp>
 
-#include "histogram.hpp"
+#include "analysis.hpp"
 
 namespace adl {
 namespace {
 
 namespace files = serrate::detail::files;
 
-constexpr const char* usage = R"(Usage: adl [FILE] [OPTIONS]
-Runs the eight ADL queries on an Arrow IPC stream or file with NanoAOD's column names, or on seeded
+constexpr const char* usage = R"(Usage: adl [FILES] [OPTIONS]
+Runs the eight ADL queries on Parquet or Arrow files with NanoAOD's column names, or on seeded
 events, and draws their histograms. OMP_NUM_THREADS sets the host's threads.
 
-  --events N    draw N events from FILE, with replacement; without one, make N (1000000)
+  --events N    draw N events from FILES, with replacement; without any, make N (1000000)
   --muons FILE  give the events the muons of another file
   --seed N      for making and drawing events (0)
   --host        run on the host even if there is a GPU
   --repeat N    run each query N more times, and report the best time and the peak memory
   --json        print each query's count and sum, and no histograms
   --save FILE   save the histograms as CSV
-  --write FILE  save the events as an Arrow file
+  --write FILE  save the events, as Parquet if FILE ends in .parquet and else as an Arrow file
 )";
 
 struct Options {
@@ -82,23 +82,17 @@ Options parse(int argc, char** argv) {
     if (letter == 'w') request.write = file_name(optarg);
     if (letter == 'h') options.help = true;
   }
-  if (argc - optind > 1) throw std::invalid_argument("give one file of events; see adl --help");
-  if (optind < argc) request.file = file_name(argv[optind]);
+  for (int k = optind; k < argc; ++k) request.files.push_back(file_name(argv[k]));
   return options;
-}
-
-double sum_of(const Answer& answer) {
-  return std::accumulate(answer.values.begin(), answer.values.end(), 0.0);
 }
 
 void print_json(const Report& report, bool timed) {
   std::cout << std::setprecision(15) << '{';
   for (int query = 0; query < query_count; ++query) {
     const Answer& answer = report.answers[query];
-    const double sum = sum_of(answer);
     std::cout << (query == 0 ? "" : ", ") << "\"Q" << query + 1
-              << "\": {\"count\": " << answer.values.size() << ", \"sum\": ";
-    std::isfinite(sum) ? std::cout << sum : std::cout << "null";
+              << "\": {\"count\": " << answer.count << ", \"sum\": ";
+    std::isfinite(answer.sum) ? std::cout << answer.sum : std::cout << "null";
     if (timed) {
       std::cout << ", \"first_ms\": " << answer.first_ms << ", \"best_ms\": " << answer.best_ms;
     }
@@ -121,27 +115,28 @@ void print_table(const Report& report) {
             << std::setw(12) << "ms" << std::setprecision(3) << '\n';
   for (int query = 0; query < query_count; ++query) {
     const Answer& answer = report.answers[query];
-    std::cout << 'Q' << query + 1 << std::setw(12) << answer.values.size() << std::setw(20)
-              << sum_of(answer) << std::setw(12) << answer.best_ms << '\n';
+    std::cout << 'Q' << query + 1 << std::setw(12) << answer.count << std::setw(20) << answer.sum
+              << std::setw(12) << answer.best_ms << '\n';
   }
 }
 
 void run(const Options& options) {
   const Request& request = options.request;
+  std::vector<files::Path> inputs(request.files.begin(), request.files.end());
+  inputs.emplace_back(request.muons);
   files::check_outputs({{options.save, "histograms of adl", holds_histograms},
                         {request.write, "events that adl has saved", holds_saved_events}},
-                       {request.file, request.muons});
+                       inputs);
   const Report report = analyse(request);
-  const std::vector<Histogram> histograms = fill_histograms(report);
   if (options.json) {
     print_json(report, request.repeat > 0);
   } else {
-    for (const Histogram& histogram : histograms) draw(std::cout, histogram);
+    for (const Histogram& histogram : report.histograms) draw(std::cout, histogram);
     print_table(report);
   }
   if (options.save.empty()) return;
   std::ostringstream text;
-  save(text, histograms);
+  save(text, report.histograms);
   files::Target(options.save).write(text.str());
 }
 

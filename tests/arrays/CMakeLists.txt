@@ -1,4 +1,4 @@
-if(SERRATE_FAMILIES OR NOT TARGET serrate_arrow)
+if(SERRATE_FAMILIES OR NOT TARGET serrate_files)
   return()
 endif()
 set(threads "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")

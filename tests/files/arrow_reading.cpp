@@ -103,7 +103,9 @@ void try_table(std::string_view place, const std::function<std::shared_ptr<Batch
     for (Index k = 0; k < lesser(std::ssize(names), most_fields); ++k) {
       for (unsigned variant = 0; variant < variants; ++variant) {
         try_import(type_for(table->schema->children[k], variant), place,
-                   [&](const Destination& to) { return import_column(*table, names[k], to); });
+                   [&](const Destination& to) {
+                     return import_column(*table, 0, table->count(), names[k], to);
+                   });
       }
     }
   });

@@ -41,7 +41,7 @@ serrate_test_project(subproject "${here}/subproject" "${everything}" "${checkout
 serrate_test_project(subproject_reference "${here}/subproject" "${offsets}" "${checkout}"
                      ${no_kokkos} -DSERRATE_KERNELS=OFF)
 
-if(TARGET serrate_arrow AND NOT SERRATE_FAMILIES)
+if(TARGET serrate_files AND NOT SERRATE_FAMILIES)
   # Never built here: it gives clang-tidy a command line for that project's source.
   add_library(serrate_arrays_consumer OBJECT EXCLUDE_FROM_ALL arrays/main.cpp)
   target_link_libraries(serrate_arrays_consumer PRIVATE Serrate::arrow)

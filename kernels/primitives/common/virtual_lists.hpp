@@ -26,6 +26,7 @@
 
 #if defined(SERRATE_FOR_KOKKOS) || defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || \
     defined(KOKKOS_ENABLE_SYCL)
+#define SERRATE_MAY_USE_KOKKOS_FORMS
 #include <serrate/kernels/primitives/kokkos/select.hpp>
 #endif
 
