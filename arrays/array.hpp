@@ -27,13 +27,18 @@ struct Projection {
   };
 };
 
-/// The rule that turns a `Tuple` into one of its members.
+/// The rule that turns a `Tuple` or a fixed-size array into one of its members.
 template <std::size_t number, class T>
 struct MemberOf {};
 
 template <std::size_t number, class... Ts>
 struct MemberOf<number, Tuple<Ts...>> {
   using Type = std::tuple_element_t<number, Tuple<Ts...>>;
+};
+
+template <std::size_t number, ArrayLike T>
+requires(number < field_count<T>) struct MemberOf<number, T> {
+  using Type = Field<T, number>;
 };
 
 template <std::size_t number>
@@ -112,7 +117,7 @@ class Array {
     return field_as<Rewritten<Projecting::template Rule, T>>(field_number(field));
   }
 
-  /// One member of the tuples in it, without a copy.
+  /// One member of the tuples or fixed-size arrays in it, without a copy.
   template <std::size_t number>
   [[nodiscard]] auto member() const {
     return field_as<

@@ -14,9 +14,11 @@
 namespace serrate {
 namespace detail::arrays {
 
+using HostWorkspace = Workspace<Kokkos::DefaultHostExecutionSpace>;
+
 template <class T, class Space, class Import>
 Array<T, Space> imported(const Workspace<Space>& workspace, const Import& import_to) {
-  const Workspace<Kokkos::DefaultHostExecutionSpace> host;
+  const HostWorkspace host;
   const Destination to{type_of<T>(), Inside::runtime(host), Inside::runtime(workspace)};
   return Inside::make<T>(workspace, import_to(to));
 }
@@ -102,11 +104,8 @@ class ArrowColumn : public detail::arrays::NamedColumn {
  public:
   template <class T, class Space>
   ArrowColumn(std::string title, const Array<T, Space>& values)
-      : NamedColumn{std::move(title), detail::arrays::type_of<T>(), {}} {
-    using namespace detail::arrays;
-    const ArrayCall call(Inside::runtime(values.workspace()), "ArrowColumn");
-    array = export_column(call, Inside::node(values), type);
-  }
+      : NamedColumn{std::move(title), detail::arrays::type_of<T>(),
+                    detail::arrays::Inside::node(values.to(detail::arrays::HostWorkspace()))} {}
 };
 
 /// Writes columns of one size as an IPC file: `write_arrow("out.arrow", {{"pt", pt}, {"n", n}})`.
@@ -114,14 +113,16 @@ class ArrowColumn : public detail::arrays::NamedColumn {
 inline void write_arrow(const std::filesystem::path& path,
                         const std::vector<ArrowColumn>& columns) {
   using namespace detail::arrays;
-  write_table(path, {columns.begin(), columns.end()}, FileFormat::ipc);
+  write_table(Inside::runtime(HostWorkspace()), path, {columns.begin(), columns.end()},
+              FileFormat::ipc);
 }
 
 /// The same as Parquet, with Snappy and with checksums.
 inline void write_parquet(const std::filesystem::path& path,
                           const std::vector<ArrowColumn>& columns) {
   using namespace detail::arrays;
-  write_table(path, {columns.begin(), columns.end()}, FileFormat::parquet);
+  write_table(Inside::runtime(HostWorkspace()), path, {columns.begin(), columns.end()},
+              FileFormat::parquet);
 }
 
 }  // namespace serrate

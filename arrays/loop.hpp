@@ -87,8 +87,7 @@ class [[nodiscard]] Loop {
   /// Of numbers. Integers and bools give 64-bit integers.
   [[nodiscard]] auto sum() const {
     static_assert(detail::arrays::Number<Item>, "sum takes numbers: transform the steps first");
-    return fold("sum",
-                detail::arrays::Combining<detail::arrays::Total<Item>, detail::arrays::Plus>{});
+    return fold("sum", detail::arrays::Summing<Item>{});
   }
 
   /// `combine` must be associative, and `identity` neutral. The steps keep their order. The result

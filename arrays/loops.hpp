@@ -71,12 +71,12 @@ auto each(const Array<T, Space>& lists) {
 }
 
 template <class T, class Space>
-auto each(const detail::arrays::PickedLists<T, Space>& lists) {
+auto each(const PickedLists<T, Space>& lists) {
   return detail::arrays::item_loop<false>(lists);
 }
 
 template <class T, class Space>
-auto each(const detail::arrays::JoinedLists<T, Space>& lists) {
+auto each(const JoinedLists<T, Space>& lists) {
   using namespace detail::arrays;
   const auto& [picked, picks] = lists;
   const ArrayCall call(Inside::runtime(picked.workspace), "each");

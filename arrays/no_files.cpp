@@ -12,8 +12,8 @@ std::shared_ptr<Batches> read_table(const std::filesystem::path& path) {
   Site{"ArrowTable", path.string()}.refuse(cause);
 }
 
-void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& /*columns*/,
-                 FileFormat format) {
+void write_table(Runtime& /*host*/, const std::filesystem::path& path,
+                 const std::vector<NamedColumn>& /*columns*/, FileFormat format) {
   Site{format == FileFormat::parquet ? "write_parquet" : "write_arrow", path.string()}.refuse(
       cause);
 }

@@ -6,11 +6,12 @@
 #include <serrate/arrays/array.hpp>
 
 namespace serrate {
-namespace detail::arrays {
 
-/// The lists of a loop. It keeps its arrays alive.
+/// The lists of a loop. It keeps its arrays alive. Its members are not public: hold it as `auto`.
 template <class T, class Space>
 struct PickedLists {
+  using Node = detail::arrays::Node;
+
   Workspace<Space> workspace;
   Node offsets;  ///< Lists of the same sizes, laid end to end, of items that are not there.
   Node starts;   ///< Where each begins in the content.
@@ -26,8 +27,10 @@ struct PickedLists {
 template <class T, class Space>
 struct JoinedLists {
   PickedLists<T, Space> picked;
-  Node picks;  ///< Lists, with an item for each of those.
+  detail::arrays::Node picks;  ///< Lists, with an item for each of those.
 };
+
+namespace detail::arrays {
 
 template <class T, class Space>
 PickedLists<T, Space> loop_lists(const Array<List<T>, Space>& lists) {

@@ -43,8 +43,9 @@ using Reduced = Rewritten<Reducing<Result>::template Rule, T>;
 // NOLINTBEGIN(bugprone-macro-parentheses): `Result` names a template
 #define SERRATE_REDUCER(name, Result)                                                              \
   template <class T, class Space>                                                                  \
-  Array<detail::arrays::Reduced<Result, T>, Space> name(const Array<T, Space>& lists) {            \
+  requires(!detail::arrays::Reducible<T>) auto name(const Array<T, Space>& lists) {                \
     using namespace detail::arrays;                                                                \
+    static_assert(Reducible<Innermost<T>>, #name " takes numbers: pick a field, or use a loop");   \
     return Inside::apply<Reduced<Result, T>>(#name, reduce_inner, lists, Reduction::name);         \
   }                                                                                                \
   template <detail::arrays::Reducible T, class Space>                                              \

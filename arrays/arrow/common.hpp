@@ -99,6 +99,18 @@ class Batches {
   nanoarrow::UniqueSchema schema;
 };
 
+/// An array in Arrow's layout.
+struct Exported {
+  Index size = 0;
+  Index nulls = 0;
+  bool narrow = false;
+  bool utf8 = false;          ///< Whether it has strings, and all are UTF-8.
+  std::vector<Node> buffers;  ///< Leaves, the validity first.
+  std::vector<Exported> children;
+};
+
+Exported export_node(const ArrayCall& call, const Node& array, const Type& type, bool to_host);
+
 /// Fills the structs of the C Data interface.
 void describe(const Exported& array, const Type& type, ArrowSchema* schema, ArrowArray* out,
               const Site& site);

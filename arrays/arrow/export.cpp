@@ -18,10 +18,6 @@ Node pack(const ArrayCall& call, const Node& flags) {
   return bits;
 }
 
-Index count_missing(const ArrayCall& call, const Node& maybe) {
-  return maybe.size - call.read(reduce_all(call, maybe.own_leaf(), Reduction::count_nonzero), 0);
-}
-
 bool is_utf8(const ArrayCall& call, const Node& strings) {
   const Node& text = strings.content();
   try {
@@ -98,6 +94,8 @@ Node interleaved(const ArrayCall& call, const Node& arrays) {
   return gather(call, columns, positions);
 }
 
+}  // namespace
+
 Exported export_node(const ArrayCall& call, const Node& array, const Type& type, bool to_host) {
   const auto placed = [&](const Node& leaf) { return to_host ? copy_to_host(call, leaf) : leaf; };
   if (array.kind == Kind::maybe) {
@@ -123,20 +121,6 @@ Exported export_node(const ArrayCall& call, const Node& array, const Type& type,
     }
   }
   return out;
-}
-
-Node without_hidden_values(const ArrayCall& call, Node array) {
-  if (array.kind == Kind::maybe && count_missing(call, array) > 0) {
-    array = array.around(cleared(call, array));
-  }
-  for (Node& child : array.children) child = without_hidden_values(call, child);
-  return array;
-}
-
-}  // namespace
-
-Exported export_column(const ArrayCall& call, const Node& array, const Type& type) {
-  return export_node(call, without_hidden_values(call, array), type, true);
 }
 
 void describe(const Exported& array, const Type& type, ArrowSchema* schema, ArrowArray* out,

@@ -38,19 +38,6 @@ std::size_t count_batches(const Batches& table);
 Node import_column(Batches& table, std::size_t first, std::size_t end, const std::string& name,
                    const Destination& to);
 
-/// An array in Arrow's layout.
-struct Exported {
-  Index size = 0;
-  Index nulls = 0;
-  bool narrow = false;
-  bool utf8 = false;          ///< Whether it has strings, and all are UTF-8.
-  std::vector<Node> buffers;  ///< Leaves, the validity first.
-  std::vector<Exported> children;
-};
-
-/// On the host, and with nothing under its missing values, as Parquet needs it.
-Exported export_column(const ArrayCall& call, const Node& array, const Type& type);
-
 void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
                   ArrowArray* out);
 void export_array(const ArrayCall& call, const Node& array, const Type& type, ArrowSchema* schema,
@@ -59,12 +46,13 @@ void export_array(const ArrayCall& call, const Node& array, const Type& type, Ar
 struct NamedColumn {
   std::string name;
   Type type;
-  Exported array;
+  Node array;
 };
 
 enum class FileFormat : std::uint8_t { ipc, parquet };
 
-void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns,
-                 FileFormat format);
+/// The columns are in the memory of `host`.
+void write_table(Runtime& host, const std::filesystem::path& path,
+                 const std::vector<NamedColumn>& columns, FileFormat format);
 
 }  // namespace serrate::detail::arrays

@@ -4,11 +4,14 @@
 //   void add(State&, places, values...)
 //   void merge(State&, State later)
 //   Result finish(State, steps, list)
+//
+// It may say that it `counts_steps`: its state is how many steps would each make it other than 0.
 #pragma once
 
 #include <limits>
 #include <utility>
 
+#include <serrate/arrays/detail/nesting.hpp>
 #include <serrate/arrays/detail/sources.hpp>
 #include <serrate/arrays/detail/stages.hpp>
 
@@ -83,7 +86,14 @@ struct Plus {
   }
 };
 
+template <class Item>
+struct Summing : Combining<Total<Item>, Plus> {
+  static constexpr bool counts_steps = std::is_same_v<Item, bool>;
+};
+
 struct Counting : Combining<Index, Plus> {
+  static constexpr bool counts_steps = true;
+
   template <class... Ignored>
   SERRATE_FUNCTION void add(Index& state, const Ignored&... /*step*/) const {
     ++state;
@@ -96,6 +106,7 @@ template <bool wanted, class Predicate>
 struct Searching {
   using State = bool;
   using Result = bool;
+  static constexpr bool counts_steps = true;
 
   Predicate predicate;
 
@@ -182,10 +193,14 @@ struct Choosing {
       if (later.key == worst && state.places.of[0] < 0) state = later;
       return;
     }
-    const Index chosen = -Index{least ? later.key < best : later.key > best};
+    const bool is_chosen = least ? later.key < best : later.key > best;
     state.key = least ? lesser(best, later.key) : greater(best, later.key);
-    for (int k = 0; k < width; ++k) {
-      state.places.of[k] ^= (state.places.of[k] ^ later.places.of[k]) & chosen;
+    if constexpr (width == 1) {
+      state.places.of[0] = is_chosen ? later.places.of[0] : state.places.of[0];
+    } else {
+      for (int k = 0; k < width; ++k) {
+        state.places.of[k] ^= (state.places.of[k] ^ later.places.of[k]) & -Index{is_chosen};
+      }
     }
   }
 

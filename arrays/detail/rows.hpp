@@ -50,12 +50,14 @@ struct RowFolds {
   Fold fold;
   Writer<typename Fold::Result> results;
 
-  [[nodiscard]] SERRATE_FUNCTION Row row(Index list, Index rank) const {
-    const auto& [shape, first, second] = static_cast<const CrossSource<A, B>&>(all.source);
-    const Index start = second.starts[list];
-    return {{first.items[first.starts[list] + rank],
-             {second.items, start, start + shape.second.size_of(list)}},
-            all.stage};
+  [[nodiscard]] SERRATE_FUNCTION List<A> rows_of(Index list) const {
+    const Index start = all.source.first.starts[list];
+    return {all.source.first.items, start, start + all.shape().first.size_of(list)};
+  }
+
+  [[nodiscard]] SERRATE_FUNCTION List<B> others_of(Index list) const {
+    const Index start = all.source.second.starts[list];
+    return {all.source.second.items, start, start + all.shape().second.size_of(list)};
   }
 
   [[nodiscard]] SERRATE_FUNCTION State fold_part(const Row& steps, Index list, Range ranks) const {
@@ -65,17 +67,31 @@ struct RowFolds {
   }
 };
 
+struct RowOffsets : Offsets {
+  Index lists;
+
+  [[nodiscard]] SERRATE_FUNCTION Index size() const { return lists + 1; }
+};
+
 template <class Folds>
 struct FoldShortRow {
   Folds folds;
   Fault has_long;
 
   SERRATE_FUNCTION void operator()(Place item) const {
-    const auto steps = folds.row(item.list, item.rank);
-    const Index size = steps.source.others.size();
-    if (size > short_virtual_list) return has_long.raise();
-    const auto state = folds.fold_part(steps, item.list, {0, size});
-    folds.results.store(item.slot, folds.fold.finish(state, steps, item.list));
+    visit_list(item.list, {item.slot - item.rank, item.slot + 1}, {item.slot, item.slot + 1});
+  }
+
+  SERRATE_FUNCTION void visit_list(Index list, Range slots, Range owned) const {
+    const auto rows = folds.rows_of(list);
+    const auto others = folds.others_of(list);
+    if (others.size() > short_virtual_list) return has_long.raise();
+    const Index end = lesser(slots.end, owned.end);
+    for (Index slot = greater(slots.begin, owned.begin); slot < end; ++slot) {
+      const typename Folds::Row steps{{rows[slot - slots.begin], others}, folds.all.stage};
+      const auto state = folds.fold_part(steps, list, {0, others.size()});
+      folds.results.store(slot, folds.fold.finish(state, steps, list));
+    }
   }
 };
 
@@ -110,7 +126,8 @@ struct FoldLongRows {
     const Index count = pieces_of_row(shape, list);
     const Index rank = (piece - firsts[list]) / count;
     const Index own = (piece - firsts[list]) % count;
-    const auto steps = folds.row(list, rank);
+    const typename Folds::Row steps{{folds.rows_of(list)[rank], folds.others_of(list)},
+                                    folds.all.stage};
     if (!merges) {
       const Index size = steps.source.others.size();
       states[piece] = folds.fold_part(steps, list, {size * own / count, size * (own + 1) / count});
@@ -125,10 +142,9 @@ struct FoldLongRows {
 template <class Engine, class Folds>
 void fold_rows(Engine& engine, const Folds& folds, Index rows) {
   const Shape& shape = folds.all.shape();
-  const StoredOffsets<Shape> offsets{{shape.first, {}, shape.lists, rows, 1}};
   const int lowered = 0;
   const In<int> has_long = engine.upload(std::span<const int>(&lowered, 1));
-  for_each_item(engine, ItemsOf<StoredOffsets<Shape>>{offsets, rows},
+  for_each_item(engine, ItemsOf<RowOffsets>{{shape.first, shape.lists}, rows},
                 FoldShortRow<Folds>{folds, Fault(const_cast<int*>(has_long.data()))});
   if (engine.read(has_long, 0) == 0) return;
 

@@ -101,6 +101,53 @@ struct KeptBefore {
   SERRATE_FUNCTION Index operator()(Index list) const { return kept.before(offsets[list]); }
 };
 
+template <class Item, class Stage, class Fold>
+struct ItemCounts {
+  Reader<Item> items;
+  Stage stage;
+  Fold fold;
+
+  SERRATE_FUNCTION bool operator()(Index i) const {
+    typename Fold::State state = fold.start();
+    stage(0, Adding<Fold>{fold, state, {}}, items[i]);
+    return state != 0;
+  }
+};
+
+template <class Fold>
+struct FinishCount {
+  Selection counted;
+  Offsets offsets;
+  StoringFold<Fold> fold;
+
+  SERRATE_FUNCTION void operator()(Range lists) const {
+    Index before = counted[offsets[lists.begin]].before;
+    for (Index list = lists.begin; list < lists.end; ++list) {
+      const Index after = counted[offsets[list + 1]].before;
+      fold.finish(static_cast<typename Fold::State>(after - before), counted, list);
+      before = after;
+    }
+  }
+};
+
+/// Flags the items that count, in one loop that can use vectors, so that no branch depends on the
+/// size of a list. That does not pay for what follows a filter, which may be costly.
+template <class Engine, class Item, class Stage, class Fold>
+requires(Fold::counts_steps && !Stage::by_list &&
+         (!Stage::drops || std::is_same_v<Fold, Counting>)) Node
+    run_fold(const ArrayCall& call, const Steps<ItemSource<Item>, Stage>& steps, const Fold& fold) {
+  auto& engine = static_cast<Engine&>(call.engine());
+  const Shape& shape = steps.shape();
+  Node results = allocate_results<typename Fold::Result>(call, shape.lists);
+  call.run([&] {
+    const ItemCounts<Item, Stage, Fold> counts{steps.source.items, steps.stage, fold};
+    const Selection counted = detail::select(engine, over(shape.items), counts);
+    map(engine, Pieces(shape.lists, 1),
+        FinishCount<Fold>{counted, shape.first, {fold, Writer<typename Fold::Result>(results)}});
+  });
+  return results;
+}
+
 template <class Engine, class T, class Item, class Stage>
 Node map_items(const ArrayCall& call, const Node& items, const Stage& stage) {
   Node out = allocate_results<T>(call, items.size);

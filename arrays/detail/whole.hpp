@@ -82,6 +82,7 @@ Picks pick_lists(const ArrayCall& call, const Node& lists, const Node& index);
 
 Node mask(const ArrayCall& call, const Node& array, const Node& present);
 Node is_none(const ArrayCall& call, const Node& maybe);
+Index count_missing(const ArrayCall& call, const Node& maybe);
 Node pad_none(const ArrayCall& call, const Node& lists, Index target, bool clip);
 Node fill_none(const ArrayCall& call, const Node& array, const Node& value, int depth);
 Node drop_none(const ArrayCall& call, const Node& array);

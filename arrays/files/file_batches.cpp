@@ -21,14 +21,15 @@ constexpr Index most_expansion = 32768;
 constexpr Index least_memory_cap = Index{1} << 30U;
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_bytes(const std::filesystem::path& path,
-                                                        arrow::MemoryPool* pool, int& descriptor) {
+                                                        int& descriptor) {
   if (std::filesystem::is_fifo(path)) {
     std::ostringstream all;
     all << std::ifstream(path, std::ios::binary).rdbuf();
     return std::make_shared<arrow::io::BufferReader>(
         arrow::Buffer::FromString(std::move(all).str()));
   }
-  const auto file = value_of(arrow::io::ReadableFile::Open(path, pool));
+  // Not the capped pool: Arrow's own threads may still hold what they have read when that is gone.
+  const auto file = value_of(arrow::io::ReadableFile::Open(path, arrow::system_memory_pool()));
   descriptor = file->file_descriptor();
   return file;
 }
@@ -115,7 +116,7 @@ class FileBatches final : public Batches {
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
-    : bytes_(open_bytes(path, &counted_, descriptor_)),
+    : bytes_(open_bytes(path, descriptor_)),
       size_(value_of(bytes_->GetSize())),
       version_(version_of(descriptor_)),
       capped_(&counted_,

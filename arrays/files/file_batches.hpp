@@ -23,7 +23,7 @@ T value_of(arrow::Result<T> result) {
   return std::move(result).ValueUnsafe();
 }
 
-/// An open file, and the memory that reading it may take.
+/// An open file, and the memory that decoding it may take.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);

@@ -6,6 +6,7 @@
 
 #include <cstdio>
 
+#include <serrate/arrays/detail/whole.hpp>
 #include <serrate/arrays/files/file_batches.hpp>
 #include <serrate/files/output.hpp>
 
@@ -33,22 +34,32 @@ class Sink final : public arrow::io::OutputStream {
   Index written_ = 0;
 };
 
-std::shared_ptr<arrow::RecordBatch> batch_of(const std::vector<NamedColumn>& columns,
-                                             const Site& site) {
-  Exported batch{columns.empty() ? 0 : columns[0].array.size, 0, false, false, {}, {}};
+/// Parquet cannot have items in a missing list.
+Node without_hidden_items(const ArrayCall& call, Node array) {
+  if (array.kind == Kind::maybe && count_missing(call, array) > 0) {
+    array = array.around(cleared(call, array));
+  }
+  for (Node& child : array.children) child = without_hidden_items(call, child);
+  return array;
+}
+
+std::shared_ptr<arrow::RecordBatch> batch_of(Runtime& host, const std::vector<NamedColumn>& columns,
+                                             bool is_parquet, const Site& site) {
+  Node rows{Kind::record, columns.empty() ? 0 : columns[0].array.size};
   Type type{Kind::record};
+  const ArrayCall call(host, site.operation);
   for (const NamedColumn& column : columns) {
-    if (column.array.size != batch.size) {
+    if (column.array.size != rows.size) {
       site.refuse("column \"" + column.name + "\" has " + std::to_string(column.array.size) +
-                  " items, but the first has " + std::to_string(batch.size));
+                  " items, but the first has " + std::to_string(rows.size));
     }
-    batch.children.push_back(column.array);
+    rows.children.push_back(is_parquet ? without_hidden_items(call, column.array) : column.array);
     type.children.push_back(column.type);
     type.names.push_back(column.name);
   }
   nanoarrow::UniqueSchema schema;
   nanoarrow::UniqueArray array;
-  describe(batch, type, schema.get(), array.get(), site);
+  describe(export_node(call, rows, type, true), type, schema.get(), array.get(), site);
   return value_of(arrow::ImportRecordBatch(array.get(), schema.get()));
 }
 
@@ -71,12 +82,12 @@ void write_parquet(const std::shared_ptr<Sink>& sink,
 
 }  // namespace
 
-void write_table(const std::filesystem::path& path, const std::vector<NamedColumn>& columns,
-                 FileFormat format) {
+void write_table(Runtime& host, const std::filesystem::path& path,
+                 const std::vector<NamedColumn>& columns, FileFormat format) {
   const bool is_parquet = format == FileFormat::parquet;
   const Site site{is_parquet ? "write_parquet" : "write_arrow", path.string()};
   try {
-    const std::shared_ptr<arrow::RecordBatch> batch = batch_of(columns, site);
+    const std::shared_ptr<arrow::RecordBatch> batch = batch_of(host, columns, is_parquet, site);
     files::Target(path).write([&](std::FILE* file) {
       const auto sink = std::make_shared<Sink>(file);
       is_parquet ? write_parquet(sink, batch) : write_ipc(sink, *batch);

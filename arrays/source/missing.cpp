@@ -30,6 +30,10 @@ Node mask(const ArrayCall& call, const Node& array, const Node& present) {
 
 Node is_none(const ArrayCall& call, const Node& maybe) { return both(call, maybe, maybe, true); }
 
+Index count_missing(const ArrayCall& call, const Node& maybe) {
+  return maybe.size - call.read(reduce_all(call, maybe.own_leaf(), Reduction::count_nonzero), 0);
+}
+
 Node pad_none(const ArrayCall& call, const Node& lists, Index target, bool clip) {
   if (target < 0) call.refuse("the size must not be negative");
   if (target > (INT64_MAX - lists.content().size) / greater(lists.size, 1)) throw std::bad_alloc();

@@ -1,6 +1,7 @@
 #include <serrate/arrays/detail/runtime.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <exception>
 #include <new>
 
@@ -75,7 +76,7 @@ Pool::Block Pool::find(std::size_t bytes) {
     // Idle blocks may add a quarter to what the arrays have needed at once.
     const std::size_t needed = std::max(most_used_, used_ + bytes);
     shrink_to(needed + needed / 4 - bytes);
-    idle_.reserve(2 * (blocks_ + 1));  // So that giving a block back cannot fail.
+    idle_.reserve(std::bit_ceil(blocks_ + 1));  // So that giving a block back cannot fail.
     for (int attempt = 0; block.data == nullptr; ++attempt) {
       try {
         block.data = allocate_(bytes);

@@ -30,6 +30,30 @@ string(REPEAT ".*a parameter of this function is narrower" 12 narrower)
 set_tests_properties(arrays.refuses_narrowing PROPERTIES RESOURCE_LOCK build LABELS compiler
   PASS_REGULAR_EXPRESSION "this_value_does_not_fit${narrower}")
 
+# For each MISTAKE of mistakes.cpp, the words of its first error. It needs two host spaces.
+if(Kokkos_ENABLE_SERIAL AND Kokkos_ENABLE_OPENMP AND NOT SERRATE_HAS_GPU)
+  set(uncallable "cannot be called with the values")
+  set(number 0)
+  foreach(words "" "${uncallable}" "${uncallable}" "${uncallable}" "must return a value"
+                "cannot hold this type" "cannot hold this type" "on different spaces"
+                "on different spaces" "a mask is an array of bools" "takes numbers")
+    set(target serrate_mistake_${number})
+    add_library(${target} OBJECT mistakes.cpp)
+    serrate_configure(${target})
+    target_compile_options(${target} PRIVATE -O0 -Wfatal-errors)
+    target_compile_definitions(${target} PRIVATE MISTAKE=${number})
+    target_link_libraries(${target} PRIVATE Serrate::arrays)
+    if(words)
+      set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+      add_test(NAME arrays.mistake_${number}
+               COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target ${target})
+      set_tests_properties(arrays.mistake_${number} PROPERTIES RESOURCE_LOCK build LABELS compiler
+        PASS_REGULAR_EXPRESSION "error: static.assert[^\n]*${words}")
+    endif()
+    math(EXPR number "${number} + 1")
+  endforeach()
+endif()
+
 # Python cannot load a module that needs AddressSanitizer.
 find_package(Python3 COMPONENTS Interpreter QUIET)
 set(with_python OFF)
@@ -51,7 +75,8 @@ if(NOT SERRATE_HAS_GPU)
 endif()
 foreach(suffix "" ${suffixes})
   add_executable(serrate_array_tests${suffix}
-    arrays_test.cpp arrow_test.cpp loops_test.cpp narrowing_test.cpp owning_test.cpp)
+    arrays_test.cpp arrow_test.cpp grouping_test.cpp loops_test.cpp narrowing_test.cpp
+    owning_test.cpp)
   add_library(serrate_array_bridge${suffix} MODULE bridge.cpp)
   foreach(target serrate_array_tests${suffix} serrate_array_bridge${suffix})
     if(suffix)
@@ -62,6 +87,8 @@ foreach(suffix "" ${suffixes})
     target_link_libraries(${target} PRIVATE Serrate::arrow)
   endforeach()
   target_link_libraries(serrate_array_tests${suffix} PRIVATE GTest::gtest)
+  set_property(SOURCE arrow_test.cpp PROPERTY
+    COMPILE_DEFINITIONS "SERRATE_RELEASED_FILES=\"${CMAKE_CURRENT_SOURCE_DIR}/released\"")
   target_include_directories(serrate_array_tests${suffix} SYSTEM PRIVATE
     $<TARGET_PROPERTY:serrate_nanoarrow,INTERFACE_INCLUDE_DIRECTORIES>)
 
@@ -71,7 +98,8 @@ foreach(suffix "" ${suffixes})
       ENVIRONMENT "${threads};OMP_NUM_THREADS=${count}" LABELS arrays)
   endforeach()
   if(with_python)
-    serrate_add_pytest(arrays${suffix}.python "test_operations.py;test_arrow.py"
+    serrate_add_pytest(arrays${suffix}.python
+                       "test_operations.py;test_keys.py;test_arrow.py;test_files.py"
                        "SERRATE_BRIDGE=$<TARGET_FILE:serrate_array_bridge${suffix}>")
   endif()
 endforeach()
@@ -80,6 +108,7 @@ if(TARGET adl)
   add_test(NAME examples.adl COMMAND adl --events 2000)
   add_test(NAME examples.closest COMMAND serrate_closest)
   add_test(NAME examples.graph COMMAND serrate_graph)
+  add_test(NAME examples.jobs COMMAND serrate_jobs 50000)
   set_tests_properties(examples.adl PROPERTIES PASS_REGULAR_EXPRESSION "Q8: .*#.*\nQ1 +2000 ")
   set_tests_properties(examples.closest PROPERTIES PASS_REGULAR_EXPRESSION
     "..0, 3, 3., .., .1, 7..\n.9, 0, 10.\n..1, 2., None, .0, 1..\n")

@@ -5,7 +5,7 @@
 #include <ranges>
 #include <thread>
 
-#include <serrate/arrays/reducers.hpp>
+#include <serrate/arrays.hpp>
 
 #include "text.hpp"
 
@@ -148,6 +148,61 @@ TEST(Workspaces, ReuseTheMemoryOfDeadArrays) {
   // Sizes that fit no idle block do not pile up.
   for (Index size = 1; size < 1000; size += 7) (void)local_index(lists.part(0, size));
   EXPECT_LT(workspace.peak_bytes(), peak + peak / 2);
+}
+
+TEST(Arrays, TakeIndicesOfAnyIntegerType) {
+  const Lists lists{{1, 2, 3}, {4}};
+  EXPECT_EQ(text(take(lists, Array<std::int8_t>{-1, 0})), "[[4], [1, 2, 3]]");
+  EXPECT_EQ(text(take(lists, Array<List<std::uint16_t>>{{2, 0}, {}})), "[[3, 1], []]");
+  EXPECT_EQ(text(at(lists, Array<unsigned>{1, 0})), "[2, 4]");
+  EXPECT_EQ(text(at(lists, Array<Maybe<int>>{-1, std::nullopt})), "[3, None]");
+  EXPECT_EQ(text(from_offsets(Array<std::size_t>{1, 2, 2}, iota(3))), "[[1], []]");
+  EXPECT_REFUSED(take(lists, Array<std::uint64_t>{0, UINT64_MAX}),
+                 "serrate::take: a number does not fit its new type (index 1)");
+  EXPECT_REFUSED(iota<std::int8_t>(129), "serrate::iota: the last number does not fit int8");
+}
+
+TEST(Arrays, TakeIndicesAndMasksInBraces) {
+  const Array<int> numbers{7, 8, 9};
+  EXPECT_EQ(text(take(numbers, {2, 0, 1})), "[9, 7, 8]");
+  EXPECT_EQ(text(select(numbers, {true, false, true})), "[7, 9]");
+  EXPECT_EQ(text(concatenate(numbers, {1, 2, 3})), "[7, 8, 9, 1, 2, 3]");
+}
+
+TEST(Arrays, ChooseOnlyBetweenWhatFits) {
+  const Array<bool> flags{true, false};
+  EXPECT_EQ(text(where(flags, Array<String>{"a", "b"}, "none")), "[\"a\", \"none\"]");
+  EXPECT_EQ(text(where(flags, Lists{{1}, {2}}, Lists{{}, {3, 4}})), "[[1], [3, 4]]");
+  EXPECT_REFUSED(where(flags, iota(2), 0.5), "serrate::where: the value does not fit int64");
+  EXPECT_REFUSED(where(flags, 0, iota(3)), "serrate::where: one array has 2 items and another 3");
+  EXPECT_REFUSED(where(Array<List<bool>>{{true}}, Lists{{1, 2}}, 0),
+                 "serrate::where: the lists differ in length (list 0)");
+}
+
+struct Body {
+  float position[2];
+  Kokkos::Array<int, 1> kind;
+  std::int8_t turn[2][2];
+  static constexpr const char* field_names[] = {"position", "kind", "turn"};
+};
+
+struct Turned {
+  KOKKOS_FUNCTION Body operator()(Body body) const {
+    body.position[0] = body.position[1] * static_cast<float>(body.turn[0][1] + body.kind[0]);
+    return body;
+  }
+};
+
+TEST(Arrays, HoldFixedSizeArrays) {
+  const Array<Body> bodies{{{1, 2}, {3}, {{4, 5}, {6, 7}}}};
+  EXPECT_EQ(bodies.type(), "1 * {position: 2 * float32, kind: 1 * int32, turn: 2 * 2 * int8}");
+  EXPECT_EQ(text(transform(bodies, Turned{})),
+            "[{position: [16, 2], kind: [3], turn: [[4, 5], [6, 7]]}]");
+  EXPECT_EQ(bodies.to_vector()[0].turn[1][0], 6);
+  const auto positions = bodies[&Body::position];
+  EXPECT_EQ(text(zip<FixedArray<float, 2>>(positions.member<1>(), positions.member<0>())),
+            "[[2, 1]]");
+  EXPECT_EQ(text(zip<Body>(positions, bodies[&Body::kind], bodies[&Body::turn])), text(bodies));
 }
 
 TEST(Workspaces, MayBeSharedByThreads) {

@@ -211,6 +211,44 @@ TEST_F(ArrowFile, KeepsItsPermissionsWhenReplaced) {
   EXPECT_EQ(std::filesystem::status(path).permissions(), own);
 }
 
+TEST_F(ArrowFile, IsReadAsItWasWhenOpened) {
+  write_arrow(path, {{"x", Array<int>{1}}});
+  const ArrowTable replaced(path);
+  write_parquet(path, {{"x", Array<int>{2}}});
+  const ArrowTable changed(path);
+  std::ofstream(path, std::ios::app) << "more";
+  EXPECT_EQ(text(replaced.column<int>("x")), "[1]");
+  EXPECT_REFUSED(changed.column<int>("x"),
+                 "serrate::ArrowTable: " + path.string() +
+                     ", column \"x\": the file has changed since it was opened");
+}
+
+struct Jet {
+  float pt;
+  Maybe<int> charge;
+  static constexpr const char* field_names[] = {"pt", "charge"};
+};
+
+struct Hit {
+  std::array<float, 2> position;
+  bool good;
+};
+
+TEST(ArrowFiles, OfRelease010StillOpen) {
+  const std::filesystem::path folder = SERRATE_RELEASED_FILES;
+  const ArrowTable mixed(folder / "mixed.arrow");
+  EXPECT_EQ(mixed.column<Item>("x").to_vector(), sample().to_vector());
+  EXPECT_EQ(text(mixed.column<List<Jet>>("jets")),
+            "[[{pt: 1.5, charge: 1}, {pt: 2.5, charge: None}], [], [{pt: 3.5, charge: -1}]]");
+  EXPECT_EQ(text(mixed.column<List<std::uint16_t>>("narrow")), "[[7, 8], [], [9]]");
+  EXPECT_EQ(text(mixed.column<Hit>("hits")), "[([1, 2], true), ([3, 4], false), ([5, 6], true)]");
+  EXPECT_EQ(text(mixed.column<String>("caf\xe9")), "[\"\xff\xfe\", \"\", \"\xc3\"]");
+  EXPECT_EQ(text(mixed.column<List<List<double>>>("nothing")), "[[], [], []]");
+  const ArrowTable no_rows(folder / "no_rows.arrow");
+  EXPECT_EQ(no_rows.column<Item>("x").size() + no_rows.column<String>("words").size(), 0);
+  EXPECT_TRUE(ArrowTable(folder / "no_columns.arrow").names().empty());
+}
+
 TEST_F(ArrowFile, GivesAnErrorOrAValidArrayWhenDamaged) {
   write_arrow(path, {{"x", sample()}});
   const std::string whole = contents();

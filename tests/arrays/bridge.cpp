@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <serrate/arrays/reducers.hpp>
+#include <serrate/arrays.hpp>
 #include <serrate/arrow.hpp>
 
 namespace {
@@ -146,12 +146,60 @@ void operate_on(std::string_view type, Case<Space>& c) {
   }
 }
 
+template <class T, class Space>
+void by_keys(Case<Space>& c) {
+  const auto flat = c.template given<T>("flat");
+  const auto counts = c.template given<std::uint32_t>("counts");
+  const auto x = from_counts(counts, flat);
+  const auto keep = from_counts(counts, c.template given<bool>("keep"));
+  const auto keys = c.template given<std::uint16_t>("keys");
+  const auto places = iota<int>(flat.size(), flat.workspace());
+  constexpr Index groups = 1000;
+  PUT(sort(flat));
+  PUT(argsort(flat, Order::descending));
+  PUT(unique(flat));
+  PUT(unique(x));
+  PUT(run_lengths(flat));
+  PUT(run_lengths(x));
+  PUT(group_by(places, flat));
+  PUT(group_by(flat, keys, groups));
+  PUT(bincount(keys));
+  PUT(where(keep, x, slice(x, none, none, -1)));
+  if constexpr (std::is_arithmetic_v<T>) {
+    const auto weights = c.template given<double>("weights");
+    const Bins equal(7, -2, 3);
+    const Bins unequal = Bins::between({-1, 0.5, 1, 1e20});
+    PUT(where(keep, T{1}, x));
+    PUT(cumsum(flat));
+    PUT(cumsum(x));
+    PUT(top_k(flat, 5));
+    PUT(top_k(x, 2, Order::ascending));
+    PUT(top_k(local_index(x), x, 3));
+    PUT(histogram(flat, equal.with_flow()));
+    PUT(histogram(flat, unequal));
+    PUT(histogram(flat, equal, weights));
+  }
+}
+
+template <class Space>
+void operate_by_keys_on(std::string_view type, Case<Space>& c) {
+  if (type == "float32") by_keys<float>(c);
+  if (type == "float64") by_keys<double>(c);
+  if (type == "int16") by_keys<std::int16_t>(c);
+  if (type == "uint64") by_keys<std::uint64_t>(c);
+  if (type == "bool") by_keys<bool>(c);
+  if (type == "string") by_keys<String>(c);
+}
+
 /// Calls `visit(T{})` with the type of item that has this name.
 template <class Visit>
 void with_type(std::string_view type, const Visit& visit) {
   if (type == "int8") return visit(std::int8_t{});
   if (type == "float32") return visit(float{});
   if (type == "?bool") return visit(Maybe<bool>{});
+  if (type == "?int64") return visit(Maybe<Index>{});
+  if (type == "option[3 * float32]") return visit(Maybe<FixedArray<float, 3>>{});
+  if (type == "var * (string, ?int32)") return visit(List<Tuple<String, Maybe<int>>>{});
   if (type == "?string") return visit(Maybe<String>{});
   if (type == "var * float32") return visit(List<float>{});
   if (type == "option[var * ?float64]") return visit(Maybe<List<Maybe<double>>>{});
@@ -198,6 +246,14 @@ const char* operate(bool on_host, const char* type, const char* input, const cha
   });
 }
 
+const char* operate_by_keys(bool on_host, const char* type, const char* input, const char* output) {
+  return guarded(on_host, [&]<class Space>(const Workspace<Space>& /*workspace*/) {
+    Case<Space> c{ArrowTable(input), {}};
+    operate_by_keys_on(type, c);
+    write_arrow(output, c.results);
+  });
+}
+
 /// Imports an array of the C Data interface, and exports it again.
 const char* copy_array(bool on_host, const char* type, const ArrowSchema* schema, ArrowArray* array,
                        ArrowSchema* out_schema, ArrowArray* out) {
@@ -224,10 +280,26 @@ const char* copy_column(bool on_host, const char* type, const char* input, Arrow
                         const char* output) {
   return guarded(on_host, [&](const auto& workspace) {
     const ArrowTable table = input != nullptr ? ArrowTable(input) : ArrowTable(stream);
+    const auto write = std::string_view(output).ends_with(".parquet") ? write_parquet : write_arrow;
+    with_type(type, [&]<class T>(T) { write(output, {{"x", table.column<T>("x", workspace)}}); });
+  });
+}
+
+/// The same for a file, whose batches it reads one by one, from the last.
+const char* copy_batches_backwards(bool on_host, const char* type, const char* input,
+                                   ArrowArrayStream* /*stream*/, const char* output) {
+  return guarded(on_host, [&]<class Space>(const Workspace<Space>& workspace) {
+    const std::vector<ArrowTable> batches = ArrowTable(input).batches();
     with_type(type, [&]<class T>(T) {
-      write_arrow(output, {{"x", table.column<T>("x", workspace)}});
+      std::vector<Array<T, Space>> parts(batches.size());
+      for (std::size_t k = parts.size(); k-- > 0;) parts[k] = batches[k].column<T>("x", workspace);
+      write_arrow(output, {{"x", concatenate(parts)}});
     });
   });
+}
+
+int count_batches(const char* input) {
+  return static_cast<int>(ArrowTable(input).batches().size());
 }
 
 }  // extern "C"

@@ -134,6 +134,78 @@ TEST(Loops, OverCrossProducts) {
   EXPECT_TRUE(loop.min().to_vector() == min(Lists(expected)).to_vector());
 }
 
+TEST(Loops, OverTheRowsOfCrossProducts) {
+  Vectors first = draw({300, 2});
+  Vectors second = draw({256, 257, 300'000});
+  first[0].assign(700, 5);
+  second[0].assign(300, 7);
+  Vectors rows;
+  for (std::size_t list = 0; list < first.size(); ++list) {
+    for (const int a : first[list]) {
+      auto& steps = rows.emplace_back();
+      for (const int b : second[list]) steps.push_back(Mix{}(a, b, std::ssize(first[list])));
+    }
+  }
+  const Lists x(first);
+  const Lists expected(rows);
+  const auto loop = cross(x, Lists(second)).with(num(x)).nested().transform(Mix{});
+  const auto in_lists = [&](const auto& each_row) {
+    return from_counts(num(x), each_row).to_vector();
+  };
+  const auto composed = [](const auto& steps) {
+    return steps.transform(Compose{}).reduce(Affine{1, 0}, Compose{});
+  };
+  EXPECT_TRUE(composed(loop).to_vector() == in_lists(composed(each(expected))));
+  EXPECT_TRUE(loop.argmin().to_vector() == in_lists(argmin(expected)));
+  EXPECT_TRUE(loop.max().to_vector() == in_lists(max(expected)));
+  EXPECT_TRUE(loop.lists().to_vector() == in_lists(expected));
+}
+
+TEST(Loops, OverPickedLists) {
+  const Lists lists(draw({30, 300}));
+  const Array<int> rows = flatten(Lists(draw({5})));
+  const auto picked = pick(lists, concatenate(rows, {-1}));
+  const Lists copied = take(lists, concatenate(rows, {-1}));
+  const auto mixed = [](const auto& loop) { return loop.transform(Mix{}).sum().to_vector(); };
+  EXPECT_TRUE(each(picked).lists().to_vector() == copied.to_vector());
+  EXPECT_TRUE(mixed(pairs(picked, Double{})) == mixed(pairs(copied, Double{})));
+  EXPECT_TRUE(mixed(cross(picked, picked)) == mixed(cross(copied, copied)));
+  EXPECT_TRUE(mixed(cross(picked, picked).nested()) == mixed(cross(copied, copied).nested()));
+  EXPECT_REFUSED(pick(lists, Array<int>{12'001}),
+                 "serrate::pick: index out of range (index 12001)");
+}
+
+TEST(Loops, OverJoinedPicks) {
+  const Lists lists(draw({300, 5000}));
+  Vectors chosen = draw({2000});
+  chosen[7] = {-1, 0, -1};
+  const Lists picks(chosen);
+  const Lists copied =
+      flatten_inside(inside(picks, [&](const auto& rows) { return take(lists, rows); }));
+  expect_steps(each(pick(lists, picks)), copied.to_vector());
+  EXPECT_TRUE(each(pick(lists, picks)).max().to_vector() == max(copied).to_vector());
+}
+
+TEST(Loops, EndInHistograms) {
+  const Lists lists(draw({23, 24, 400}));
+  const Bins bins(30, 100, 900);
+  const auto expect_histograms = [&](const auto& loop) {
+    const Array<int> steps = loop.flatten();
+    EXPECT_EQ(loop.histogram(bins).to_vector(), histogram(steps, bins).to_vector());
+    EXPECT_EQ(loop.histogram(bins, Double{}, Mix{}).to_vector(),
+              histogram(transform(steps, Double{}), bins, transform(steps, Mix{})).to_vector());
+  };
+  expect_histograms(each(lists).filter(Rare{}));
+  expect_histograms(pairs(lists).transform(Mix{}));
+}
+
+TEST(Loops, CountFlags) {
+  const Lists lists(draw({63, 64, 65, 70'000}));
+  const auto expected = sum(each(lists).transform(Rare{}).lists()).to_vector();
+  EXPECT_TRUE(each(lists).transform(Rare{}).sum().to_vector() == expected);
+  EXPECT_TRUE(each(lists).filter(Rare{}).count().to_vector() == expected);
+}
+
 TEST(Loops, ChooseTheFirstBestTriple) {
   const Lists array(draw({12, 13, 90}));
   const auto keys = triples(array).transform(Mix{}).lists();

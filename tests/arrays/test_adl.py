@@ -8,9 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import awkward as ak
 import numpy as np
 import pyarrow as pa
 import pyarrow.feather
+import pyarrow.parquet
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -97,6 +99,48 @@ def test_other_formats_and_number_types(adl, seeded, tmp_path):
     assert adl(tmp_path / "events.arrows") == results
 
 
+def with_polars(method):
+    def write(table, path):
+        polars = pytest.importorskip("polars")
+        label = polars.col("label").cast(polars.Categorical).alias("category")
+        getattr(polars.from_arrow(table).with_columns(label), method)(path)
+
+    return write
+
+
+WRITERS = {
+    "pyarrow": pa.parquet.write_table,
+    "awkward": lambda table, path: ak.to_parquet(ak.from_arrow(table), path),
+    "awkward's feather": lambda table, path: ak.to_feather(ak.from_arrow(table), path),
+    "polars": with_polars("write_parquet"),
+    "polars' file": with_polars("write_ipc"),
+    "polars' stream": with_polars("write_ipc_stream"),
+    "duckdb": lambda table, path: (
+        pytest.importorskip("duckdb").from_arrow(table).write_parquet(str(path))
+    ),
+}
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_files_as_others_write_them(adl, seeded, tmp_path, writer):
+    results, path = seeded
+    table = pa.feather.read_table(path)
+    labels = [f"the label of event {k % 50}" for k in range(len(table))]
+    WRITERS[writer](table.add_column(0, "label", [labels]), tmp_path / "events")
+    assert adl(tmp_path / "events") == results
+
+
+def test_several_files_are_one_sample(adl, seeded, tmp_path):
+    results, path = seeded
+    table, parts = pa.feather.read_table(path), [tmp_path / name for name in "abc"]
+    pa.parquet.write_table(table[:7000], parts[0])
+    pa.parquet.write_table(table[:0], parts[1])
+    pa.feather.write_feather(table[7000:], parts[2])
+    assert adl(*parts, "--write", tmp_path / "all.parquet") == results
+    assert pa.parquet.read_table(tmp_path / "all.parquet").to_pydict() == table.to_pydict()
+    assert "c is an input" in adl(*parts, "--write", parts[2])
+
+
 def test_the_saved_histograms(adl, seeded, tmp_path):
     results, path = seeded
     adl(path, "--save", tmp_path / "histograms.csv")
@@ -165,6 +209,6 @@ def test_errors_say_what_to_do(adl, seeded, tmp_path):
     assert "there are no events" in (error_for(table.slice(0, 0)) and adl(path, "--events", 5))
     assert "would be overwritten" in adl(path, "--save", path)
     path.write_bytes(b"PAR1 and so on PAR1")
-    assert "this is Parquet, not Arrow IPC. Convert it: python" in adl(path)
+    assert f"{path}: " in adl(seeded[1], path)
     assert "No such file" in adl(tmp_path / "absent.arrow")
     assert '--events takes a whole number from 0 to 2147483647, not "1e6"' in adl("--events", "1e6")

@@ -39,7 +39,7 @@ if(SERRATE_TOOLS)
   target_sources(serrate_file_fuzzer PRIVATE ${readers})
 endif()
 
-if(SERRATE_FAMILIES OR NOT TARGET serrate_arrow)
+if(SERRATE_FAMILIES OR NOT TARGET serrate_files)
   return()
 endif()
 
@@ -55,9 +55,9 @@ target_compile_options(serrate_fuzzed_nanoarrow PRIVATE
   -w -fno-sanitize=pointer-overflow,nonnull-attribute)
 
 get_target_property(readers serrate_host_arrow SOURCES)
-list(FILTER readers EXCLUDE REGEX "/(export|write_file)[.]cpp$")
-foreach(name runtime steps structure)
-  list(APPEND readers "${PROJECT_SOURCE_DIR}/arrays/source/${name}.cpp")
+list(FILTER readers EXCLUDE REGEX "/export[.]cpp$")
+foreach(name source/runtime source/structure launches/layouts)
+  list(APPEND readers "${PROJECT_SOURCE_DIR}/arrays/${name}.cpp")
 endforeach()
 add_library(serrate_fuzzed_arrow OBJECT EXCLUDE_FROM_ALL arrow_reading.cpp ${readers})
 serrate_configure(serrate_fuzzed_arrow)

@@ -24,7 +24,7 @@ constexpr Format formats[] = {
     {"n", 0, 0, 0},         {"b", 0, 2, 1},         {"C", 0, 2, 8},
     {"s", 0, 2, 16},        {"L", 0, 2, 64},        {"f", 0, 2, 32},
     {"g", 0, 2, 64},        {"+w:2", 1, 1, 0},      {"+w:0", 1, 1, 0},
-    {"+w:-1", 1, 1, 0},     {"vu", 0, 3, 128},      {"+w:2147483647", 1, 1, 0},
+    {"+w:-1", 1, 1, 0},     {"vu", 0, 4, 128},      {"+w:2147483647", 1, 1, 0},
     {"+m", 1, 2, 32, true}, {"+r", 2, 0, 0},        {"+ud:0,1", 2, 2, 32},
     {"+us:", 0, 1, 0},      {"w:16", 0, 2, 128},    {"+vl", 1, 3, 32},
     {"tsu:", 0, 2, 64},     {"d:5,2", 0, 2, 128},   {"", 0, 0, 0},
@@ -81,7 +81,10 @@ class Producer {
       array->children[k] = this->array(k < known ? schema->children[k] : nullptr);
     }
     if (rarely()) array->children = nullptr;
-    if ((schema && schema->dictionary) != rarely()) array->dictionary = this->array(nullptr);
+    const ArrowSchema* const values = schema ? schema->dictionary : nullptr;
+    if ((values != nullptr) != rarely()) {
+      array->dictionary = this->array(values == schema ? nullptr : values);
+    }
     return array;
   }
 
@@ -129,9 +132,13 @@ class Producer {
       text = format.bits == 32 ? fill_offsets<std::int32_t>(second, entries)
                                : fill_offsets<Index>(second, entries);
     }
-    const std::array all{bytes(divide_up(items, 8)), second, bytes(greater(text, 0))};
+    if (format.buffers == 3 && !format.has_offsets) text = entries * format.bits / 8;  // Sizes.
+    if (format.buffers == 4) text = number(most_items);
+    const std::array all{bytes(divide_up(items, 8)), second, bytes(greater(text, 0)),
+                         bytes(sizeof text)};
+    std::memcpy(all[3], &text, sizeof text);
     const void** const buffers = make<const void*>(array.n_buffers);
-    for (Index k = 0; k < array.n_buffers; ++k) buffers[k] = rarely() ? nullptr : all[lesser(k, 2)];
+    for (Index k = 0; k < array.n_buffers; ++k) buffers[k] = rarely() ? nullptr : all[lesser(k, 3)];
     return buffers;
   }
 

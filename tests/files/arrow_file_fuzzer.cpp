@@ -1,5 +1,5 @@
-// Reads any bytes as an Arrow IPC stream or file. Each column must be a valid array, or an error
-// that names the file; libFuzzer reports all else.
+// Reads any bytes as Parquet, or an Arrow IPC stream or file. Each column must be a valid array, or
+// an error that names the file; libFuzzer reports all else.
 #include <sys/mman.h>
 #include <unistd.h>
 

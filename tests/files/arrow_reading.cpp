@@ -56,7 +56,11 @@ void expecting_errors(std::string_view place, const std::function<void()>& actio
 Type present_type_for(const ArrowSchema* schema, unsigned variant, int depth) {
   if (schema == nullptr || schema->format == nullptr || depth > deepest_type) return {Kind::int8};
   const std::string_view format = schema->format;
+  if (schema->dictionary != nullptr)
+    return present_type_for(schema->dictionary, variant, depth + 1);
   const Index children = schema->children != nullptr ? lesser(schema->n_children, most_fields) : 0;
+  if (format == "+r" && children > 1)
+    return present_type_for(schema->children[1], variant, depth + 1);
   if (format == "+s" && children > 0) {
     Type record{Kind::record};
     for (Index k = 0; k < children; ++k) {

@@ -1,9 +1,11 @@
-"""Writes small Arrow streams and files into a folder, as the seeds of a fuzzer."""
+"""Writes small Parquet files, and Arrow streams and files, into a folder, as the seeds of a fuzzer."""
 
 import sys
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute
+import pyarrow.parquet
 
 NUMBERS = [1, None, 300, -4]
 LISTS = [[1.5, None], None, [], [2.0]]
@@ -18,6 +20,11 @@ COLUMNS = {
     "fixed": [pa.array([[1, 2]] * 3 + [None], pa.list_(pa.uint8(), 2)), pa.array([[None]] * 4)],
     "structs": [pa.array([[{"a": 1, "b": ["x"]}, None], [], None, [{"a": None, "b": None}]])],
     "dictionary": [pa.array(WORDS).dictionary_encode(), pa.array(NUMBERS)],
+    "views": [
+        pa.array([*WORDS[:3], "more than twelve bytes"], pa.string_view()),
+        pa.array(LISTS, pa.list_view(pa.float64())),
+    ],
+    "runs": [pa.compute.run_end_encode(pa.array(WORDS))],
     "union": [
         pa.UnionArray.from_sparse(KINDS, [pa.array(NUMBERS), pa.array(WORDS)]),
         pa.array(LISTS),
@@ -34,6 +41,8 @@ folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)
 for name, columns in COLUMNS.items():
     table = pa.table(columns, names=list("wxyz")[: len(columns)], metadata={"key": "value"})
+    if name not in ("union", "runs", "fixed"):
+        pa.parquet.write_table(table, folder / f"{name}-parquet", row_group_size=3)
     for compression, new in (
         (None, pa.ipc.new_stream),
         ("lz4", pa.ipc.new_file),
