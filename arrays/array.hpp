@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <serrate/arrays/detail/nesting.hpp>
 #include <serrate/arrays/detail/owning.hpp>
 #include <serrate/arrays/detail/values.hpp>
 #include <serrate/arrays/detail/whole.hpp>
@@ -110,11 +111,10 @@ class Array {
   template <class Record, class Field>
   auto operator[](Field Record::*field) const {
     using namespace detail::arrays;
-    using Projecting = Projection<Record, AsItem<Field>>;
-    static_assert(
-        requires { typename Rewritten<Projecting::template Rule, T>; },
-        "this is not a field of the structs in this array");
-    return field_as<Rewritten<Projecting::template Rule, T>>(field_number(field));
+    static_assert(std::is_same_v<Innermost<T>, Record>,
+                  "this is not a field of the structs in this array");
+    using Result = Rewritten<Projection<Record, AsItem<Field>>::template Rule, T>;
+    return field_as<Result>(field_number(field));
   }
 
   /// One member of the tuples or fixed-size arrays in it, without a copy.

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <serrate/arrays/array.hpp>
-#include <serrate/arrays/detail/nesting.hpp>
 
 namespace serrate {
 
@@ -93,7 +92,7 @@ template <class Record, class First, class... Rest, class Space, class... Others
 auto zip(const Array<First, Space>& first, const Array<Rest, Others>&... rest) {
   using namespace detail::arrays;
   require_one_space<Space, Others...>();
-  static_assert(sizeof(Array<Record, Space>) > 0);  // Which says if it cannot hold the record.
+  using Item [[maybe_unused]] = typename Array<Record, Space>::Item;  // Refuses a wrong field.
   constexpr int depth = depth_of<Field<Record, 0>, First>();
   using Given = Tuple<First, Rest...>;
   static_assert(

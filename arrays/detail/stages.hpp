@@ -44,7 +44,7 @@ using ResultOf = typename Invocation<Function, Arguments...>::Type;
 /// A user's function, to be called with `Arguments`.
 template <class Space, class... Arguments, class Function>
 auto hold(const Function& function) {
-  static_assert(sizeof(Invocation<Function, Arguments...>) > 0);  // Which says if it does not fit.
+  using Result [[maybe_unused]] = ResultOf<Function, Arguments...>;  // Refuses a misfit.
   static_assert(!NarrowsArguments<Function, Arguments...>,
                 "a parameter of this function is narrower than the values that it is given: "
                 "declare it with their type, and cast inside if you mean to");

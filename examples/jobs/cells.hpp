@@ -22,7 +22,8 @@ KOKKOS_INLINE_FUNCTION int cell_of(const Particle& particle, int side) {
 }
 
 /// The particles of each cell, for a grid of `side` cells along each axis.
-inline auto bin_particles(const serrate::Array<Particle>& particles, int side) {
+inline serrate::Array<serrate::List<Particle>> bin_particles(
+    const serrate::Array<Particle>& particles, int side) {
   const auto cell = KOKKOS_LAMBDA(const Particle& particle) { return cell_of(particle, side); };
   return group_by(particles, transform(particles, cell), side * side * side);
 }
