@@ -44,7 +44,9 @@ struct RuntimeOn : Runtime {
   }
 
   static void* allocate(std::size_t bytes) {
-    return Kokkos::kokkos_malloc<Memory>("serrate::array", bytes);
+    void* const block = Kokkos::kokkos_malloc<Memory>("serrate::array", bytes);
+    if constexpr (on_host<Space>) ask_for_huge_pages(block, bytes);
+    return block;
   }
 
   static void deallocate(void* block) { Kokkos::kokkos_free<Memory>(block); }

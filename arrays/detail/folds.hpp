@@ -187,14 +187,26 @@ struct Choosing {
     merge(state, {key_of(values...), places});
   }
 
+  /// This passes over a key that is the worst, which matters only if there is no better one.
+  SERRATE_FUNCTION void add_hastily(State& state, const Places<width>& places,
+                                    const Values&... values) const {
+    take_if_better(state, {key_of(values...), places});
+  }
+
+  SERRATE_FUNCTION static bool is_sure(const State& state) { return state.places.of[0] >= 0; }
+
   SERRATE_FUNCTION void merge(State& state, const State& later) const {
-    const Key best = state.key;
     if (!(least ? later.key < worst : later.key > worst)) [[unlikely]] {
       if (later.key == worst && state.places.of[0] < 0) state = later;
       return;
     }
+    take_if_better(state, later);
+  }
+
+  SERRATE_FUNCTION static void take_if_better(State& state, const State& later) {
+    const Key best = state.key;
     const bool is_chosen = least ? later.key < best : later.key > best;
-    state.key = least ? lesser(best, later.key) : greater(best, later.key);
+    state.key = is_chosen ? later.key : best;
     if constexpr (width == 1) {
       state.places.of[0] = is_chosen ? later.places.of[0] : state.places.of[0];
     } else {

@@ -30,6 +30,14 @@ struct RowSource {
   List<B> others;
 
   template <class Sink>
+  [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index /*list*/, const Sink& sink) const {
+    const auto size = static_cast<int>(others.size());
+    SERRATE_NO_UNROLL
+    for (int k = 0; k < size; ++k) sink(Places<1>{{k}}, item, others[k]);
+    return true;
+  }
+
+  template <class Sink>
   SERRATE_FUNCTION void visit_part(Index /*list*/, Index begin, Index end, const Sink& sink) const {
     SERRATE_NO_UNROLL
     for (Index k = begin; k < end; ++k) sink(Places<1>{{k}}, item, others[k]);
@@ -39,6 +47,12 @@ struct RowSource {
   SERRATE_FUNCTION void visit_at(Index /*list*/, const Places<1>& places, const Sink& sink) const {
     sink(places, item, others[places.of[0]]);
   }
+};
+
+/// A fold that has a cheaper `add_hastily`, and can tell afterwards whether that has sufficed.
+template <class Fold>
+concept MayHurry = requires(typename Fold::State state) {
+  Fold::is_sure(state);
 };
 
 template <class A, class B, class Stage, class Fold>
@@ -65,6 +79,16 @@ struct RowFolds {
     steps.visit_part(list, ranks, [&](const auto&... values) { fold.add(state, values...); });
     return state;
   }
+
+  [[nodiscard]] SERRATE_FUNCTION State fold_short(const Row& steps, Index list) const {
+    if constexpr (MayHurry<Fold>) {
+      State state = fold.start();
+      const auto add = [&](const auto&... values) { fold.add_hastily(state, values...); };
+      static_cast<void>(steps.visit_short(list, add));
+      if (Fold::is_sure(state)) return state;
+    }
+    return fold_part(steps, list, {0, steps.source.others.size()});
+  }
 };
 
 struct RowOffsets : Offsets {
@@ -89,7 +113,7 @@ struct FoldShortRow {
     const Index end = lesser(slots.end, owned.end);
     for (Index slot = greater(slots.begin, owned.begin); slot < end; ++slot) {
       const typename Folds::Row steps{{rows[slot - slots.begin], others}, folds.all.stage};
-      const auto state = folds.fold_part(steps, list, {0, others.size()});
+      const auto state = folds.fold_short(steps, list);
       folds.results.store(slot, folds.fold.finish(state, steps, list));
     }
   }
@@ -142,10 +166,9 @@ struct FoldLongRows {
 template <class Engine, class Folds>
 void fold_rows(Engine& engine, const Folds& folds, Index rows) {
   const Shape& shape = folds.all.shape();
-  const int lowered = 0;
-  const In<int> has_long = engine.upload(std::span<const int>(&lowered, 1));
+  const Out<int> has_long = lowered_flag(engine);
   for_each_item(engine, ItemsOf<RowOffsets>{{shape.first, shape.lists}, rows},
-                FoldShortRow<Folds>{folds, Fault(const_cast<int*>(has_long.data()))});
+                FoldShortRow<Folds>{folds, Fault(has_long.data())});
   if (engine.read(has_long, 0) == 0) return;
 
   const Out<Index> firsts = engine.template scratch<Index>(shape.lists + 1);

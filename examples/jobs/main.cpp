@@ -184,7 +184,8 @@ int main(int argc, char** argv) {
   std::printf("%-22s %10s %10s %8s %8s\n", "", "Serrate ms", "by hand ms", "speed", "memory");
   jobs::Race race(static_cast<int>(items));
   const bool agree = race.cells() && race.graph(false) && race.graph(true) &&
-                     race.transposition() && race.nearest(3) && race.nearest(30);
+                     race.transposition() && race.nearest(3) && race.nearest(10) &&
+                     race.nearest(30);
   std::puts(agree ? "The results agree." : "The last job's results differ.");
   return agree ? 0 : 1;
 }

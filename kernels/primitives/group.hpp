@@ -9,8 +9,8 @@
 //   group(engine, keys, offsets, {&column, 1});
 //
 // Cost: on the host two passes, of which the second stays in the cache, with 4 bytes of scratch for
-// each item. On a GPU a pass for each byte of the keys. It is compiled once, and not in the files
-// of kernels.
+// each item. On a GPU a pass for each byte of keys that are out of order, and it blocks. It is
+// compiled once, and not in the files of kernels.
 #pragma once
 
 #include <cstddef>

@@ -60,6 +60,11 @@ TEST(Groups, KeepTheOrderOfTheirItems) {
   expect_groups<Index>(600'000, 300'000, [](int i) { return Index{i} << 20U; });
 }
 
+TEST(Groups, TakeKeysThatAreInOrder) {
+  EXPECT_EQ(text(group_by(Array<Pair>{{1, 2}, {3, 4}, {5, 6}}, Array<Index>{0, 2, 2}, 4)),
+            "[[(1, 2)], [], [(3, 4), (5, 6)], []]");
+}
+
 TEST(Groups, RefuseAKeyThatIsInNone) {
   const Array<int> items{7, 8, 9};
   const std::string words = ": a key is negative or not below 3 (index 1)";

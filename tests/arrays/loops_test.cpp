@@ -45,6 +45,10 @@ struct Double {
   KOKKOS_FUNCTION int operator()(int value) const { return 2 * value; }
 };
 
+struct Product {
+  KOKKOS_FUNCTION float operator()(float a, float b) const { return a * b; }
+};
+
 /// The map `x -> scale * x + shift`. Composing such maps is associative, but does not commute.
 struct Affine {
   std::uint32_t scale, shift;
@@ -227,6 +231,8 @@ TEST(Loops, SearchAndSkipNaN) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   EXPECT_EQ(text(each(Array<List<float>>{{nan, infinity, infinity}, {infinity, 1}}).argmin()),
             "[1, 1]");
+  const auto rows = cross(Array<List<float>>{{nan, infinity, 1}}, Array<List<float>>{{nan, 2, 1}});
+  EXPECT_EQ(text(rows.nested().argmin(Product{})), "[[None, 1, 2]]");
   EXPECT_EQ(text(each(Lists()).any(Rare{})), "[]");
 }
 

@@ -49,6 +49,8 @@ def test_files_of_several_batches(bridge, tmp_path, name, length, write):
     if write is write_parquet:
         if name in ("runs", "null_in_dictionary"):
             pytest.skip("pyarrow cannot write it")
+        if name.startswith("fixed") and int(pa.__version__.split(".")[0]) < 27:
+            pytest.skip("Arrow cannot read a missing fixed-size list")
         array = pa.array(array.to_pylist(), array.type) if "list" in name else array
     others = {
         "dictionary": numbers(length).cast(pa.string()).dictionary_encode(),

@@ -187,14 +187,20 @@ struct MergePieces {
   }
 };
 
+/// In scratch, for a `Fault` to raise and the host to read.
+template <class Engine>
+Out<int> lowered_flag(Engine& engine) {
+  const Out<int> flag = engine.template scratch<int>(1);
+  map(engine, over(Copies<int>{0, 1}), Itself{}, flag);
+  return flag;
+}
+
 /// Finishes the short lists, and folds each piece of the others. Blocks.
 template <class Engine, class Source, class Reducer>
 FoldPiece<Source, Reducer> fold_pieces(Engine& engine, const Source& source,
                                        const Reducer& reducer) {
-  const int lowered = 0;
-  const In<int> has_long = engine.upload(std::span<const int>(&lowered, 1));
-  for_short_lists(engine, source,
-                  FoldShortList<Reducer>{reducer, Fault(const_cast<int*>(has_long.data()))});
+  const Out<int> has_long = lowered_flag(engine);
+  for_short_lists(engine, source, FoldShortList<Reducer>{reducer, Fault(has_long.data())});
   if (engine.read(has_long, 0) == 0) return {source, reducer, {}, nullptr};
 
   const ListPieces pieces = cut_into_pieces(engine, source.shape());

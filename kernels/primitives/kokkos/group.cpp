@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <serrate/kernels/primitives/common/virtual_lists.hpp>
 #include <serrate/kernels/primitives/primitives.hpp>
 #ifdef SERRATE_CUDA_FORMS
 #include <serrate/kernels/primitives/cuda/group.hpp>
@@ -176,23 +177,36 @@ void sort_columns(KokkosEngine& engine, In<Word> keys, int bits, Word* sorted_ke
   sort_and_gather<std::uint64_t>(engine, keys, bits, sorted_keys, columns);
 }
 
+template <class Key>
 struct CheckKey {
+  In<Key> keys;
   std::uint64_t groups;
-  Fault fault;
+  Fault disorder;
 
-  SERRATE_FUNCTION void operator()(Index /*i*/, std::uint64_t key) const {
-    if (key >= groups) fault.raise();
+  SERRATE_FUNCTION void operator()(Index i, Key key) const {
+    if (key >= groups) keys.fault().raise();
+    // Not every thread may store there, or they would take turns.
+    const bool descends = key < load(keys.data() + greater(i - 1, 0));
+    if (descends && load(disorder.flag()) == 0) disorder.raise();
   }
 };
 
-struct NarrowKey {
-  CheckKey check;
+template <class Key>
+In<Word> as_words(KokkosEngine& engine, In<Key> keys) {
+  if constexpr (sizeof(Key) == sizeof(Word)) return keys.template as<Word>();
+  const Out<Word> words = engine.scratch<Word>(keys.size());
+  map(engine, over(keys), Itself{}, words);
+  return words;
+}
 
-  SERRATE_FUNCTION Word operator()(Index i, std::uint64_t key) const {
-    check(i, key);
-    return static_cast<Word>(key);
+void copy_columns(KokkosEngine& engine, Index size, Columns columns) {
+  for (const MovedColumn& column : columns) {
+    with_items(column, [&]<class Bits>(const Bits* from, Bits* to) {
+      map(engine, over(Window<const Bits>(from, size)), Itself{},
+          Out<Bits>(to, size, engine.fault()));
+    });
   }
-};
+}
 
 struct StartOfGroup {
   Window<const Word> sorted;
@@ -208,18 +222,18 @@ template <class Key>
 void group(KokkosEngine& engine, In<Key> keys, Out<Index> offsets, Columns columns) {
   const ScratchScope scope(engine);
   const auto groups = static_cast<std::uint64_t>(offsets.size() - 1);
-  const CheckKey check{groups, engine.fault()};
-  In<Word> words = keys.template as<Word>();
-  if constexpr (sizeof(Key) == sizeof(Word)) {
-    map(engine, over(keys), check);
+  const Out<int> disorder = lowered_flag(engine);
+  map(engine, over(keys), CheckKey<Key>{keys, groups, Fault(disorder.data())});
+  const In<Word> words = as_words(engine, keys);
+  const Word* sorted = words.data();
+  if (engine.read(disorder, 0) == 0) {  // As in many files.
+    copy_columns(engine, keys.size(), columns);
   } else {
-    const Out<Word> narrowed = engine.scratch<Word>(keys.size());
-    map(engine, over(keys), NarrowKey{check}, narrowed);
-    words = narrowed;
+    Word* const room = engine.scratch<Word>(keys.size()).data();
+    sort_columns(engine, words, static_cast<int>(std::bit_width(greater(groups, 2) - 1)), room,
+                 columns);
+    sorted = room;
   }
-  Word* const sorted = engine.scratch<Word>(keys.size()).data();
-  const auto bits = static_cast<int>(std::bit_width(greater(groups, 2) - 1));
-  if (keys.size() > 0) sort_columns(engine, words, bits, sorted, columns);
   map(engine, over(offsets.size()), StartOfGroup{{sorted, keys.size()}}, offsets);
 }
 template void group(KokkosEngine&, In<std::uint32_t>, Out<Index>, Columns);
