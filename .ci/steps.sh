@@ -16,7 +16,7 @@ step() {
 
 install_tools() {
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq clang-format clang-tidy jq libomp-dev \
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq clang-format jq libomp-dev \
     libclang-rt-dev > /dev/null
   python3 -m venv build/venv
   source build/venv/bin/activate
@@ -66,13 +66,15 @@ test_python() {
 # Every source file, and through them every header, but for the parts that only nvcc can parse. A
 # file that is compiled for both engines is read once, unless it brings headers for each.
 check_tidy() {
+  local headers  # Debian's for OpenMP and libFuzzer, which the wheel of clang-tidy lacks.
+  headers="$(dirname "$(dpkg -S '/usr/lib/llvm-*/omp.h' | awk 'END {print $NF}')")"
   mkdir -p build/tidy
   jq 'group_by(.file) | map(if .[0].file | test("probes|strings_|transpose|_unique|/arrays/")
       then .[] else .[0] end)' build/openmp/compile_commands.json > build/tidy/compile_commands.json
   git ls-files -z '*.cpp' ':!benchmarks/cub.cpp' ':!python/extension/gpu.cpp' \
     ':!tests/concurrency/capture_test.cpp' |
     xargs -0 -n 4 -P "$jobs" clang-tidy -p build/tidy --quiet \
-      --extra-arg=-Wno-unknown-warning-option 2>&1 | sed '/ generated[.]$/d'
+      --extra-arg=-Wno-unknown-warning-option --extra-arg="-idirafter$headers" 2>&1 | sed '/ generated[.]$/d'
 }
 
 has_gpu() { [[ "$(nvidia-smi -L 2> /dev/null)" == GPU* ]]; }

@@ -10,7 +10,7 @@ namespace serrate {
 /// What a field such as `float position[3]` is as an item of its own, on the host and the device.
 template <class T, std::size_t count>
 struct FixedArray {
-  using value_type = T;  // NOLINT(readability-identifier-naming): as in the standard library
+  using value_type = T;
 
   T items[count];
 

@@ -44,9 +44,7 @@ struct RuntimeOn : Runtime {
   }
 
   static void* allocate(std::size_t bytes) {
-    void* const block = Kokkos::kokkos_malloc<Memory>("serrate::array", bytes);
-    if constexpr (on_host<Space>) ask_for_huge_pages(block, bytes);
-    return block;
+    return Kokkos::kokkos_malloc<Memory>("serrate::array", bytes);
   }
 
   static void deallocate(void* block) { Kokkos::kokkos_free<Memory>(block); }

@@ -142,6 +142,7 @@ class Preselector {
 /// The masks of events that the request wants or selects by, and would have to make.
 std::vector<Column*> cuts_among(const std::vector<Column*>& made, const Request& request) {
   std::vector<Column*> cuts;
+  cuts.reserve(request.wanted.size());
   for (const ColumnPtr& column : request.wanted) cuts.push_back(column.get());
   for (const Column* const column : made) {
     if (column->action.op == Op::selection) cuts.push_back(column->inputs.at(0).get());

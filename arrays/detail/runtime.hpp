@@ -55,10 +55,6 @@ class Pool : public std::enable_shared_from_this<Pool> {
   std::size_t most_used_ = 0;
 };
 
-/// For a large block of host memory, as NumPy does. A thread streams through huge pages much
-/// faster.
-void ask_for_huge_pages(void* block, std::size_t bytes);
-
 /// Where memory is, by the numbers of Arrow's C Device interface.
 struct Device {
   enum : std::int32_t { cpu = 1, cuda = 2, cuda_host = 3, other = 12, cuda_managed = 13 };

@@ -10,9 +10,6 @@
 
 namespace serrate::detail::arrays {
 
-inline constexpr Index gpu_count_copies = 256;
-inline constexpr Index gpu_cached_counts = Index{1} << 18;
-
 struct OwnCounts {
   Index* counts;
 
@@ -165,7 +162,7 @@ struct CountKey {
 
   template <class Counts, class Key>
   SERRATE_FUNCTION void operator()(const Counts& counts, Key key) const {
-    const auto slot = static_cast<Index>(key);  // NOLINT(bugprone-signed-char-misuse)
+    const auto slot = static_cast<Index>(key);
     counts.add(is_below(slot, groups) ? slot : groups, 1);
   }
 };

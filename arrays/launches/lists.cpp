@@ -78,7 +78,7 @@ void sum_pieces(Engine& engine, Out<Sum<Item>> sums, Out<Sum<Item>> totals, In<I
   const auto add_up = SERRATE_LAMBDA(Index piece) {
     Sum<Item> sum = -Sum<Item>{};  // A real -0, which changes no first item.
     for (Index i = offsets[piece], stop = offsets[piece + 1]; i < stop; ++i) {
-      sum += static_cast<Sum<Item>>(items[i]);  // NOLINT(bugprone-signed-char-misuse)
+      sum += static_cast<Sum<Item>>(items[i]);
       sums.store(i, sum);
     }
     totals.store_when(totals.has(piece), piece, sum);

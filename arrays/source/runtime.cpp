@@ -1,7 +1,5 @@
 #include <serrate/arrays/detail/runtime.hpp>
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <exception>
@@ -56,14 +54,6 @@ const char* cause_of(Error error) {
 }
 
 }  // namespace
-
-void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (std::align(huge_page, huge_page, block, bytes) == nullptr) return;
-  madvise(block, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // To be refused does no harm.
-#endif
-}
 
 std::shared_ptr<const void> Pool::take(std::size_t bytes) {
   const Block block = find((bytes / block_unit + 1) * block_unit);

@@ -164,7 +164,7 @@ class Race {
   }
 
   int items_;
-  std::mt19937 random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same inputs each time
+  std::mt19937 random_;
   Workspace<> workspace_;
 };
 

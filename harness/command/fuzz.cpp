@@ -82,7 +82,8 @@ int fuzz(const Options& options) {
     }
     if (passed != harness::count_of(kernels)) status = failure;
     output.text() << name << ": " << passed << " of " << kernels.size() << " kernels passed, in "
-                  << cases << " cases with seed " << options.seed << std::endl;
+                  << cases << " cases with seed " << options.seed << '\n'
+                  << std::flush;
   }
   output.write(outcomes, options.seed);
   return status;

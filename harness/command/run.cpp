@@ -74,7 +74,8 @@ int run(const Options& options) {
     }
     progress.clear();
     output.text() << name << ": " << cases - failed << " of " << cases << " cases passed, in "
-                  << runs << " runs" << std::endl;
+                  << runs << " runs" << '\n'
+                  << std::flush;
   }
   output.write(outcomes);
   return status;

@@ -22,9 +22,6 @@
 namespace serrate::detail {
 
 inline constexpr Index most_groups = Index{1} << 32U;
-inline constexpr int host_group_bits = 9;
-inline constexpr Index host_cached_group_items = Index{1} << 18;
-inline constexpr Index host_group_tile = 2048;
 
 /// An item for each key, and room for as many.
 struct MovedColumn {

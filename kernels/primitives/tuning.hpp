@@ -117,6 +117,25 @@ inline constexpr Index most_counted_keys = 256;
 /// that the warps fill the device.
 inline constexpr int most_partition_run = 4096;
 
+// ---- group, and tables of counts
+
+/// The host deals items into buckets by so many bits of their keys. A line of each bucket of a few
+/// columns then stays in the second-level cache.
+inline constexpr int host_group_bits = 9;
+
+/// It finds the places of so many items at once, which stay in the first-level cache for all
+/// columns.
+inline constexpr Index host_group_tile = 2048;
+
+/// One thread sorts a bucket of up to so many items, in about a millisecond. All share a larger
+/// one.
+inline constexpr Index host_cached_group_items = Index{1} << 18;
+
+/// A GPU's threads add to up to so many copies of a table, so that few meet at one count. Together
+/// the copies have no more counts than the second, a small part of its cache.
+inline constexpr Index gpu_count_copies = 256;
+inline constexpr Index gpu_cached_counts = Index{1} << 18;
+
 // ---- for_each_item
 
 /// Ranks of a run that the host stores however short its list is: two AVX2 stores, which hold all

@@ -48,6 +48,7 @@ class Hoister {
     if (step.action.op == Op::gather) return rewriter.renewed(step.inputs[0]);
     if (const auto found = risen_.find(old); found != risen_.end()) return found->second;
     std::vector<int> operands;
+    operands.reserve(step.inputs.size());
     for (const int input : step.inputs) operands.push_back(before_gather(rewriter, input));
     return risen_[old] = rewriter.apply(old, std::move(operands), /*is_speculative=*/true);
   }

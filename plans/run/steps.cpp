@@ -224,6 +224,7 @@ class StepRunner {
   void tuples(Index width, Index replacement) {
     const Items all = morsel_.make(number_, width * rows_);
     std::vector<Extent> members;
+    members.reserve(width);
     for (Index k = 0; k < width; ++k) members.push_back({all.part(k * rows_, 0).data, rows_});
     const Items totals = morsel_.temporary(width);
     call(all_.tuples, {catalog::Argument{members.data(), width}, totals, input(0), width,

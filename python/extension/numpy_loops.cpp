@@ -45,8 +45,8 @@ plans::Function::Loop ufunc_loop(nb::handle ufunc, int loop, bool may_fail) {
   if (loop < 0 || loop >= object->ntypes || object->functions[loop] == nullptr)
     throw nb::index_error("no such loop");
   void* const data = object->data == nullptr ? nullptr : object->data[loop];
-  const auto numpys = [owner = kept_alive(ufunc), function = object->functions[loop], data,
-                       may_fail](char** items, Index count, const Index* strides) {
+  auto numpys = [owner = kept_alive(ufunc), function = object->functions[loop], data, may_fail](
+                    char** items, Index count, const Index* strides) {
     const npy_intp size = count;
     const auto call = [&] {
       function(items, &size, reinterpret_cast<const npy_intp*>(strides), data);

@@ -68,7 +68,7 @@ void any_lists(Case<Space>& c, const Array<List<T>, Space>& x) {
   PUT(pad_none(x, 2));
   PUT(pad_none(x, 2, Clip::yes));
   PUT(drop_none(mask(x, flags)));
-  PUT(inside(mask(x, flags), [](auto z) { return num(z); }));
+  PUT(inside(mask(x, flags), [](const auto& z) { return num(z); }));
   PUT(concatenate(x, y));
   PUT(concatenate(x, y, Axis::inner));
   PUT(combinations<2>(few));
@@ -137,7 +137,7 @@ void operate_on(std::string_view type, Case<Space>& c) {
     sorts(c, x);
     reducers(c, "(x)", x);
     PUT(flatten_inside(x));
-    PUT(inside(x, [](auto z) { return slice(z, 1); }));
+    PUT(inside(x, [](const auto& z) { return slice(z, 1); }));
   } else if (type == "?nested") {
     const auto x = c.template given<List<Maybe<List<Index>>>>("x");
     reducers(c, "(x)", x);

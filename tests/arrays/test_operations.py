@@ -137,7 +137,7 @@ def expectations(x, y, filled, flags, rows, keep, picks, pick):
         "pad_none(x, 2)": lambda: ak.pad_none(x, 2),
         "pad_none(x, 2, Clip::yes)": lambda: ak.pad_none(x, 2, clip=True),
         "drop_none(mask(x, flags))": lambda: without_missing_items(x[flags]),
-        "inside(mask(x, flags), [](auto z) { return num(z); })": lambda: ak.num(masked),
+        "inside(mask(x, flags), [](const auto& z) { return num(z); })": lambda: ak.num(masked),
         "concatenate(x, y)": lambda: ak.concatenate([x, y]),
         "concatenate(x, y, Axis::inner)": lambda: ak.concatenate([x, y], axis=1),
         "combinations<2>(few)": lambda: ak.combinations(few, 2, fields=["0", "1"]),
@@ -156,7 +156,7 @@ def expectations(x, y, filled, flags, rows, keep, picks, pick):
         "x[&Particle::charge]": lambda: x.charge,
         "zip<Particle>(x[&Particle::pt], x[&Particle::charge])": lambda: x,
         "flatten_inside(x)": lambda: ak.flatten(x, axis=2),
-        "inside(x, [](auto z) { return slice(z, 1); })": lambda: x[:, :, 1:],
+        "inside(x, [](const auto& z) { return slice(z, 1); })": lambda: x[:, :, 1:],
     }
     for name in REDUCERS:
         expected[f"{name}(x)"] = lambda name=name: reduce(name, x, axis=-1)

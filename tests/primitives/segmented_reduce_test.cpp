@@ -107,6 +107,7 @@ TEST_P(Primitives, SegmentedReduceTakesMisalignedBytes) {
         << shape.name << ", shifted by " << shift;
     const auto items = converted<std::uint8_t>(random_values(extent, 0, 255));
     std::vector<std::uint8_t> expected;
+    expected.reserve(shape.lists());
     for (Index list = 0; list < shape.lists(); ++list) {
       expected.push_back(std::accumulate(items.begin() + shape.offsets[list],
                                          items.begin() + shape.offsets[list + 1], std::uint8_t{0}));

@@ -75,7 +75,8 @@ inline Range chunk_of(Index count, Index chunks, Index chunk) {
 
 /// Runs `body(begin, end)` on equal parts of `[0, count)`, each thing being `weight` units of work.
 template <class Body>
-void for_ranges(HostEngine& engine, const char* phase, Index count, Index weight, Body body) {
+void for_ranges(HostEngine& engine, const char* phase, Index count, Index weight,
+                const Body& body) {
   if (count <= 0) return;
   const Index chunks = lesser(engine.chunks_for(count * weight), count);
   for_chunks(engine, phase, chunks, [=](Index chunk) {

@@ -187,7 +187,7 @@ struct CheckKey {
     if (key >= groups) keys.fault().raise();
     // Not every thread may store there, or they would take turns.
     const bool descends = key < load(keys.data() + greater(i - 1, 0));
-    if (descends && load(disorder.flag()) == 0) disorder.raise();
+    if (descends && relaxed_load(disorder.flag()) == 0) disorder.raise();
   }
 };
 
