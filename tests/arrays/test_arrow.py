@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.feather
 import pytest
-
 from arrow_samples import (
     ARRAYS,
     LENGTHS,

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.feather
 import pyarrow.parquet
 import pytest
-
 from arrow_samples import (
     ARRAYS,
     LISTS,

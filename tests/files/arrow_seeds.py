@@ -1,4 +1,4 @@
-"""Writes small Parquet files, and Arrow streams and files, into a folder, as the seeds of a fuzzer."""
+"""Writes small Parquet and Arrow files into a folder, as the seeds of a fuzzer."""
 
 import sys
 from pathlib import Path
