@@ -53,5 +53,5 @@ if(TARGET serrate_files AND NOT SERRATE_FAMILIES)
   # Without Arrow, which a subproject must ask for, and with only the kernels that it links.
   serrate_test_project(subproject_arrays "${here}/arrays" "${arrays}"
                        "-DCHECKOUT=${PROJECT_SOURCE_DIR}" "-DKokkos_DIR=${Kokkos_DIR}"
-                       "-DSERRATE_FAMILIES=lists[.]")
+                       "-DSERRATE_FAMILIES=lists[.]|encodings")
 endif()
