@@ -47,12 +47,26 @@ function(serrate_download_pyarrow result)
   file(RENAME "${target}.unpacked" "${target}")
 endfunction()
 
+# The Arrow of an active conda environment is found even if it needs a newer compiler than this one.
+function(serrate_check_parquet_links result)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_REQUIRED_LIBRARIES Parquet::parquet_shared Arrow::arrow_shared)
+  check_cxx_source_compiles([[
+    #include <parquet/properties.h>
+    int main() { return parquet::default_reader_properties().buffer_size() == 0; }
+  ]] ${result})
+endfunction()
+
 set(pyarrow "${SERRATE_PYARROW_DIR}")
 if(NOT pyarrow AND NOT TARGET Parquet::parquet_shared)
   find_package(Parquet CONFIG QUIET GLOBAL)
 endif()
-set(libraries "")
 if(NOT pyarrow AND TARGET Parquet::parquet_shared AND NOT Parquet_VERSION VERSION_LESS least_arrow)
+  serrate_check_parquet_links(SERRATE_INSTALLED_ARROW_LINKS)
+endif()
+set(libraries "")
+if(NOT pyarrow AND SERRATE_INSTALLED_ARROW_LINKS)
   set(SERRATE_ARROW_LIBRARIES Parquet::parquet_shared Arrow::arrow_shared)
 else()
   if(NOT pyarrow)

@@ -49,12 +49,9 @@ struct JoinItems {
   }
 };
 
-}  // namespace
-namespace {
-
 template <class Item>
 struct PickedItem {
-  static constexpr bool gives_target_item = true;
+  [[maybe_unused]] static constexpr bool gives_target_item = true;
 
   In<Item> items;
   Index shift;
