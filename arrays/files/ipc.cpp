@@ -149,11 +149,13 @@ class IpcStream final : public FileReader {
   };
 
   void note(const ipc::Message& message, const Place& place) {
-    if (!schema_) {
+    // Arrow has verified only a message of a known type, and ReadSchema takes any for a schema.
+    const ipc::MessageType type = message.type();
+    if (!schema_ && type == ipc::MessageType::SCHEMA) {
       schema_ = value_of(ipc::ReadSchema(message, &dictionaries_));
-    } else if (message.type() == ipc::MessageType::RECORD_BATCH) {
+    } else if (schema_ && type == ipc::MessageType::RECORD_BATCH) {
       batches_.push_back(place);
-    } else if (message.type() != ipc::MessageType::DICTIONARY_BATCH) {
+    } else if (!schema_ || type != ipc::MessageType::DICTIONARY_BATCH) {
       throw std::runtime_error("a message is out of place: a stream is a schema and then batches");
     }
   }
