@@ -4,6 +4,7 @@
 #include <arrow/type.h>
 
 #include <algorithm>
+#include <thread>
 
 #include <serrate/arrays/files/file_batches.hpp>
 #include <serrate/core/arithmetic.hpp>
@@ -43,8 +44,12 @@ class IpcFile final : public FileReader {
   using Reader = std::shared_ptr<ipc::RecordBatchFileReader>;
 
   Reader open(std::vector<int> columns) {
-    return value_of(
+    Reader reader = value_of(
         ipc::RecordBatchFileReader::Open(file_.bytes(), options_for(file_, std::move(columns))));
+    // Arrow's thread that read the footer holds the reader a moment longer. As the last holder it
+    // could free the dictionaries after the file's pool has gone.
+    while (reader.use_count() > 1) std::this_thread::yield();
+    return reader;
   }
 
   InputFile& file_;

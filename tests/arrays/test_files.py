@@ -202,3 +202,14 @@ def test_a_damaged_file_gives_an_error_or_a_valid_array(bridge, tmp_path, write,
             errors.append(str(error))
     assert len(errors) > len(whole) / 5
     assert [error for error in errors if "damaged" not in error] == []
+
+
+def test_a_stream_must_begin_with_a_message_that_says_it_is_a_schema(bridge, tmp_path):
+    table, path = pa.table({"x": numbers(3, None, np.float32)}), tmp_path / "in"
+    with pa.ipc.new_stream(path, table.schema) as writer:
+        writer.write(table)
+    whole = path.read_bytes()
+    schema_of_version_5 = b"\x01\x04\x00"
+    path.write_bytes(whole.replace(schema_of_version_5, b"\x30\x04\x00", 1))
+    with pytest.raises(bridge.Error, match="out of place"):
+        through_file(bridge, "float32", path)
