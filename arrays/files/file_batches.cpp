@@ -97,6 +97,7 @@ class FileBatches final : public Batches {
     at_site(where, [&] {
       file_->require_unchanged();
       const auto piece = reader_->read(batch, static_cast<int>(column), importing.type);
+      if (piece->num_columns() != 1) throw std::runtime_error("the file has no data for it");
       // That checks the sizes of the buffers, which the C interface cannot pass on. The importer
       // checks what is in them.
       require(piece->Validate());
