@@ -24,6 +24,14 @@ struct Stored {
   Reader<T> items;
 };
 
+/// `visit_short` for a source with one step for each item of a list.
+template <class Source, class Sink>
+SERRATE_FUNCTION bool visit_short_items(const Source& source, Index list, const Sink& sink) {
+  const Index size = source.shape.first.size_of(list);
+  if (size <= short_virtual_list) source.visit_part(list, 0, size, sink);
+  return size <= short_virtual_list;
+}
+
 /// The lists adjoin unless they are picked.
 template <class T, bool adjoin = true>
 struct ItemSource {
@@ -36,9 +44,7 @@ struct ItemSource {
 
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
-    const Index size = shape.first.size_of(list);
-    if (size <= short_virtual_list) visit_part(list, 0, size, sink);
-    return size <= short_virtual_list;
+    return visit_short_items(*this, list, sink);
   }
 
   template <class Sink>
@@ -72,9 +78,7 @@ struct JoinedSource {
 
   template <class Sink>
   [[nodiscard]] SERRATE_FUNCTION bool visit_short(Index list, const Sink& sink) const {
-    const Index size = shape.first.size_of(list);
-    if (size <= short_virtual_list) visit_part(list, 0, size, sink);
-    return size <= short_virtual_list;
+    return visit_short_items(*this, list, sink);
   }
 
   template <class Sink>
