@@ -8,21 +8,18 @@
 
 #include <serrate/arrays/detail/runtime.hpp>
 #include <serrate/kernels/engine/host_engine.hpp>
+#include <serrate/kernels/engine/instance_state.hpp>
 #include <serrate/kernels/engine/kokkos_engine.hpp>
-#include <serrate/kernels/engine/kokkos_threads.hpp>
 
 namespace serrate {
 namespace detail::arrays {
-
-template <class Space>
-inline constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
 
 /// Without a GPU, the tests run the device's forms on the default space.
 template <class Space>
 #ifdef SERRATE_FOR_KOKKOS
 inline constexpr bool uses_device_engine = std::is_same_v<Space, DeviceSpace>;
 #else
-inline constexpr bool uses_device_engine = !on_host<Space>;
+inline constexpr bool uses_device_engine = !is_host_space<Space>;
 #endif
 
 template <class Space>
@@ -32,26 +29,29 @@ template <class Space>
 struct RuntimeOn : Runtime {
   using Memory = typename Space::memory_space;
 
-  explicit RuntimeOn(const Space& space) : instance(space), threads(space) {
+  explicit RuntimeOn(const Space& space) : state(space) {
     if constexpr (uses_device_engine<Space>) {
-      own_engine = std::make_unique<KokkosEngine>(space);
+      state.engine = std::make_unique<KokkosEngine>(space);
     } else {
-      own_engine = std::make_unique<HostEngine>(&threads);
+      state.engine = std::make_unique<HostEngine>(state.threads.get());
     }
-    engine = own_engine.get();
+    engine = state.engine.get();
     pool = std::make_shared<Pool>(allocate, deallocate);
-    if constexpr (!on_host<Space>) describe_gpu();
+    if constexpr (!is_host_space<Space>) describe_gpu();
   }
 
   static void* allocate(std::size_t bytes) {
     return Kokkos::kokkos_malloc<Memory>("serrate::array", bytes);
   }
 
-  static void deallocate(void* block) { Kokkos::kokkos_free<Memory>(block); }
+  /// The block of an array that outlives Kokkos is left to the system.
+  static void deallocate(void* block) {
+    if (!Kokkos::is_finalized()) Kokkos::kokkos_free<Memory>(block);
+  }
 
   void describe_gpu() {
 #if defined(KOKKOS_ENABLE_CUDA)
-    device = {Device::cuda, instance.cuda_device()};
+    device = {Device::cuda, state.instance->cuda_device()};
     wait_for = wait_for_cuda;
 #else
     device = {Device::other, Kokkos::device_id()};
@@ -65,9 +65,11 @@ struct RuntimeOn : Runtime {
   }
 #endif
 
-  Space instance;
-  std::conditional_t<uses_device_engine<Space>, Space, KokkosThreads<Space>> threads;
-  std::unique_ptr<EngineBase> own_engine;
+  InstanceState<Space> state;
+  AtFinalize drop{[this] {
+    engine = nullptr;
+    pool->release();
+  }};
 };
 
 struct Inside;
@@ -98,19 +100,22 @@ class Workspace {
   /// A new workspace on your own instance.
   explicit Workspace(const Space& instance) : runtime_(std::make_shared<Runtime>(instance)) {}
 
-  [[nodiscard]] const Space& instance() const { return runtime_->instance; }
+  [[nodiscard]] const Space& instance() const {
+    runtime_->require_kokkos();
+    return *runtime_->state.instance;
+  }
 
   /// Frees the memory that is kept for reuse.
   void release_memory() const {
-    const std::lock_guard lock(runtime_->mutex);
-    runtime_->engine->refuse_capture();
+    const detail::arrays::ArrayCall call(*runtime_, "release_memory");
     runtime_->pool->release();
-    runtime_->engine->arena().release();
+    call.engine().arena().release();
   }
 
   /// The most memory that it has had at once: arrays, memory kept for reuse, and scratch.
   [[nodiscard]] std::size_t peak_bytes() const {
     const std::lock_guard lock(runtime_->mutex);
+    runtime_->require_kokkos();
     return runtime_->pool->peak() + runtime_->engine->arena().peak();
   }
 

@@ -11,8 +11,8 @@
 
 #include <serrate/core/call.hpp>
 #include <serrate/kernels/engine/host_engine.hpp>
+#include <serrate/kernels/engine/instance_state.hpp>
 #include <serrate/kernels/engine/kokkos_engine.hpp>
-#include <serrate/kernels/engine/kokkos_threads.hpp>
 #include <serrate/kernels/forward.hpp>
 
 namespace serrate {
@@ -43,12 +43,12 @@ inline void require_kokkos() {
 
 /// Where kernels run: an execution space instance, with scratch memory that calls reuse. One
 /// thread uses a context at a time. Making or using one throws std::logic_error unless Kokkos is
-/// initialised, and while its stream is being captured in a CUDA graph. One that is destroyed after
-/// Kokkos is finalised does not free its GPU memory.
+/// initialised, and while its stream is being captured in a CUDA graph. `Kokkos::finalize` takes
+/// its instance and its memory away, so it may be destroyed after that.
 template <class Space = Kokkos::DefaultExecutionSpace>
 class Context {
   static_assert(Kokkos::is_execution_space_v<Space>, "a Context takes a Kokkos execution space");
-  static constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+  static constexpr bool on_host = detail::is_host_space<Space>;
 
  public:
   /// Uses the default instance.
@@ -56,73 +56,75 @@ class Context {
       : Context(default_instance(), errors, form) {}
 
   explicit Context(const Space& instance, Errors errors = Errors::immediate,
-                   Form form = Form::tuned)
-      : instance_(instance) {
+                   Form form = Form::tuned) {
     detail::require_kokkos();
-    if constexpr (on_host) threads_ = std::make_unique<detail::KokkosThreads<Space>>(instance);
-    engine_ = make_engine(form);
+    state_ = std::make_unique<State>(instance);
+    state_->engine = make_engine(form);
     set_errors(errors);
     set_form(form);
   }
 
-  [[nodiscard]] const Space& instance() const { return instance_; }
+  [[nodiscard]] const Space& instance() const { return *state().instance; }
 
   /// A failure that is still pending when errors become immediate is returned by the next call.
-  void set_errors(Errors errors) { engine_->set_deferred(errors == Errors::deferred); }
+  void set_errors(Errors errors) { engine().set_deferred(errors == Errors::deferred); }
 
   void set_form(Form form) {
-    if (on_host && engine_->is_kokkos() != (form == Form::portable)) {
-      detail::require_kokkos();
+    if (on_host && engine().is_kokkos() != (form == Form::portable)) {
       std::unique_ptr<detail::EngineBase> next = make_engine(form);
-      next->take_over(*engine_);
-      engine_ = std::move(next);
+      next->take_over(engine());
+      state().engine = std::move(next);
     }
-    engine_->tuning().portable = form == Form::portable;
+    engine().tuning().portable = form == Form::portable;
   }
 
   /// Waits for all calls, and returns the first failure since the last wait.
   Status wait() {
-    detail::require_kokkos();
-    engine_->refuse_capture();
-    return engine_->wait();
+    engine().refuse_capture();
+    return engine().wait();
   }
 
   /// Frees the scratch memory; later calls allocate it again. Blocks.
   void release_scratch() {
-    if (Kokkos::is_initialized()) engine_->refuse_capture();
-    engine_->arena().release();
+    if (Kokkos::is_finalized()) return;
+    engine().refuse_capture();
+    engine().arena().release();
   }
 
  private:
   friend struct detail::Forward<Space>;
+
+  using State = detail::InstanceState<Space>;
 
   static Space default_instance() {
     detail::require_kokkos();
     return Space();
   }
 
+  [[nodiscard]] State& state() const {
+    detail::require_kokkos();
+    return *state_;
+  }
+
+  [[nodiscard]] detail::EngineBase& engine() const { return *state().engine; }
+
   std::unique_ptr<detail::EngineBase> make_engine([[maybe_unused]] Form form) {
     if constexpr (on_host) {
-      if (form == Form::tuned) return std::make_unique<detail::HostEngine>(threads_.get());
-      return std::make_unique<detail::KokkosEngine>(detail::on_host_like(instance_));
+      if (form == Form::tuned) return std::make_unique<detail::HostEngine>(state().threads.get());
+      return std::make_unique<detail::KokkosEngine>(detail::on_host_like(instance()));
     } else {
-      return std::make_unique<detail::KokkosEngine>(instance_);
+      return std::make_unique<detail::KokkosEngine>(instance());
     }
   }
 
-  Space instance_;
-  std::unique_ptr<detail::Threads> threads_;
-  std::unique_ptr<detail::EngineBase> engine_;
+  std::unique_ptr<State> state_;
 };
 
 namespace detail {
 
 template <class Space>
 struct Forward {
-  static EngineBase& engine(Context<Space>& context) {
-    require_kokkos();
-    return *context.engine_;
-  }
+  static EngineBase& engine(Context<Space>& context) { return context.engine(); }
 
   /// `kernel(engine, arguments...)` takes either kind of engine.
   template <class Kernel, class... Arguments>

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <stdexcept>
 #include <vector>
 
 #include <serrate/arrays/detail/node.hpp>
@@ -66,8 +67,12 @@ struct Device {
 };
 
 struct Runtime {
+  void require_kokkos() const {
+    if (engine == nullptr) throw std::logic_error("serrate: use arrays before Kokkos::finalize");
+  }
+
   std::shared_ptr<Pool> pool;
-  EngineBase* engine = nullptr;
+  EngineBase* engine = nullptr;  ///< Null once Kokkos is finalised.
   Device device;
   void (*wait_for)(void* event) = nullptr;  ///< Null if the device's events are unknown here.
   std::recursive_mutex mutex;
@@ -78,6 +83,7 @@ class ArrayCall {
  public:
   ArrayCall(Runtime& runtime, const char* operation)
       : runtime_(runtime), operation_(operation), lock_(runtime.mutex) {
+    runtime.require_kokkos();
     engine().refuse_capture();
   }
 

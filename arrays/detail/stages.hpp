@@ -24,7 +24,7 @@ struct HostFunction {
 
 /// A user's function as a loop on `Space` holds it.
 template <class Space, class Function>
-using Held = std::conditional_t<on_host<Space>, HostFunction<Function>, Function>;
+using Held = std::conditional_t<is_host_space<Space>, HostFunction<Function>, Function>;
 
 template <class Function, class... Arguments>
 struct Invocation {

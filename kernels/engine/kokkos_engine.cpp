@@ -55,7 +55,6 @@ void* KokkosEngine::Memory::allocate(std::size_t bytes) const {
 }
 
 void KokkosEngine::Memory::operator()(void* block) const {
-  if (Kokkos::is_finalized()) return;  // Kokkos would abort.
   if (!is_device) return Kokkos::kokkos_free<Kokkos::HostSpace>(block);
   space.fence("serrate::free");
   if (is_pinned) return Kokkos::kokkos_free<Kokkos::SharedHostPinnedSpace>(block);

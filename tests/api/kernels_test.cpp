@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <iostream>
 #include <stdexcept>
@@ -59,14 +60,32 @@ std::string refusal_of(const Action& action) {
   return "accepted";
 }
 
+int live_allocations = 0;
+
+void count_allocations() {
+  using Kokkos::Tools::SpaceHandle;
+  Kokkos::Tools::Experimental::set_allocate_data_callback(
+      [](SpaceHandle, const char* label, const void*, std::uint64_t) {
+        if (std::string_view(label).starts_with("serrate::")) ++live_allocations;
+      });
+  Kokkos::Tools::Experimental::set_deallocate_data_callback(
+      [](SpaceHandle, const char* label, const void*, std::uint64_t) {
+        if (std::string_view(label).starts_with("serrate::")) --live_allocations;
+      });
+}
+
 /// Prints what each use of a context says, in a process of its own.
 void outlive_kokkos() {
   std::cerr << refusal_of([] { const Context<> early; }) << '\n';
   Kokkos::initialize();
+  count_allocations();
   {
     Context<> context;
     test_offsets(context);
+    Context<Kokkos::DefaultHostExecutionSpace> portable(Errors::immediate, Form::portable);
+    test_offsets(portable);
     Kokkos::finalize();
+    std::cerr << live_allocations << " allocations\n";
     const Kokkos::View<Index*, Kokkos::MemoryUnmanaged> empty;
     std::cerr << refusal_of([] { const Context<> late; }) << '\n'
               << refusal_of([&] { return context.wait(); }) << '\n'
@@ -79,7 +98,7 @@ void outlive_kokkos() {
 TEST(KokkosDeathTest, AContextSaysWhatToDoWithoutIt) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(outlive_kokkos(), testing::ExitedWithCode(0),
-              "call Kokkos::initialize before(.*only before Kokkos::finalize){3}");
+              "call Kokkos::initialize before.*\n0 allocations(.*only before Kokkos::finalize){3}");
 }
 
 TEST_F(Kernels, RunOnTheDefaultAndTheHostSpaceInBothForms) {

@@ -1,6 +1,10 @@
 // Views and items that outlive their arrays. New arrays would take over any memory that they lost.
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <iostream>
+#include <stdexcept>
+
 #include <serrate/arrays.hpp>
 
 #include "text.hpp"
@@ -91,6 +95,26 @@ TEST(ItemsOfATemporary, MayBeCapturedByAKernel) {
   const FirstOf least{sort(Lists{{2, 1}, {5, 4}}).items()};
   reuse_memory(rows.workspace());
   EXPECT_EQ(text(transform(rows, least)), "[4, 1]");
+}
+
+/// From Kokkos 5.1 on, the process would abort if the array still held an instance.
+void outlive_kokkos() {
+  {
+    const Lists lists{{1, 2}, {}, {4}};
+    static_cast<void>(sum(lists));
+    Kokkos::finalize();
+    try {
+      static_cast<void>(sum(lists));
+    } catch (const std::logic_error& error) {
+      std::cerr << error.what();
+    }
+  }
+  std::_Exit(0);
+}
+
+TEST(ArrayDeathTest, MayBeDestroyedAfterKokkosButNotUsed) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(outlive_kokkos(), testing::ExitedWithCode(0), "use arrays before Kokkos::finalize");
 }
 
 }  // namespace
