@@ -15,7 +15,7 @@
 #endif
 
 /// On a device, asks for the next loop to be unrolled in full, or not at all.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define SERRATE_ON_DEVICE
 #define SERRATE_UNROLL _Pragma("unroll")
 #define SERRATE_NO_UNROLL _Pragma("unroll 1")

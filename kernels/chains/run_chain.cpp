@@ -10,7 +10,7 @@ namespace {
 /// which the compiler reads anew for each code, and which is slow to read in a block of one column.
 template <int threads, bool has_wide>
 struct TeamOfChain {
-  static constexpr int lanes = std::min(threads, warp_size);
+  static constexpr int lanes = std::min(threads, vector_lanes);
 
   Chain chain;
   Index rows;

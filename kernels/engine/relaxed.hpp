@@ -55,7 +55,7 @@ SERRATE_FUNCTION void relaxed_shared_store(T* address, const T& value) {
     atomicExch(reinterpret_cast<Piece*>(address) + k, pieces[k]);
   }
 #else
-  *address = value;  // A team of the host has one thread.
+  *address = value;
 #endif
 }
 

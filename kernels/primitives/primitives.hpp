@@ -1,5 +1,5 @@
 // The primitives, for a file of kernels; group.hpp has one more. Each header gives its contract, an
-// example and its cost; docs/architecture.md shows how they fit together.
+// example and its cost; docs/contributing/architecture.md shows how they fit together.
 //
 // Such a file is compiled twice: for a `HostEngine` by the host compiler, and with
 // SERRATE_FOR_KOKKOS for a `KokkosEngine`. What holds for all the primitives:

@@ -40,6 +40,18 @@ inline constexpr int block_threads = 256;
 inline constexpr int warp_size = 32;
 inline constexpr int block_warps = block_threads / warp_size;
 
+/// The portable form runs a block on a team of so many threads, and a warp on so many vector lanes.
+/// Any smaller powers of two give the same results. Tests define these two to show that, and so
+/// that nothing counts on threads that run in step.
+#ifndef SERRATE_TEAM_THREADS
+#define SERRATE_TEAM_THREADS block_threads
+#endif
+#ifndef SERRATE_VECTOR_LANES
+#define SERRATE_VECTOR_LANES warp_size
+#endif
+inline constexpr int team_threads = SERRATE_TEAM_THREADS;
+inline constexpr int vector_lanes = SERRATE_VECTOR_LANES;
+
 /// Items that a thread takes at once. Their loads overlap, which narrow items need to fill the
 /// memory pipeline, and fewer blocks are launched.
 inline constexpr int thread_items = 8;

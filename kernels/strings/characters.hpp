@@ -10,7 +10,7 @@
 namespace serrate::detail {
 
 /// The leads between the first and the last offset by `UsualLeads`. Raises the flag, which comes
-/// from `lowered_flag`, if that is wrong.
+/// from `new_flag`, if that is wrong.
 template <class Engine, class Offset, class Flag>
 Characters usual_characters(Engine& engine, In<Byte> bytes, Window<const Offset> offsets,
                             Flag irregular) {
@@ -98,7 +98,7 @@ template <class Engine, class Offset>
 Measured find_characters(Engine& engine, Out<Index> longest, In<Byte> bytes, In<Offset> all_offsets,
                          Index count) {
   const Lists strings(all_offsets, count);
-  const auto irregular = lowered_flag(engine);
+  const auto irregular = new_flag(engine);
   const Characters usual =
       usual_characters(engine, bytes, all_offsets.subspan(0, count + 1), irregular);
   const Index usual_most = measure(engine, longest, usual, strings, irregular);
@@ -116,7 +116,7 @@ Measured find_characters(Engine& engine, Out<Index> longest, In<Byte> bytes, In<
     return is_whole ? pass : fail(Error::invalid_utf8, none, lead);
   };
   map(engine, over(text), costly(check));
-  const Index most = measure(engine, longest, exact, strings, lowered_flag(engine));
+  const Index most = measure(engine, longest, exact, strings, new_flag(engine));
   if (most == none) engine.fault().raise();
   return {exact, most};
 }

@@ -25,7 +25,7 @@ class HostFlag {
   int* flag_;
 };
 
-inline HostFlag lowered_flag(HostEngine& engine) { return HostFlag(engine); }
+inline HostFlag new_flag(HostEngine& engine) { return HostFlag(engine); }
 
 /// The positions of the strings.
 template <class Offset>

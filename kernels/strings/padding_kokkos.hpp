@@ -7,7 +7,7 @@
 
 namespace serrate::detail {
 
-inline KokkosFlag lowered_flag(KokkosEngine& engine) { return engine.flag(); }
+inline KokkosFlag new_flag(KokkosEngine& engine) { return engine.flag(); }
 
 /// The whole buffer, so that the host need not know the offsets.
 template <class Offset>

@@ -34,7 +34,7 @@ SERRATE_FUNCTION To bits_as(const From& from) {
 
 template <std::unsigned_integral Bits>
 SERRATE_FUNCTION int count_bits(Bits word) {
-#ifdef SERRATE_ON_DEVICE
+#ifdef __CUDA_ARCH__
   return sizeof(Bits) == 8 ? __popcll(word) : __popc(static_cast<Word>(word));
 #else
   return std::popcount(word);
@@ -43,7 +43,7 @@ SERRATE_FUNCTION int count_bits(Bits word) {
 
 /// The place of the highest bit that is set, or -1.
 SERRATE_FUNCTION int highest_bit(Word word) {
-#ifdef SERRATE_ON_DEVICE
+#ifdef __CUDA_ARCH__
   return 31 - __clz(static_cast<int>(word));
 #else
   return 31 - std::countl_zero(word);

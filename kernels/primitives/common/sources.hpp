@@ -10,6 +10,10 @@
 #include <serrate/kernels/primitives/common/lists.hpp>
 #include <serrate/kernels/primitives/common/outputs.hpp>
 
+#ifdef __SYCL_DEVICE_ONLY__
+#include <sycl/sycl.hpp>
+#endif
+
 namespace serrate::detail {
 
 /// The first `count` items of a span, or all of them and a fault if there are fewer.
@@ -148,6 +152,15 @@ template <class Source, class... Others>
 requires std::is_class_v<Source>
 auto over(const Source& source, const Others&... others) { return over(none, source, others...); }
 
+/// The upper half of the whole product.
+SERRATE_FUNCTION std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+#ifdef __SYCL_DEVICE_ONLY__
+  return sycl::mul_hi(a, b);
+#else
+  return static_cast<std::uint64_t>(__uint128_t{a} * b >> 64U);
+#endif
+}
+
 /// The cells of a row-major table, with an element of `Rows` for each row.
 template <class Rows>
 class Grid {
@@ -169,8 +182,8 @@ class Grid {
 
   /// Divides by Granlund and Montgomery's multiplication, which is exact below 2^63.
   [[nodiscard]] SERRATE_FUNCTION Index row_of(Index cell) const {
-    const Wide product = Wide{2 * static_cast<std::uint64_t>(cell)} * factor_;
-    return static_cast<Index>(static_cast<std::uint64_t>(product >> 64U) >> shift_);
+    const std::uint64_t high = high_product(2 * static_cast<std::uint64_t>(cell), factor_);
+    return static_cast<Index>(high >> shift_);
   }
 
   template <class Function>

@@ -23,18 +23,20 @@
 
 namespace serrate::detail {
 
-/// What each thread keeps from one step to the next. A host thread stands for a whole block.
+/// What each thread of a block keeps from one step to the next. A thread of a team stands for every
+/// `stride`th of them, and so on the host for all.
 template <class T>
 class PerThread {
  public:
-  SERRATE_FUNCTION T& operator[](int thread) { return values_[thread % count]; }
+  SERRATE_FUNCTION T& operator[](int thread) { return values_[count == 1 ? 0 : thread / stride]; }
 
  private:
 #ifdef SERRATE_ON_DEVICE
-  static constexpr int count = 1;
+  static constexpr int stride = team_threads;
 #else
-  static constexpr int count = block_threads;
+  static constexpr int stride = 1;
 #endif
+  static constexpr int count = block_threads / stride;
   T values_[count];
 };
 

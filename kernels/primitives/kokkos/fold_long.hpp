@@ -145,11 +145,21 @@ struct TeamWarp {
   template <class Action>
   SERRATE_FUNCTION void once(const Action& action) const {
     Kokkos::single(Kokkos::PerThread(team), action);
+    wait_for_lanes();
   }
 
   template <class Body>
   SERRATE_FUNCTION void lanes(int count, const Body& body) const {
     Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, count), body);
+    wait_for_lanes();
+  }
+
+  /// Lets each lane see what the others have stored. On CUDA, Kokkos has done so already.
+  SERRATE_FUNCTION static void wait_for_lanes() {
+#if defined(__HIP_DEVICE_COMPILE__)
+    __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+#endif
   }
 
   /// Folds the `size` items from position `begin` on, of which the first has `rank`.

@@ -54,13 +54,13 @@ void launch_workers(KokkosEngine& engine, const char* phase, Index workers,
 }
 
 /// Runs `functor(team)`, where the team shares a `Storage`. On a GPU a team has
-/// `block_threads / lanes` threads of `lanes` lanes, and on a host one thread.
+/// `team_threads / lanes` threads of `lanes` lanes, and on a host one thread.
 template <class Storage, class Space, class Functor>
 void launch_teams_on(KokkosEngine& engine, const Space& space, const char* phase, Index teams,
                      const Functor& functor, int lanes = 1) {
   constexpr bool on_host = std::is_same_v<Space, HostSpace>;
   Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<block_threads>> policy(
-      space, static_cast<int>(teams), on_host ? 1 : block_threads / lanes, on_host ? 1 : lanes);
+      space, static_cast<int>(teams), on_host ? 1 : team_threads / lanes, on_host ? 1 : lanes);
   policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Storage) + alignof(std::max_align_t)));
   const auto lock = lock_launches(space);
   Kokkos::parallel_for(engine.label(phase), light(policy), functor);

@@ -46,7 +46,7 @@ void fold_long_lists(KokkosEngine& engine, const char* phase, Index most_tasks,
   const Index teams = lesser(wanted, divide_up(engine.concurrency(), 2 * block_threads));
   folds.workers = teams * block_warps;
   launch_teams_on<typename TeamOfWarps<Folds>::Storage>(engine, engine.space(), phase, teams,
-                                                        TeamOfWarps<Folds>{folds}, warp_size);
+                                                        TeamOfWarps<Folds>{folds}, vector_lanes);
 }
 
 template <class Segments, class Item, class OnShort, class OnLong>
