@@ -1,4 +1,4 @@
-"""Times Serrate and its rivals, and prints and compares the results. See docs/command.md."""
+"""Times Serrate and its rivals, and prints and compares the results. See docs/benchmarks.md."""
 
 import argparse
 import contextlib
@@ -17,11 +17,13 @@ from pathlib import Path
 from benchmarks import device, peer, plot, results, table, workers
 from benchmarks.output import Output
 from benchmarks.results import TIMES, Row
-from benchmarks.suites import Suite, adl, install, kernels, operations
+from benchmarks.suites import Suite, adl, coffea, install, kernels, operations, top_pairs
 
 SUITES: dict[str, Suite] = {
-    "operations": operations,
+    "top_pairs": top_pairs,
+    "coffea": coffea,
     "adl": adl,
+    "operations": operations,
     "kernels": kernels,
     "install": install,
 }
@@ -54,7 +56,7 @@ def add_suite(parser: argparse.ArgumentParser, suite: Suite) -> None:
     add("--size", type=count, default=2**24, help="items or events (%(default)s)")
     add("--repetitions", type=count, default=5, help="calls, of which the best counts (5)")
     add("--rounds", type=count, default=1, help="turns that each engine takes on a row (1)")
-    add("--cap", type=count, help="seconds after which a call is stopped (10; on cuda, adl: 60)")
+    add("--cap", type=count, help="seconds until a call is stopped (10; cuda, analyses: 60)")
     add("--jobs", type=count, default=1, help="processes that prepare rows at once (1)")
     add("--seconds", type=count, default=sys.maxsize, help="start no more rows after so long")
     add("--cpu-time", action="store_true", help="of the process, for cpu-1 on a busy machine")
@@ -71,7 +73,7 @@ def describe_setting(options: argparse.Namespace) -> dict[str, str]:
         if not (package := importlib.util.find_spec("serrate")) or not package.origin:
             raise ValueError("No module named 'serrate': install it, or set PYTHONPATH")
         setting["serrate"] = str(Path(package.origin).parent)
-    for name in "awkward", "awkward-cpp", "cuda-cccl", "numba":
+    for name in "awkward", "awkward-cpp", "cuda-cccl", "numba", "polars", "coffea":
         with contextlib.suppress(importlib.metadata.PackageNotFoundError):
             setting[name] = importlib.metadata.version(name)
     with contextlib.suppress(OSError, IndexError):

@@ -13,6 +13,7 @@ PAIRS = [
     ("c++", "numba"),
     ("fused", "awkward"),
     ("serrate", "awkward"),
+    ("serrate", "polars"),
     ("serrate", "unrepaired"),
 ]
 OLD = "old "
@@ -116,11 +117,11 @@ def _agree(a: object, b: object) -> bool:
 
 
 def problems(timings: Timings) -> list[tuple[Row, str, bool]]:
-    """Each failure and disagreement, and whether it fails the run. Plain awkward may fail."""
+    """Each failure and disagreement, and whether it fails the run. A peer may fail."""
     found = []
     for row, engines in timings.items():
         for name, facts in engines.items():
-            is_ours = not name.endswith("awkward")
+            is_ours = not name.endswith(("awkward", "polars"))
             if "error" in facts or ("capped" in facts and is_ours):
                 found.append((row, f"{name}: {facts.get('error', 'stopped at the cap')}", is_ours))
         answers = {name: facts["answer"] for name, facts in engines.items() if "answer" in facts}

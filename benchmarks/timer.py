@@ -31,6 +31,12 @@ def count_and_sum(values: Any) -> Answer:
     return {"count": len(numbers), "sum": float(numbers.sum(dtype=np.float64))}
 
 
+def histogram_sums(histograms: list[Any]) -> Answer:
+    """For each, a sum that weighs the bins by their places."""
+    contents = (histogram.values(flow=True).ravel() for histogram in histograms)
+    return {str(k): float(x @ np.arange(1, len(x) + 1)) for k, x in enumerate(contents)}
+
+
 @dataclasses.dataclass(frozen=True)
 class Call:
     run: Callable[[], Any]

@@ -7,6 +7,7 @@ to time their rows while the others sleep.
 
 import argparse
 import contextlib
+import dataclasses
 import importlib
 import itertools
 import multiprocessing
@@ -39,7 +40,10 @@ class Bench:
         if any(held != row for held, _ in self._held):
             self._held.clear()
             device.free_gpu_memory()
-        work = self._held[row, engine] = self._suite.work(row, engine, self._options)
+        work = self._suite.work(row, engine, self._options)
+        if engine == "fused":
+            work = dataclasses.replace(work, run=importlib.import_module("serrate").fuse(work.run))
+        self._held[row, engine] = work
         if not isinstance(work, Call):
             return {} if work else {"lacking": True}
         with device.using(engine, row.backend, row.threads):
@@ -127,7 +131,7 @@ def time_rows(
 
     def key_of(row: Row, engine: str) -> tuple[str, ...]:
         space = row.backend if engine in SEQUENTIAL else row.space
-        return row.name, row.shape, row.variant, space, engine
+        return row.suite, row.name, row.shape, row.variant, space, engine
 
     def prepare(worker: Worker, row: Row) -> dict[str, Facts]:
         for engine in options.engines:

@@ -9,8 +9,10 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import awkward as ak
+
 from benchmarks.results import Facts, Row
-from benchmarks.suites import adl_awkward
+from benchmarks.suites import adl_awkward, events
 from benchmarks.timer import Call, Work
 
 ENGINES: tuple[str, ...] = ("c++", "fused", "serrate", "unrepaired", "awkward", "numba")
@@ -18,29 +20,16 @@ QUERIES = [f"Q{number}" for number in range(3, 9)]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("program", type=Path, help="such as build/cuda/bin/adl")
-    parser.add_argument("--sample", type=Path, help="events to draw from (seeded ones)")
-    parser.add_argument("--muons", type=Path, help="muons to draw from (the sample's)")
+    events.add_options(parser)
     parser.set_defaults(
         size=10_000_000, cap=60, usual_engines=["c++", "fused", "serrate", "awkward"]
     )
 
 
-def command_of(options: argparse.Namespace) -> tuple[str, ...]:
-    """It draws the same events each time."""
-    words = [options.program.absolute(), "--json", "--events", options.size]
-    words += [options.sample] if options.sample else []
-    words += ["--muons", options.muons] if options.muons else []
-    return tuple(map(str, words))
-
-
 def plan(options: argparse.Namespace) -> list[Row]:
-    if not options.program.is_file():
-        raise ValueError(f"{options.program} does not exist; build it first")
+    events.require_program(options)
     if options.engines != ["c++"]:
-        importlib.import_module("pyarrow")
-        writing = [*command_of(options), "--host", "--write", str(options.folder / "events.arrow")]
-        subprocess.run(writing, stdout=subprocess.DEVNULL, check=True)
+        events.write(options)
     return [Row("adl", space, options.size, name) for space in options.spaces for name in QUERIES]
 
 
@@ -61,7 +50,7 @@ def run_program(command: tuple[str, ...], backend: str, threads: int) -> dict[st
 
 
 def time_in_cpp(row: Row, options: argparse.Namespace) -> Facts:
-    command = (*command_of(options), "--repeat", str(options.repetitions))
+    command = (*events.command_of(options), "--repeat", str(options.repetitions))
     found = run_program(command, row.backend, row.threads)
     query, run = found[row.name], found["run"]
     peak = run["peak_bytes"] / run["input_bytes"]
@@ -73,19 +62,18 @@ def time_in_cpp(row: Row, options: argparse.Namespace) -> Facts:
     }
 
 
-load = functools.lru_cache(1)(adl_awkward.load)
+@functools.lru_cache(1)
+def load(path: Path, backend: str) -> ak.Array:
+    return ak.to_backend(events.load(path), backend)
 
 
 def work(row: Row, engine: str, options: argparse.Namespace) -> Work | None:
-    events = options.folder / "events.arrow"
+    path = events.path_of(options)
     if engine == "c++":
         return functools.partial(time_in_cpp, row, options)
     if engine != "numba":
-        query = adl_awkward.QUERIES[row.name]
-        if engine == "fused":
-            query = importlib.import_module("serrate").fuse(query)
-        return Call(functools.partial(query, load(events, row.backend)))
+        return Call(functools.partial(adl_awkward.QUERIES[row.name], load(path, row.backend)))
     if row.backend == "cuda":
         return None
-    loops = importlib.import_module("benchmarks.suites.adl_numba").queries(events)
+    loops = importlib.import_module("benchmarks.suites.adl_numba").queries(path)
     return Call(loops[row.name]) if row.name in loops else None

@@ -1,35 +1,11 @@
 """The ADL queries in awkward, for its cpu and cuda backends. Each gives its histogram's values."""
 
-import importlib
 from collections.abc import Callable
-from pathlib import Path
 
 import awkward as ak
 import numpy as np
 
 TOP_MASS, Z_MASS = 172.5, 91.2
-
-
-def columns(path: Path) -> dict[str, tuple[np.ndarray, dict[str, np.ndarray]]]:
-    """The offsets and the flat fields of each kind of particle; MET has no offsets."""
-    table = importlib.import_module("pyarrow.feather").read_table(path, memory_map=False)
-    groups: dict[str, tuple[np.ndarray, dict[str, np.ndarray]]] = {}
-    for name in table.column_names:
-        group, field = name.split("_")
-        column = table[name].combine_chunks()
-        offsets = np.zeros(0) if group == "MET" else np.asarray(column.offsets, np.int64)
-        values = column if group == "MET" else column.values
-        groups.setdefault(group, (offsets, {}))[1][field] = np.array(values)
-    return groups
-
-
-def load(path: Path, backend: str = "cpu") -> ak.Array:
-    """The events of a file that `adl --write` made, as packed lists of records."""
-    groups = {
-        name: ak.zip(fields) if name == "MET" else ak.unflatten(ak.zip(fields), np.diff(offsets))
-        for name, (offsets, fields) in columns(path).items()
-    }
-    return ak.to_backend(ak.to_packed(ak.zip(groups, depth_limit=1)), backend)
 
 
 def four_momentum(p: ak.Array, **extra: ak.Array) -> ak.Array:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from benchmarks.suites.adl_awkward import columns
+from benchmarks.suites.events import columns
 
 F = np.float32
 Floats = np.ndarray

@@ -3,7 +3,9 @@
 import argparse
 import dataclasses
 import functools
+import importlib
 import inspect
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +15,7 @@ import numpy as np
 from benchmarks.results import SHAPES, Answer, Row
 from benchmarks.timer import Call
 
-ENGINES: tuple[str, ...] = ("serrate", "unrepaired", "awkward")
+ENGINES: tuple[str, ...] = ("serrate", "unrepaired", "awkward", "polars")
 POISSON_MEANS = {"short": 3, "medium": 40, "long": 1000}
 
 
@@ -121,6 +123,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def plan(options: argparse.Namespace) -> list[Row]:
+    if "polars" in options.engines and len(set(options.spaces) - {"cuda"}) > 1:
+        raise ValueError("Polars fixes its threads at import: give each count a run of its own")
     return [
         Row("operations", space, options.size, name, shape)
         for shape in dict.fromkeys(options.shape or SHAPES)
@@ -130,8 +134,19 @@ def plan(options: argparse.Namespace) -> list[Row]:
     ]
 
 
-def work(row: Row, engine: str, options: argparse.Namespace) -> Call:
+def in_polars(row: Row, inputs: dict[str, ak.Array]) -> Call | None:
+    os.environ["POLARS_MAX_THREADS"] = str(row.threads)
+    peer = importlib.import_module("benchmarks.suites.operations_polars")
+    if row.name not in peer.EXPRESSIONS:
+        return None
+    select = functools.partial(peer.frame_of(inputs).select, peer.EXPRESSIONS[row.name])
+    return Call(select, lambda frame: OPERATIONS[row.name].answer(peer.array_of(frame, row.name)))
+
+
+def work(row: Row, engine: str, options: argparse.Namespace) -> Call | None:
     operation = OPERATIONS[row.name]
     names = inspect.signature(operation.function).parameters
-    inputs = map(inputs_of(row.shape, row.size, row.backend), names)
-    return Call(functools.partial(operation.function, *inputs), operation.answer)
+    inputs = {name: inputs_of(row.shape, row.size, row.backend)(name) for name in names}
+    if engine == "polars":
+        return in_polars(row, inputs) if row.backend == "cpu" else None
+    return Call(functools.partial(operation.function, **inputs), operation.answer)

@@ -147,6 +147,8 @@ expect_suite(kernels "not timed: 0.*_validity.*serrate vs awkward${mean}"
              "${serrate}" --size 1000 --shape skewed --repetitions 1)
 expect_suite(operations "not timed: 0.*all_nonzero.*serrate vs awkward${mean}"
              --size 1000 --repetitions 1 --time kernels)
+expect_python(against_awkward_and_polars "serrate vs polars${mean}" -m benchmarks operations
+              --engine serrate --engine polars --size 1000 --shape skewed --repetitions 1)
 expect_suite(install "serrate vs unrepaired${mean}" --repetitions 1)
 if(TARGET adl)
   expect_suite(adl "Q8.*c.. vs awkward${mean}. fused vs awkward${mean}. serrate vs awkward${mean}.*peak memory"
