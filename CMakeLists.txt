@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.24)
-project(Serrate VERSION 0.1.0 LANGUAGES CXX
+project(Serrate VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "The kernels of Awkward Array on Kokkos")
 
 option(SERRATE_CUDA "Enable CUDA in a Kokkos built here, and require it of any other" OFF)
+option(SERRATE_HIP "The same for HIP" OFF)
+option(SERRATE_SYCL "The same for SYCL" OFF)
 option(SERRATE_OPENMP "Enable OpenMP in a Kokkos built here" ON)
 option(SERRATE_KERNELS "Build the parallel kernels; without them there is the reference alone" ON)
 option(SERRATE_INSTALL "Give cmake --install the package" ${PROJECT_IS_TOP_LEVEL})

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Gets what is missing, builds for this machine, and runs the demo or the tests.
+# Gets what is missing, builds, and runs the demo or the tests. It also builds the wheels.
 set -euo pipefail
 start="$PWD"
 cd "$(dirname "$0")"
@@ -8,6 +8,7 @@ usage() {
   cat <<END
 Usage: ./build.sh demo [EVENTS] [ADL OPTIONS]  run the eight ADL queries; see demo --help
        ./build.sh test [CTEST OPTIONS]         build everything and run the tests
+       ./build.sh wheels [cuda]                build the Python packages into dist/
 
 The preset is cuda if there are a GPU and nvcc, else openmp; SERRATE_PRESET chooses another.
 END
@@ -39,6 +40,7 @@ get_packages() {
 
 case "${1:-}" in
   demo | test) ;;
+  wheels) exec wheels/build.sh "${@:2}" ;;
   -h | --help) usage; exit 0 ;;
   *) usage >&2; exit 2 ;;
 esac

@@ -14,10 +14,11 @@ step() {
   "$@"
 }
 
+apt_install() { DEBIAN_FRONTEND=noninteractive apt-get install -qq "$@" > /dev/null; }
+
 install_tools() {
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq clang-format jq libomp-dev \
-    libclang-rt-dev > /dev/null
+  apt_install clang-format jq libomp-dev libclang-rt-dev
   python3 -m venv build/venv
   source build/venv/bin/activate
   pip install --quiet --requirement .ci/requirements.txt
@@ -55,7 +56,8 @@ test_openmp() {
 test_python() {
   local -x PYTHONPATH="$PWD/build/openmp/python"
   pytest -q -n "$jobs"
-  with_coffea pytest -q -n "$jobs" tests/python/test_{coffea,ipython,vector}.py
+  with_coffea pytest -q -n "$jobs" tests/python/test_{benchmarks,coffea,ipython,vector}.py
+  with_coffea pytest -q tests/manual -k coffea
   # Without the slow tests of what surrounds awkward, which .ci/full runs.
   on_newer_awkward pytest -q -n "$jobs" tests/python \
     --ignore=tests/python/test_{analysis,dask,fusion_scopes,invalid_layouts,process,runner,scratch}.py
@@ -70,7 +72,8 @@ check_tidy() {
   headers="$(dirname "$(dpkg -S '/usr/lib/llvm-*/omp.h' | awk 'END {print $NF}')")"
   mkdir -p build/tidy
   jq 'group_by(.file) | map(if .[0].file | test("probes|strings_|transpose|_unique|/arrays/")
-      then .[] else .[0] end)' build/openmp/compile_commands.json > build/tidy/compile_commands.json
+      then .[] else .[0] end | .command |= sub(" -include [^ ]*cmake_pch.hxx"; ""))' \
+    build/openmp/compile_commands.json > build/tidy/compile_commands.json
   git ls-files -z '*.cpp' ':!benchmarks/cub.cpp' ':!python/extension/gpu.cpp' \
     ':!tests/concurrency/capture_test.cpp' |
     xargs -0 -n 4 -P "$jobs" clang-tidy -p build/tidy --quiet \
@@ -78,6 +81,15 @@ check_tidy() {
 }
 
 has_gpu() { [[ "$(nvidia-smi -L 2> /dev/null)" == GPU* ]]; }
+
+# check_cuda_lambdas BUILD. A lambda that two objects share crashes at run time: see
+# kernels/primitives/primitives.hpp.
+check_cuda_lambdas() {
+  local shared
+  shared="$(find "$1/kernels/CMakeFiles/serrate_kokkos_kernels.dir" -name '*.o' -exec nm {} + |
+    awk '$2 == "W" && /__nv_hdl_wrapper_t/ {print $3}' | sort | uniq -d | c++filt)"
+  [[ -z $shared ]] || { echo "Make the functions of these lambdas static: $shared"; return 1; }
+}
 
 # configure_cuda [CMAKE OPTIONS]. Without a GPU, any architecture would do.
 configure_cuda() {

@@ -5,19 +5,26 @@ if(NOT SERRATE_ARRAYS OR SKBUILD)
   return()
 endif()
 
+if(SERRATE_HAS_GPU)
+  add_compile_definitions(SERRATE_DEVICE_ARRAYS)
+endif()
+
 # The launches are compiled for each engine. The rest does not include Kokkos.
 file(GLOB sources CONFIGURE_DEPENDS source/*.cpp)
 file(GLOB launches CONFIGURE_DEPENDS launches/*.cpp)
 add_library(serrate_host_arrays OBJECT ${sources} ${launches})
 serrate_configure(serrate_host_arrays)
+serrate_precompile(serrate_host_arrays arrays/source/dispatch.hpp ${launches})
 
 add_library(serrate_arrays STATIC $<TARGET_OBJECTS:serrate_host_arrays>)
 add_library(Serrate::arrays ALIAS serrate_arrays)
 set_target_properties(serrate_arrays PROPERTIES EXPORT_NAME arrays)
 target_link_libraries(serrate_arrays PUBLIC serrate)
-add_library(serrate_kokkos_arrays OBJECT ${launches})
+add_library(serrate_kokkos_arrays OBJECT EXCLUDE_FROM_ALL ${launches})
 serrate_configure_kokkos(serrate_kokkos_arrays)
-target_sources(serrate_arrays PRIVATE $<TARGET_OBJECTS:serrate_kokkos_arrays>)
+if(SERRATE_HAS_GPU)
+  target_sources(serrate_arrays PRIVATE $<TARGET_OBJECTS:serrate_kokkos_arrays>)
+endif()
 
 if(NOT SERRATE_ARROW)
   return()

@@ -53,13 +53,13 @@ endfunction()
 # serrate_download(<result> <name> URL <url> SHA256 <hash> FOLDER <folder in the archive>
 #                  [SDIST <project> <version> <hash> <folder in the archive>]
 #                  [PACKAGE <Debian package, to name if the download fails>]
-#                  [OPTION <the option that asks for it, to name too>])
+#                  [OPTION <the option that asks for it, to name too>] [MAY_FAIL])
 #
 # Unpacks a dependency to SERRATE_DEPS_DIR/<name> and sets <result> to that folder. SDIST names a
 # Python source distribution that holds the same release, for machines that reach only a Python
-# package index.
+# package index. A download that fails is an error, or with MAY_FAIL leaves <result> empty.
 function(serrate_download result name)
-  cmake_parse_arguments(ARG "" "URL;SHA256;FOLDER;PACKAGE;OPTION" "SDIST" ${ARGN})
+  cmake_parse_arguments(ARG "MAY_FAIL" "URL;SHA256;FOLDER;PACKAGE;OPTION" "SDIST" ${ARGN})
   set(target "${SERRATE_DEPS_DIR}/${name}")
   set(${result} "${target}" PARENT_SCOPE)
   file(MAKE_DIRECTORY "${SERRATE_DEPS_DIR}")
@@ -89,7 +89,11 @@ function(serrate_download result name)
       return()
     endif()
   endif()
-  if(NOT found)
+  if(NOT found AND ARG_MAY_FAIL)
+    message(STATUS "Serrate: could not download ${name} (${status})")
+    set(${result} "" PARENT_SCOPE)
+    return()
+  elseif(NOT found)
     set(advice "Save ${ARG_URL} as ${target}.tar.gz")
     if(ARG_PACKAGE OR NOT ARG_OPTION)
       string(APPEND advice ", or install it and add its prefix to CMAKE_PREFIX_PATH")

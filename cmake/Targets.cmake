@@ -12,13 +12,14 @@ foreach(path core reference kernels arrays catalog plans files harness kernels/s
 endforeach()
 
 set(SERRATE_HAS_GPU OFF)
-if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
-  set(SERRATE_HAS_GPU ON)
-endif()
-if(SERRATE_CUDA AND NOT Kokkos_ENABLE_CUDA)
-  message(FATAL_ERROR "SERRATE_CUDA is on, but the Kokkos in ${Kokkos_DIR} has no CUDA. "
-                      "Pass -DSERRATE_OWN_KOKKOS=ON to build one that has.")
-endif()
+foreach(space CUDA HIP SYCL)
+  if(Kokkos_ENABLE_${space})
+    set(SERRATE_HAS_GPU ON)
+  elseif(SERRATE_${space})
+    message(FATAL_ERROR "SERRATE_${space} is on, but the Kokkos in ${Kokkos_DIR} has no ${space}. "
+                        "Pass -DSERRATE_OWN_KOKKOS=ON to build one that has.")
+  endif()
+endforeach()
 
 # Gives a target of ours its language, headers and warnings. None of that reaches its users.
 # Results are equal on all spaces only if no compiler fuses a product with a sum.
@@ -29,6 +30,8 @@ function(serrate_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     target_compile_options(${target} PRIVATE -Wno-restrict)  # GCC bug 105651, in std::string.
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang|IntelLLVM")
+    target_compile_options(${target} PRIVATE -Wno-bitwise-instead-of-logical)  # It saves a branch.
   endif()
   target_compile_definitions(${target} PRIVATE
     $<$<BOOL:${SERRATE_ONE_TYPE}>:SERRATE_ONE_TYPE>
@@ -47,6 +50,17 @@ function(serrate_configure_kokkos target)
   # An installed Kokkos sets the first variable, and one in the parent project the second.
   if(Kokkos_ENABLE_CUDA AND "${Kokkos_CXX_COMPILER_ID}${KOKKOS_CXX_COMPILER_ID}" MATCHES NVIDIA)
     target_compile_options(${target} PRIVATE --fmad=false)
+  endif()
+endfunction()
+
+# serrate_precompile(<target> <header in the checkout> <sources that do not begin with it>...)
+#
+# Parsing that header takes a third of each file's time. A GPU's compiler cannot reuse that work,
+# and the planted faults of tests/mutants, which take one type, replace headers.
+function(serrate_precompile target header)
+  if(NOT SERRATE_HAS_GPU AND NOT SERRATE_ONE_TYPE AND NOT SERRATE_FAMILIES)
+    target_precompile_headers(${target} PRIVATE "<serrate/${header}>")
+    set_property(SOURCE ${ARGN} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endfunction()
 

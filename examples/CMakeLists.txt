@@ -22,11 +22,15 @@ if(TARGET serrate_files)
   add_executable(adl adl/events.cpp adl/queries.cpp)
   serrate_configure(adl)
   target_compile_options(adl PRIVATE -fno-math-errno)  # Else every square root has a branch.
-  target_link_libraries(adl PRIVATE adl_command Serrate::arrow)
+  target_link_libraries(adl PRIVATE adl_command)
   if(SERRATE_HAS_GPU)
     add_library(adl_on_gpu OBJECT adl/queries.cpp)
     serrate_configure_kokkos(adl_on_gpu)
     target_compile_definitions(adl_on_gpu PRIVATE ADL_ON_GPU)
-    target_link_libraries(adl PRIVATE adl_on_gpu)
+    target_link_libraries(adl PRIVATE adl_on_gpu Serrate::arrow)
+  else()
+    # The parts of Serrate::arrow that it uses, so that the demo does not wait for the other half.
+    target_link_libraries(adl PRIVATE Kokkos::kokkos serrate_host_kernels serrate_host_arrays
+                          serrate_host_arrow serrate_nanoarrow serrate_files)
   endif()
 endif()

@@ -11,13 +11,14 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 serrate_family_sources(generators "${CMAKE_CURRENT_SOURCE_DIR}/generators")
 add_library(serrate_harness_objects OBJECT ${sources} ${generators})
 serrate_configure(serrate_harness_objects)
+serrate_precompile(serrate_harness_objects harness/draws.hpp ${sources})
 target_link_libraries(serrate_harness_objects PRIVATE nlohmann_json::nlohmann_json rapidcheck)
 
 # What a program links. Generators enter themselves, so their objects are linked whole.
 add_library(serrate_harness INTERFACE)
 target_link_libraries(serrate_harness INTERFACE
-  $<TARGET_OBJECTS:serrate_harness_objects> $<TARGET_OBJECTS:serrate_harness_kokkos>
-  serrate_catalog $<LINK_ONLY:rapidcheck> Threads::Threads)
+  "$<FILTER:$<TARGET_OBJECTS:serrate_harness_objects>,EXCLUDE,cmake_pch>"
+  $<TARGET_OBJECTS:serrate_harness_kokkos> serrate_catalog $<LINK_ONLY:rapidcheck> Threads::Threads)
 add_dependencies(serrate_harness serrate_harness_objects serrate_harness_kokkos)
 
 if(SERRATE_TESTS)

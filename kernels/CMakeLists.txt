@@ -1,18 +1,20 @@
 serrate_family_sources(families "${CMAKE_CURRENT_SOURCE_DIR}")
-file(GLOB host_primitives CONFIGURE_DEPENDS primitives/host/*.cpp)
-file(GLOB kokkos_primitives CONFIGURE_DEPENDS primitives/kokkos/*.cpp)
+file(GLOB host_parts CONFIGURE_DEPENDS
+     primitives/host/*.cpp engine/arena.cpp engine/host_engine.cpp)
+file(GLOB kokkos_parts CONFIGURE_DEPENDS
+     primitives/kokkos/*.cpp chains/run_chain.cpp engine/kokkos_engine.cpp)
 
 # Host kernels do not link Kokkos, so the host compiler builds them even in a CUDA build.
-add_library(serrate_host_kernels OBJECT
-  ${families} ${host_primitives} engine/arena.cpp engine/host_engine.cpp)
+add_library(serrate_host_kernels OBJECT ${families} ${host_parts})
 serrate_configure(serrate_host_kernels)
+serrate_precompile(serrate_host_kernels kernels/primitives/primitives.hpp ${host_parts})
 if(NOT SERRATE_LIBRARY)
   return()
 endif()
 
-add_library(serrate_kokkos_kernels OBJECT
-  ${families} ${kokkos_primitives} chains/run_chain.cpp engine/kokkos_engine.cpp)
+add_library(serrate_kokkos_kernels OBJECT ${families} ${kokkos_parts})
 serrate_configure_kokkos(serrate_kokkos_kernels)
+serrate_precompile(serrate_kokkos_kernels kernels/primitives/primitives.hpp ${kokkos_parts})
 
 add_library(serrate STATIC
   $<TARGET_OBJECTS:serrate_host_kernels> $<TARGET_OBJECTS:serrate_kokkos_kernels>)

@@ -26,7 +26,12 @@ Fingerprint fingerprint_of(const Action& action, const std::vector<ColumnPtr>& i
 
 }  // namespace
 
-Column::~Column() { graph->columns_.erase(key); }
+Column::~Column() {
+  const std::lock_guard lock(graph->mutex_);
+  // Another thread may have recorded the same step anew while this one was dying.
+  const auto found = graph->columns_.find(key);
+  if (found != graph->columns_.end() && found->second == this) graph->columns_.erase(found);
+}
 
 bool Column::is_placed() const {
   for (const Column* rows = this; rows->action.op != Op::root; rows = rows->domain.get()) {
@@ -46,12 +51,16 @@ ColumnPtr Graph::step(const Action& action, std::vector<ColumnPtr> inputs, Colum
   Fingerprint key = fingerprint_of(action, inputs, domain, target);
   if (!shares_arithmetic_ && (action.op == Op::apply || action.op == Op::gather))
     key.add(next_serial());
-  if (const auto found = columns_.find(key); found != columns_.end())
-    return found->second->shared_from_this();
+  ColumnPtr column;
+  const std::lock_guard lock(mutex_);
+  if (const auto found = columns_.find(key); found != columns_.end()) {
+    column = found->second->weak_from_this().lock();
+    if (column) return column;
+  }
 
-  auto column = std::make_shared<Column>();
-  columns_.emplace(key, column.get());
+  column = std::make_shared<Column>();
   column->graph = shared_from_this();
+  columns_.insert_or_assign(key, column.get());
   column->key = column->identity = key;
   // Its key has the address of its source, which another may have once this one is gone.
   if (action.op == Op::input) column->identity.add(next_serial());
@@ -63,34 +72,37 @@ ColumnPtr Graph::step(const Action& action, std::vector<ColumnPtr> inputs, Colum
 }
 
 void Graph::forget(Column& column) {
+  const std::lock_guard lock(mutex_);
   columns_.erase(column.key);
   column.key.add(next_serial());
   columns_.emplace(column.key, &column);
 }
 
-std::vector<ColumnPtr> Graph::readers(const std::byte* begin, const std::byte* end) const {
+template <class Predicate>
+std::vector<ColumnPtr> Graph::columns_where(const Predicate& is_wanted) const {
   std::vector<ColumnPtr> found;
+  const std::lock_guard lock(mutex_);
   for (const auto& [key, column] : columns_) {
-    const std::optional<Buffer>& values = column->values;
-    if (values && std::less<>()(values->data, end) &&
-        std::less<>()(begin, values->data + values->size * column->action.item.bytes())) {
-      found.push_back(column->shared_from_this());
-    }
+    if (!is_wanted(*column)) continue;
+    if (ColumnPtr alive = column->weak_from_this().lock()) found.push_back(std::move(alive));
   }
   return found;
+}
+
+std::vector<ColumnPtr> Graph::readers(const std::byte* begin, const std::byte* end) const {
+  return columns_where([&](const Column& column) {
+    const std::optional<Buffer>& values = column.values;
+    return values && std::less<>()(values->data, end) &&
+           std::less<>()(begin, values->data + values->size * column.action.item.bytes());
+  });
 }
 
 std::vector<ColumnPtr> Graph::unloaded() const {
-  std::vector<ColumnPtr> found;
-  for (const auto& [key, column] : columns_) {
-    if (column->source && !column->values) {
-      found.push_back(column->shared_from_this());
-    }
-  }
-  return found;
+  return columns_where([](const Column& column) { return column.source && !column.values; });
 }
 
 std::size_t Graph::input_bytes(int ignored_mark) const {
+  const std::lock_guard lock(mutex_);
   std::size_t bytes = 0;
   for (const auto& [key, column] : columns_) {
     if (column->source && column->values && column->mark != ignored_mark) {
@@ -98,6 +110,11 @@ std::size_t Graph::input_bytes(int ignored_mark) const {
     }
   }
   return bytes;
+}
+
+std::size_t Graph::size() const {
+  const std::lock_guard lock(mutex_);
+  return columns_.size();
 }
 
 }  // namespace serrate::detail::plans

@@ -1,9 +1,10 @@
-// The columns that have been recorded. One thread at a time may use a graph and its columns; a run
-// works on a `Plan`, which is a copy.
+// The columns that have been recorded. One thread at a time may use a graph and its columns, but
+// any may drop a column meanwhile. A run works on a `Plan`, which is a copy.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -92,11 +93,16 @@ class Graph : public std::enable_shared_from_this<Graph> {
   /// Of the inputs that do not have that mark.
   [[nodiscard]] std::size_t input_bytes(int ignored_mark) const;
 
-  [[nodiscard]] std::size_t size() const { return columns_.size(); }
+  [[nodiscard]] std::size_t size() const;
 
  private:
   friend struct Column;
 
+  /// The living columns of which `is_wanted` holds.
+  template <class Predicate>
+  std::vector<ColumnPtr> columns_where(const Predicate& is_wanted) const;
+
+  mutable std::mutex mutex_;  ///< Of `columns_`. No column may die under it.
   std::unordered_map<Fingerprint, Column*, Fingerprint::Hash> columns_;
   bool shares_arithmetic_;
 };

@@ -1,4 +1,6 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy GLOBAL)
+# With the component that a wheel for the stable ABI names, nanobind builds for that.
+find_package(Python 3.11 REQUIRED GLOBAL
+             COMPONENTS Interpreter Development.Module NumPy ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
@@ -16,13 +18,15 @@ endforeach()
 # A module exports its entry point alone, so that its Kokkos and its catalog meet no other's.
 function(serrate_add_module name folder)
   set(extension "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/extension")
-  nanobind_add_module(${name} NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${ARGN}
+  nanobind_add_module(${name} STABLE_ABI FREE_THREADED NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
+    ${ARGN}
     "${extension}/arguments.cpp" "${extension}/arrays.cpp" "${extension}/numpy_loops.cpp"
     "${extension}/quick_loops.cpp" "${extension}/runs.cpp" "${extension}/space.cpp"
     $<TARGET_OBJECTS:serrate_plans>)
   # Otherwise no loop with a square root becomes a vector loop.
   set_property(SOURCE "${extension}/quick_loops.cpp" PROPERTY COMPILE_OPTIONS -fno-math-errno)
   serrate_configure(${name})
+  target_compile_definitions(${name} PRIVATE "SERRATE_VERSION_TEXT=\"${PROJECT_VERSION}\"")
   target_include_directories(${name} PRIVATE "${extension}")
   target_link_libraries(${name} PRIVATE Python::NumPy)
   target_link_options(${name} PRIVATE
@@ -37,6 +41,7 @@ if(SERRATE_LIBRARY)
   serrate_family_sources(families "${PROJECT_SOURCE_DIR}/catalog/families")
   add_library(${host_catalog} OBJECT "${PROJECT_SOURCE_DIR}/catalog/catalog.cpp" ${families})
   serrate_configure(${host_catalog})
+  serrate_precompile(${host_catalog} catalog/entry.hpp "${PROJECT_SOURCE_DIR}/catalog/catalog.cpp")
   target_compile_options(${host_catalog} PRIVATE -USERRATE_HAS_KOKKOS)
 endif()
 
@@ -54,13 +59,14 @@ if(Kokkos_ENABLE_CUDA)
   serrate_add_module(_cuda "${package}" extension/cuda_module.cpp extension/engines.cpp
     $<TARGET_OBJECTS:serrate_python_gpu>)
   target_link_libraries(_cuda PRIVATE serrate_catalog)
-  set_target_properties(_cuda PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   list(APPEND extensions _cuda)
 endif()
 
 add_custom_target(serrate_python)
 add_dependencies(serrate_python ${extensions})
-install(TARGETS ${extensions} LIBRARY DESTINATION serrate COMPONENT python EXCLUDE_FROM_ALL)
+if(SKBUILD)
+  include("${PROJECT_SOURCE_DIR}/cmake/Wheel.cmake")
+endif()
 
 if(SERRATE_TESTS)
   add_subdirectory("${PROJECT_SOURCE_DIR}/tests/upstream/extension" tests)

@@ -8,10 +8,13 @@
 
 namespace serrate::detail::arrays {
 
+/// Without a GPU no array has a Kokkos engine, and programs link half as many kernels.
 template <class Body>
 void on_engine(const ArrayCall& call, const Body& body) {
   call.run([&] {
+#ifdef SERRATE_DEVICE_ARRAYS
     if (call.engine().is_kokkos()) return body(as_kokkos(call.engine()));
+#endif
     body(static_cast<HostEngine&>(call.engine()));
   });
 }

@@ -102,7 +102,7 @@ std::string to_string(const Type& type) {
   if (type.is_array) return std::to_string(type.children.size()) + " * " + to_string(content);
   if (type.kind == Kind::maybe) {
     const bool bracketed = content.is_array || (content.kind == Kind::list && !content.is_string());
-    return bracketed ? "option[" + to_string(content) + "]" : "?" + to_string(content);
+    return bracketed ? "option[" + to_string(content) + "]" : '?' + to_string(content);
   }
   std::string fields;
   for (std::size_t k = 0; k < type.children.size(); ++k) {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <utility>
 
+#include <serrate/plans/graph.hpp>
+
 #include "engines.hpp"
 #include "gpu.hpp"
 #include "runs.hpp"
@@ -78,11 +80,13 @@ class CudaSpace final : public Space {
   IdleEngines idle_{kept_scratch_bytes};
 };
 
-void bind(nb::module_& module) {
+void bind(Module module) {
   auto* const space = new CudaSpace;
   bind_kernels(module, *space);
   bind_runs(module, *space);
+  module.def("knows_columns", [] { return nb::type<plans::Column>().is_valid(); });
   module.def("built_capability", built_capability);
+  module.def("load_code", load_code);
   module.def("gpu_capability", gpu_capability);
   module.def("follow_streams", [space](nb::object current_stream) {
     space->follow_streams(std::move(current_stream));
@@ -93,5 +97,5 @@ void bind(nb::module_& module) {
 }  // namespace serrate::detail::python
 
 NB_MODULE(_cuda, module) {  // NOLINT(performance-unnecessary-value-param)
-  serrate::detail::python::bind(module);
+  serrate::detail::python::bind({module});
 }

@@ -18,7 +18,7 @@ struct Lease {
   std::unique_ptr<EngineBase> engine;
 };
 
-/// The engines that wait, with their scratch, for a later call. The GIL guards them.
+/// The engines that wait, with their scratch, for a later call. A `Turn` guards them.
 class IdleEngines {
  public:
   explicit IdleEngines(std::size_t most_bytes) : most_bytes_(most_bytes) {}

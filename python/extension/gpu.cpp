@@ -23,6 +23,8 @@ cudaStream_t as_stream(std::uintptr_t handle) {
   return reinterpret_cast<cudaStream_t>(handle);
 }
 
+__global__ void do_nothing() {}
+
 // Kokkos is never finalised: that hangs a forked child, and breaks a kernel in a daemon
 // thread. Its statics complain of this on std::cerr as they are destroyed, which happens between
 // these two handlers.
@@ -52,6 +54,11 @@ int gpu_capability() {
   check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
   check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device));
   return 10 * major + minor;
+}
+
+void load_code() {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, do_nothing));
 }
 
 void require_uncaptured(std::uintptr_t stream) { refuse_capture_of(as_stream(stream)); }

@@ -17,6 +17,10 @@ int built_capability();
 /// aborts on a GPU that does not suit it, it can be tried.
 int gpu_capability();
 
+/// Throws std::runtime_error if the driver can neither load machine code for the current device nor
+/// compile any from PTX.
+void load_code();
+
 /// Throws std::logic_error if that stream is being captured in a CUDA graph. Needs no Kokkos.
 void require_uncaptured(std::uintptr_t stream);
 

@@ -64,10 +64,10 @@ class HostSpace final : public Space {
   HostPlaces places_;
 };
 
-void bind(nb::module_& module) {
+void bind(Module module) {
   auto* const space = new HostSpace;
   bind_kernels(module, *space);
-  nb::module_ steps = module.def_submodule("steps");
+  Module steps{module.object.def_submodule("steps")};
   bind_recording(steps);
   bind_runs(module, *space);
   module.def("set_recycling", set_recycling);
@@ -81,5 +81,5 @@ void bind(nb::module_& module) {
 }  // namespace serrate::detail::python
 
 NB_MODULE(_host, module) {  // NOLINT(performance-unnecessary-value-param)
-  serrate::detail::python::bind(module);
+  serrate::detail::python::bind({module});
 }

@@ -49,6 +49,19 @@ const std::byte* as_address(std::uintptr_t number) {
   return reinterpret_cast<const std::byte*>(number);  // NOLINT(performance-no-int-to-ptr)
 }
 
+std::vector<ColumnPtr> readers_of(const Graph& graph, std::uintptr_t begin, std::uintptr_t end) {
+  return graph.readers(as_address(begin), as_address(end));
+}
+
+nb::object source_of(const Column& column) { return object_of(column.source); }
+
+bool has_values(Column& column) { return column.holder().values.has_value(); }
+
+nb::tuple values_of(Column& column) {
+  const plans::Buffer& values = column.holder().values.value();
+  return nb::make_tuple(object_of(values.owner), values.size);
+}
+
 void set_values(Column& column, nb::handle array, std::uintptr_t address, Index size) {
   column.holder().values = {kept_alive(array), const_cast<std::byte*>(as_address(address)), size};
 }
@@ -65,16 +78,16 @@ ColumnPtr loaded(ColumnPtr column) {
   return column;
 }
 
-void bind_items(nb::module_& module) {
-  nb::class_<Item>(module, "Item")
+void bind_items(Module& module) {
+  nb::class_<Item>(module.object, "Item")
       .def("__init__", [](Item* item, const std::string& type, std::uint8_t lanes) {
         const auto* const found = std::ranges::find(catalog::type_names, type);
         if (found == catalog::type_names.end()) throw nb::value_error("no such type");
         new (item) Item{static_cast<catalog::Type>(found - catalog::type_names.begin()), lanes};
       });
-  nb::class_<plans::Watch>(module, "Watch").def(nb::init<int, int>());
+  nb::class_<plans::Watch>(module.object, "Watch").def(nb::init<int, int>());
 
-  nb::class_<SharedFunction>(module, "Function")
+  nb::class_<SharedFunction>(module.object, "Function")
       .def_prop_ro("runs_on_device",
                    [](const SharedFunction& held) { return held.function->in_chain.has_value(); });
   module.def("ufunc", [](nb::handle ufunc, int loop, std::vector<Item> operands,
@@ -91,43 +104,37 @@ void bind_items(nb::module_& module) {
   });
 }
 
-void bind_columns(nb::module_& module) {
-  nb::class_<Column>(module, "Column")
+void bind_columns(Module& module) {
+  nb::class_<Column>(module.object, "Column")
       .def_prop_ro("domain", [](const Column& column) { return column.domain; })
       .def_prop_ro("target",
                    [](Column& column) {
                      return column.target() ? column.target()->shared_from_this() : nullptr;
                    })
-      .def_ro("length", &Column::length)
-      .def_ro("origin", &Column::origin)
       .def_ro("degree", &Column::degree)
-      .def_rw("mark", &Column::mark)
       .def_prop_ro("is_content",
                    [](const Column& column) {
                      return column.action.op == plans::Op::input && column.action.numbers[0] != 0;
                    })
-      .def_prop_ro("is_placed", &Column::is_placed)
       .def_prop_ro("is_input",
                    [](const Column& column) { return column.action.op == plans::Op::input; })
-      .def_prop_ro("source", [](const Column& column) { return object_of(column.source); })
-      .def_prop_ro("has_values", [](Column& column) { return column.holder().values.has_value(); })
-      .def("values",
-           [](Column& column) {
-             const plans::Buffer& values = column.holder().values.value();
-             return nb::make_tuple(object_of(values.owner), values.size);
-           })
-      .def("set_values", set_values);
+      .def_ro("length", &Column::length, in_turn)
+      .def_ro("origin", &Column::origin, in_turn)
+      .def_rw("mark", &Column::mark, in_turn)
+      .def_prop_ro("is_placed", &Column::is_placed, in_turn)
+      .def_prop_ro("source", source_of, in_turn)
+      .def_prop_ro("has_values", has_values, in_turn)
+      .def("values", values_of, in_turn)
+      .def("set_values", set_values, in_turn);
 
-  nb::class_<Graph>(module, "Graph")
+  nb::class_<Graph>(module.object, "Graph")
       .def(nb::new_(
           [](bool shares_arithmetic) { return std::make_shared<Graph>(shares_arithmetic); }))
       .def("__len__", &Graph::size)
-      .def("forget", &Graph::forget)
-      .def("unloaded", &Graph::unloaded)
-      .def("input_bytes", &Graph::input_bytes)
-      .def("readers", [](const Graph& graph, std::uintptr_t begin, std::uintptr_t end) {
-        return graph.readers(as_address(begin), as_address(end));
-      });
+      .def("forget", &Graph::forget, in_turn)
+      .def("unloaded", &Graph::unloaded, in_turn)
+      .def("input_bytes", &Graph::input_bytes, in_turn)
+      .def("readers", readers_of, in_turn);
 
   module.def("unloaded_inputs", [](std::vector<ColumnPtr> wanted, std::vector<ColumnPtr> placed,
                                    std::vector<ColumnPtr> checks) {
@@ -153,7 +160,7 @@ void bind_columns(nb::module_& module) {
   });
 }
 
-void bind_inputs(nb::module_& module) {
+void bind_inputs(Module& module) {
   module.def("input", [](nb::handle source, Item item, Column& domain, bool is_content) {
     return loaded(plans::input(kept_alive(source), item, domain, is_content));
   });
@@ -169,7 +176,7 @@ void bind_inputs(nb::module_& module) {
   });
 }
 
-void bind_steps(nb::module_& module) {
+void bind_steps(Module& module) {
   module.def("apply", [](const SharedFunction& held, std::vector<ColumnPtr> operands, int result,
                          plans::Watch watch) {
     return plans::apply(held.function, std::move(operands), result, watch);
@@ -199,7 +206,7 @@ void bind_steps(nb::module_& module) {
 
 }  // namespace
 
-void bind_recording(nb::module_& module) {
+void bind_recording(Module& module) {
   bind_items(module);
   bind_columns(module);
   bind_inputs(module);

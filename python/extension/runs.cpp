@@ -76,7 +76,7 @@ std::size_t run_and_store(plans::Plan recorded, plans::Passes passes, const plan
 
 }  // namespace
 
-void bind_runs(nb::module_& module, Space& space) {
+void bind_runs(Module& module, Space& space) {
   module.def("run_plans", [&space](Columns wanted, Columns placed, Columns checks, bool keeps,
                                    const Settings& settings, nb::handle new_bytes,
                                    std::size_t input_bytes) {

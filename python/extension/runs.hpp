@@ -8,6 +8,6 @@
 namespace serrate::detail::python {
 
 /// Adds `run_plans` to a module; _extension.py describes it.
-void bind_runs(nanobind::module_& module, Space& space);
+void bind_runs(Module& module, Space& space);
 
 }  // namespace serrate::detail::python

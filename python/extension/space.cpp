@@ -21,7 +21,7 @@ struct Served {
   std::chrono::steady_clock::duration time{};
 };
 
-/// What the functions of one module share. The GIL guards it.
+/// What the functions of one module share. A `Turn` guards it.
 struct Shared {
   Space& space;
   std::map<std::string, Served> by_name;  ///< The names of awkward's begin with "awkward_".
@@ -64,6 +64,7 @@ class Function {
 
   /// Throws if the arguments are wrong, or memory runs out. A `count` stands for the first one.
   Status operator()(const nb::args& objects, Index* count = nullptr) const {
+    const Turn turn;
     Unpacked unpacked(shared_->space, name_, *served_->kernel, *specialisation_, objects, count);
     const auto start = std::chrono::steady_clock::now();
     const Status status = shared_->space.run({*specialisation_, unpacked.arguments(),
@@ -128,8 +129,9 @@ Status CheckedCall::run_on(EngineBase& engine) const {
   });
 }
 
-void bind_kernels(nb::module_& module, Space& space) {
+void bind_kernels(Module& module, Space& space) {
   import_numpy();
+  Turn::prepare();
   nb::set_leak_warnings(false);  // Awkward's backends hold kernels until the process ends.
   auto* const shared = new Shared{space, {}, {}};
   for (const auto& kernel : catalog::kernels()) {
@@ -137,6 +139,7 @@ void bind_kernels(nb::module_& module, Space& space) {
     shared->by_name[prefix + kernel.name] = {&kernel};
   }
 
+  module.object.attr("version") = SERRATE_VERSION_TEXT;
   module.def("catalog", [shared] { return describe_catalog(*shared); });
   module.def("kernel", [shared](const char* name, std::size_t signature, const nb::object& success,
                                 const nb::object& on_failure) {

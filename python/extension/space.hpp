@@ -12,6 +12,7 @@
 
 #include "arrays.hpp"
 #include "gil.hpp"
+#include "turn.hpp"
 
 namespace serrate::detail::python {
 
@@ -33,7 +34,7 @@ struct PlaceRequest {
 
 using UsePlace = std::function<void(plans::Place&)>;
 
-/// Its functions are called with the GIL.
+/// Its functions are called with the GIL and a `Turn`.
 class Space {
  public:
   virtual ~Space() = default;
@@ -56,6 +57,6 @@ class Space {
 
 /// Adds the functions that reach the catalog's kernels to a module; _extension.py describes them.
 /// The space must never be destroyed.
-void bind_kernels(nb::module_& module, Space& space);
+void bind_kernels(Module& module, Space& space);
 
 }  // namespace serrate::detail::python

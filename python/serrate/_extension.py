@@ -13,6 +13,8 @@ Parameter = tuple[str, str, str]
 
 
 class Extension(Protocol):
+    version: str
+
     def catalog(self) -> dict[str, list[list[Parameter]]]:
         """The signatures of each kernel, by upstream's name if it has one."""
 
@@ -104,7 +106,7 @@ def has_cuda() -> bool:
 @functools.cache
 def cuda() -> Extension:
     """The CUDA module, which imports CuPy and loads the driver. See `_gpu.load`."""
-    return cast(Extension, _gpu.load())
+    return cast(Extension, _gpu.load(host.version))
 
 
 def loaded() -> list[Extension]:

@@ -8,8 +8,11 @@ from serrate import _versions
 _WAY_OUT = "The cpu backend works, and serrate.uninstall() gives CUDA back to awkward."
 
 
-def load() -> Any:
-    """Raises RuntimeError, which says what to do, without a driver and a GPU that suits."""
+def load(version: str) -> Any:
+    """Raises RuntimeError, which says what to do, without a driver and a GPU that suits.
+
+    `version` is that of the host's module.
+    """
     try:
         module = importlib.import_module("serrate._cuda")
     except ImportError as error:
@@ -17,6 +20,17 @@ def load() -> Any:
             f"Serrate cannot load CUDA ({error}). Install NVIDIA's driver, and put the CUDA "
             f"runtime that Serrate was built with on LD_LIBRARY_PATH. {_WAY_OUT}"
         ) from error
+    if module.version != version or not module.knows_columns():
+        raise RuntimeError(
+            f"serrate {version} and serrate-cuda {module.version} were not built together. "
+            f"Install both wheels again: pip install --force-reinstall 'serrate[cuda]'. {_WAY_OUT}"
+        )
+    _require_gpu(module)
+    _follow_streams(module)
+    return module
+
+
+def _require_gpu(module: Any) -> None:
     try:
         found = module.gpu_capability()
     except RuntimeError as error:
@@ -29,8 +43,13 @@ def load() -> Any:
             f"Serrate was built for compute capability {built / 10} or later, but this GPU has "
             f"{found / 10}. Build it on this machine, or set SERRATE_CUDA_ARCH to suit. {_WAY_OUT}"
         )
-    _follow_streams(module)
-    return module
+    try:
+        module.load_code()
+    except RuntimeError as error:
+        raise RuntimeError(
+            f"Serrate's code does not load on this GPU of compute capability {found / 10} "
+            f"({error}). Update NVIDIA's driver, or build Serrate on this machine. {_WAY_OUT}"
+        ) from error
 
 
 def _follow_streams(module: Any) -> None:

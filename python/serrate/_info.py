@@ -47,7 +47,7 @@ def info() -> Info:
     why_not = {}
     for backend, hook in ("cpu", _hooks.HOST_KERNELS), ("cuda", _hooks.CUDA_KERNELS):
         if backend == "cuda" and not _extension.has_cuda():
-            why_not[backend] = "this build of Serrate has no CUDA"
+            why_not[backend] = "this build of Serrate has no CUDA; serrate[cuda] adds it"
         elif installation is None:
             why_not[backend] = "serrate.install() has not been called"
         elif hook not in installation.match.hooks:

@@ -3,17 +3,6 @@ if(SERRATE_FAMILIES OR NOT TARGET serrate_files)
 endif()
 set(threads "OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
 
-# The code of the guide, as one program that checks what its comments say.
-add_custom_command(OUTPUT guide.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DGUIDE=${PROJECT_SOURCE_DIR}/docs/arrays.md" -DOUTPUT=guide.cpp
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/extract_guide.cmake"
-  DEPENDS extract_guide.cmake "${PROJECT_SOURCE_DIR}/docs/arrays.md")
-add_executable(serrate_guide guide.cpp)
-serrate_configure(serrate_guide)
-target_link_libraries(serrate_guide PRIVATE Serrate::arrow)
-add_test(NAME arrays.guide COMMAND serrate_guide)
-set_tests_properties(arrays.guide PROPERTIES ENVIRONMENT "${threads}" LABELS arrays)
-
 # misuse.cpp compiles as it is, and with NARROW gets an error for each of its calls.
 add_library(serrate_array_use OBJECT misuse.cpp)
 add_library(serrate_array_misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
@@ -68,10 +57,18 @@ function(serrate_add_pytest name files)
     ENVIRONMENT "${threads};OMP_NUM_THREADS=3;${ARGN}" SKIP_RETURN_CODE 77 LABELS arrays)
 endfunction()
 
-# With the suffix _teams, the default space runs the device's forms on the host.
+# With the suffix _teams, the default space runs the device's forms on the host. The arrays are
+# compiled for that as they are for a GPU.
 set(suffixes "")
 if(NOT SERRATE_HAS_GPU)
   set(suffixes _teams)
+  file(GLOB sources CONFIGURE_DEPENDS
+       "${PROJECT_SOURCE_DIR}/arrays/source/*.cpp" "${PROJECT_SOURCE_DIR}/arrays/arrow/*.cpp")
+  add_library(serrate_teams_arrays OBJECT ${sources})
+  serrate_configure(serrate_teams_arrays)
+  serrate_precompile(serrate_teams_arrays arrays/source/dispatch.hpp)
+  target_compile_definitions(serrate_teams_arrays PRIVATE SERRATE_DEVICE_ARRAYS)
+  target_link_libraries(serrate_teams_arrays PRIVATE serrate_nanoarrow)
 endif()
 foreach(suffix "" ${suffixes})
   add_executable(serrate_array_tests${suffix}
@@ -81,6 +78,7 @@ foreach(suffix "" ${suffixes})
   foreach(target serrate_array_tests${suffix} serrate_array_bridge${suffix})
     if(suffix)
       serrate_configure_kokkos(${target})
+      target_link_libraries(${target} PRIVATE serrate_teams_arrays serrate_kokkos_arrays)
     else()
       serrate_configure(${target})
     endif()

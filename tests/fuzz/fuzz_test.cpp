@@ -1,4 +1,4 @@
-// Fuzzes every kernel on every space. docs/testing.md lists the environment variables.
+// Fuzzes every kernel on every space. docs/contributing/testing.md lists the environment variables.
 #include <serrate/harness/fuzz.hpp>
 #include <serrate/harness/generator.hpp>
 #include <serrate/harness/names.hpp>

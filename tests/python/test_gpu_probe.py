@@ -18,17 +18,33 @@ def no_device():
     raise RuntimeError("CUDA says: no CUDA-capable device is detected")
 
 
+def no_code():
+    raise RuntimeError("CUDA says: PTX JIT compilation was disabled")
+
+
+def cuda_module(**obstacle):
+    fitting = {
+        "version": _extension.host.version,
+        "knows_columns": lambda: True,
+        "built_capability": lambda: 90,
+        "gpu_capability": lambda: 90,
+    }
+    return types.SimpleNamespace(**fitting | obstacle)
+
+
 @pytest.mark.parametrize(
-    ("gpu_capability", "advice"),
+    ("module", "advice"),
     [
         (None, "cannot load CUDA .* Install NVIDIA's driver"),
-        (no_device, "no CUDA-capable device .* CUDA_VISIBLE_DEVICES"),
-        (lambda: 86, "capability 9.0 or later, but this GPU has 8.6.* SERRATE_CUDA_ARCH"),
+        (cuda_module(version="0.0.1"), "serrate-cuda 0.0.1 were not built together"),
+        (cuda_module(knows_columns=lambda: False), "were not built together"),
+        (cuda_module(gpu_capability=no_device), "no CUDA-capable device .* CUDA_VISIBLE_DEVICES"),
+        (cuda_module(gpu_capability=lambda: 86), "9.0 or later, but this GPU has 8.6"),
+        (cuda_module(load_code=no_code), "JIT compilation was disabled.* Update NVIDIA's driver"),
     ],
 )
-def test_each_obstacle_has_its_advice(monkeypatch, gpu_capability, advice):
-    module = types.SimpleNamespace(built_capability=lambda: 90, gpu_capability=gpu_capability)
-    monkeypatch.setitem(sys.modules, "serrate._cuda", module if gpu_capability else None)
+def test_each_obstacle_has_its_advice(monkeypatch, module, advice):
+    monkeypatch.setitem(sys.modules, "serrate._cuda", module)
     monkeypatch.setitem(sys.modules, "cupy", sys.modules.get("cupy", types.ModuleType("cupy")))
     monkeypatch.setattr(_extension, "has_cuda", lambda: True)
     monkeypatch.setattr(_extension, "cuda", functools.cache(_extension.cuda.__wrapped__))
@@ -45,7 +61,12 @@ def test_each_obstacle_has_its_advice(monkeypatch, gpu_capability, advice):
 
 
 @pytest.mark.skipif(not _extension.has_cuda(), reason="Serrate was built without CUDA")
-def test_a_cuda_build_without_a_gpu_serves_the_cpu(run_python):
+@pytest.mark.parametrize(
+    "obstacle",
+    [{"CUDA_VISIBLE_DEVICES": ""}, {"CUDA_FORCE_PTX_JIT": "1", "CUDA_DISABLE_PTX_JIT": "1"}],
+    ids=["no GPU", "no code that loads"],
+)
+def test_a_cuda_build_without_a_gpu_that_suits_serves_the_cpu(run_python, obstacle):
     output = run_python(
         """
         import awkward as ak, serrate
@@ -58,6 +79,6 @@ def test_a_cuda_build_without_a_gpu_serves_the_cpu(run_python):
         print(ak.sum([[1, 2], [3]], axis=1), serrate.stats()["awkward_reduce_sum"])
         print(serrate.info().backends)
         """,
-        CUDA_VISIBLE_DEVICES="",
+        **obstacle,
     )
     assert output.endswith("gives CUDA back to awkward.\n[3, 3] 1\n('cpu',)\n")

@@ -8,7 +8,7 @@ add_executable(serrate_size_tests
 serrate_configure(serrate_size_tests)
 target_link_libraries(serrate_size_tests PRIVATE serrate_harness_testing)
 
-# Scaled down, to keep the tests themselves right. docs/testing.md says how to run them in full.
+# Scaled down, to keep the tests themselves right. docs/contributing/testing.md has the full size.
 add_test(NAME size COMMAND serrate_size_tests --gtest_brief=1)
 set_tests_properties(size PROPERTIES
   LABELS size TIMEOUT 900 ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")

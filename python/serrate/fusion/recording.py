@@ -152,7 +152,8 @@ class Recording:
     def _force(
         self, wanted: Sequence[Column], placed: Sequence[Column], measured: Sequence[Column]
     ) -> None:
-        checks, self.checks = self.checks, []
+        checks = self.checks[:]
+        del self.checks[: len(checks)]  # The scope's own thread may be adding to them.
         must_run = [column for check in checks for column in check.columns]
         must_run += (domain for domain in measured if domain.length is None)
         for column in wanted:

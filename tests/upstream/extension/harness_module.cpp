@@ -67,7 +67,7 @@ nb::list generate(const char* name, std::size_t signature, std::uint64_t seed, I
   return values;
 }
 
-void bind(nb::module_& module) {
+void bind(Module module) {
   Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
   auto* const space = new OpenMpSpace;
   bind_kernels(module, *space);
@@ -80,5 +80,5 @@ void bind(nb::module_& module) {
 }  // namespace serrate::detail::python
 
 NB_MODULE(_serrate_harness, module) {  // NOLINT(performance-unnecessary-value-param)
-  serrate::detail::python::bind(module);
+  serrate::detail::python::bind({module});
 }
