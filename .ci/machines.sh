@@ -15,7 +15,7 @@ unsigned int atomicInc(unsigned int* at, unsigned int most) {\
   # Clang 19's OpenMP cannot be installed beside the one that clang-tidy reads.
   cmake --preset hip -DCMAKE_CXX_COMPILER=clang++-19 "-DCMAKE_CXX_FLAGS=${flags[*]}" \
     -DSERRATE_HIP_ARCH=AMD_GFX90A -DSERRATE_OPENMP=OFF
-  cmake --build --preset hip "$@"
+  cmake --build --preset hip
 }
 
 test_aarch64() {

@@ -19,21 +19,27 @@ conda() {
     "${@:2}"
 }
 
-# wheel PYTHON PROJECT: all Pythons share a build folder, and so the kernels are compiled once.
+# wheel PYTHON PACKAGE: all Pythons share a build folder, and so the kernels are compiled once.
+#
+# Systems as old as glibc 2.28 lack the library of C++20, and GCC's conversions of float16. Those go
+# into the modules. Highway is the pinned one, since the system's would bring the system's headers.
 wheel() {
-  local folder="$PWD/build/wheels/${2##*/}" raw
+  local raw settings=(
+    "build-dir=$PWD/build/wheels/$2"
+    "cmake.define.CMAKE_CXX_STANDARD_LIBRARIES=-static-libstdc++ -lgcc"
+    cmake.define.CMAKE_DISABLE_FIND_PACKAGE_hwy=ON)
   raw="$(mktemp -d)"
-  "$1" -m pip wheel --no-deps --wheel-dir "$raw" --config-settings "build-dir=$folder" \
-    --config-settings cmake.define.CMAKE_DISABLE_FIND_PACKAGE_hwy=ON "$2"
+  "$1" -m pip wheel --no-deps --wheel-dir "$raw" "${settings[@]/#/--config-settings=}" \
+    "${folders[$2]}"
   auditwheel repair --plat "manylinux_2_28_$machine" --only-plat --wheel-dir dist \
     --exclude 'libcuda.so.*' --exclude 'libcudart.so.*' "$raw"/*.whl
   rm -r "$raw"
 }
 
-projects=("$PWD")
+declare -A folders=([serrate]=.)
 case "$*" in
   "") ;;
-  cuda) projects+=("$PWD/wheels/cuda") ;;
+  cuda) folders[serrate-cuda]=./wheels/cuda ;;
   *) fail "Usage: ./build.sh wheels [cuda]" ;;
 esac
 [[ $(uname) == Linux ]] || fail "This builds Linux wheels. For macOS, run cibuildwheel."
@@ -47,14 +53,15 @@ if ((${#pythons[@]} == 0)); then
   pythons=("$tools"/{cp311,cp312,cp314t}/bin/python)
 fi
 conda compiler "gxx_impl_$platform=13" "sysroot_$platform=2.28"
+# That compiler would tell each module to look for libraries in its own folder.
+sed -i 's/%{!static:-rpath [^}]*}//' "$tools"/compiler/lib/gcc/*/*/specs
 "${pythons[0]}" -m venv --clear "$tools/venv"
 "$tools/venv/bin/pip" install --quiet auditwheel build patchelf
 
-# The C++ library goes into the modules, since systems as old as glibc 2.28 lack C++20's.
 export PATH="$tools/venv/bin:$PATH" CXX="$tools/compiler/bin/$machine-conda-linux-gnu-g++"
-export CXXFLAGS="" LDFLAGS=-static-libstdc++
+unset CXXFLAGS LDFLAGS
 for python in "${pythons[@]}"; do
-  for project in "${projects[@]}"; do wheel "$python" "$project"; done
+  for package in "${!folders[@]}"; do wheel "$python" "$package"; done
 done
 python -m build --sdist --outdir dist
 ls -l dist
