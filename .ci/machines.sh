@@ -4,12 +4,13 @@
 compile_hip() {
   apt_install clang-19 clang-tools-19 hipcc libamdhip64-dev lld-19 rocm-device-libs
   # The atomicInc of Debian's HIP names an intrinsic that this Clang has under another name.
-  local header=hip/amd_detail/amd_hip_atomic.h patched="$PWD/build/hip-headers"
-  mkdir -p "$patched/${header%/*}"
-  sed '/^unsigned int atomicInc(/,/^}/c\
+  local patched="$PWD/build/hip-headers"
+  mkdir -p "$patched"
+  cp -a /usr/include/hip "$patched"
+  sed -i '/^unsigned int atomicInc(/,/^}/c\
 unsigned int atomicInc(unsigned int* at, unsigned int most) {\
   return __builtin_amdgcn_atomic_inc32(at, most, __ATOMIC_RELAXED, "agent");\
-}' "/usr/include/$header" > "$patched/$header"
+}' "$patched/hip/amd_detail/amd_hip_atomic.h"
   local flags=(-isystem "$patched" --rocm-path=/usr -mcode-object-version=4
     "--rocm-device-lib-path=$(dirname "$(dpkg -L rocm-device-libs | grep /ockl.bc)")")
   # Clang 19's OpenMP cannot be installed beside the one that clang-tidy reads.
@@ -21,7 +22,7 @@ unsigned int atomicInc(unsigned int* at, unsigned int most) {\
 test_aarch64() {
   dpkg --add-architecture arm64
   apt-get update -qq
-  apt_install g++-aarch64-linux-gnu qemu-user libgtest-dev:arm64 librapidcheck-dev:arm64
+  apt_install g++-aarch64-linux-gnu qemu-user {libc6,libgtest,librapidcheck}-dev:arm64
   cmake --preset openmp -B build/aarch64 -DCMAKE_SYSTEM_NAME=Linux \
     -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
     -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 -DSERRATE_ARRAYS=OFF -DSERRATE_TOOLS=OFF

@@ -52,7 +52,7 @@ struct NumberedMember {
 
 /// Items of type `T`, stored as columns in the memory of `Space`. `T` is a number, a `String`, or a
 /// `List`, `Maybe`, `Tuple`, fixed-size array or plain struct of such types. An array never
-/// changes, and its copies share its memory. Destroy it before Kokkos is finalised.
+/// changes, and its copies share its memory.
 template <class T, class Space = Kokkos::DefaultExecutionSpace>
 class Array {
   static_assert(detail::arrays::is_item<T>(),
@@ -93,7 +93,7 @@ class Array {
     static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
                   "the array's execution space cannot access this View's memory space");
     node_ = {detail::arrays::leaf_kind<T>(), static_cast<Index>(view.extent(0)),
-             std::shared_ptr<const void>(std::make_shared<View>(view), view.data())};
+             std::shared_ptr<const void>(detail::arrays::held(view), view.data())};
   }
 
   [[nodiscard]] Index size() const { return node_.size; }

@@ -31,12 +31,15 @@ enum class Form : std::uint8_t {
 
 namespace detail {
 
-inline void require_kokkos() {
-  if (Kokkos::is_initialized()) return;
+[[noreturn]] inline void refuse_after_finalize() {
   throw std::logic_error(
-      Kokkos::is_finalized()
-          ? "serrate::Context: Kokkos is finalised; use contexts only before Kokkos::finalize"
-          : "serrate::Context: call Kokkos::initialize before making a context");
+      "serrate::Context: Kokkos is finalised; use contexts only before Kokkos::finalize");
+}
+
+inline void require_kokkos() {
+  if (Kokkos::is_finalized()) refuse_after_finalize();
+  if (Kokkos::is_initialized()) return;
+  throw std::logic_error("serrate::Context: call Kokkos::initialize before making a context");
 }
 
 }  // namespace detail
@@ -86,7 +89,7 @@ class Context {
 
   /// Frees the scratch memory; later calls allocate it again. Blocks.
   void release_scratch() {
-    if (Kokkos::is_finalized()) return;
+    if (!state_->instance) return;
     engine().refuse_capture();
     engine().arena().release();
   }
@@ -102,7 +105,7 @@ class Context {
   }
 
   [[nodiscard]] State& state() const {
-    detail::require_kokkos();
+    if (!state_->instance) detail::refuse_after_finalize();
     return *state_;
   }
 

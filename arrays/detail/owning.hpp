@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <memory>
 #include <mutex>
 #include <type_traits>
 
@@ -12,22 +13,32 @@ namespace serrate::detail::arrays {
 /// A share in the buffers of an array. As a View, it may be captured by a kernel on any space.
 using Owner = Kokkos::View<Node, Kokkos::HostSpace>;
 
+/// A copy of a View for an array to hold. Kokkos aborts if a View goes after `finalize`, so that of
+/// an array which lasts so long is left to the system.
+template <class View>
+std::shared_ptr<View> held(const View& view) {
+  return {new View(view), [](View* own) {
+            if (!Kokkos::is_finalized()) delete own;
+          }};
+}
+
 /// An array's `Owner`, made when it is first needed. The array keeps it, since Kokkos fences when
 /// the last copy of a View goes.
 class LazyOwner {
  public:
   const Owner& of(const Node& array) {
     const std::lock_guard lock(mutex_);
-    if (!owner_.is_allocated()) {
-      owner_ = Owner(Kokkos::view_alloc("serrate::array", Kokkos::SequentialHostInit));
-      owner_() = array;
+    if (!owner_) {
+      const Owner owner(Kokkos::view_alloc("serrate::array", Kokkos::SequentialHostInit));
+      owner() = array;
+      owner_ = held(owner);
     }
-    return owner_;
+    return *owner_;
   }
 
  private:
   std::mutex mutex_;
-  Owner owner_;
+  std::shared_ptr<Owner> owner_;
 };
 
 /// `borrowed`, counted as a reference to `owner`. Kokkos has no public constructor for this, and

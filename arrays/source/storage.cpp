@@ -57,6 +57,8 @@ Node copy_to_host(const ArrayCall& call, const Node& array) {
 }
 
 Node transfer(Runtime& from, const Node& array, Runtime& to) {
+  from.require_kokkos();
+  to.require_kokkos();
   if (from.device == to.device && from.engine->is_kokkos() == to.engine->is_kokkos()) return array;
   if (!to.engine->is_kokkos()) {
     const ArrayCall call(from, "to");

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <exception>
 #include <new>
+#include <stdexcept>
 
 #include <serrate/kernels/primitives/kokkos/launch.hpp>
 
@@ -41,6 +42,15 @@ void reserve_team_scratch(const DeviceSpace& space) {
   Kokkos::parallel_for("serrate::reserve", policy.set_scratch_size(1, Kokkos::PerTeam(8)), Idle{});
 }
 
+/// Scratch and arrays come from Kokkos' default device, which an instance on another cannot reach.
+void require_default_device([[maybe_unused]] const DeviceSpace& space) {
+#ifdef KOKKOS_ENABLE_CUDA
+  if (space.cuda_device() != DeviceSpace().cuda_device()) {
+    throw std::invalid_argument("serrate: an instance must be on the GPU that Kokkos began with");
+  }
+#endif
+}
+
 }  // namespace
 
 void* KokkosEngine::Memory::allocate(std::size_t bytes) const {
@@ -74,6 +84,7 @@ KokkosEngine::KokkosEngine(const Memory& memory, HostSpace host_space)
       signals_(nullptr, Memory{memory.space, memory.is_device, /*is_pinned=*/true}),
       tile_states_(nullptr, memory),
       concurrency_(is_for_device() ? space().concurrency() : host_space_.concurrency()) {
+  require_default_device(space());
   refuse_capture();
   state_.reset(static_cast<State*>(memory_.allocate(sizeof(State))));
   signals_.reset(new (signals_.get_deleter().allocate(sizeof(Signals))) Signals);

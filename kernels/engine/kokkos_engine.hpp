@@ -10,6 +10,8 @@
 #include <serrate/kernels/engine/engine.hpp>
 #include <serrate/kernels/engine/failures.hpp>
 
+static_assert(KOKKOS_VERSION >= 40500, "Serrate needs Kokkos 4.5 or later");
+
 namespace serrate::detail {
 
 /// The GPU space. In a build without one it is the host space.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <iostream>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -80,7 +81,9 @@ void outlive_kokkos() {
   Kokkos::initialize();
   count_allocations();
   {
-    Context<> context;
+    std::optional<Context<>> kept;
+    Kokkos::push_finalize_hook([&] { kept->release_scratch(); });  // It runs after Serrate's own.
+    Context<>& context = kept.emplace();
     test_offsets(context);
     Context<Kokkos::DefaultHostExecutionSpace> portable(Errors::immediate, Form::portable);
     test_offsets(portable);

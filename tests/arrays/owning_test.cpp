@@ -97,11 +97,13 @@ TEST(ItemsOfATemporary, MayBeCapturedByAKernel) {
   EXPECT_EQ(text(transform(rows, least)), "[4, 1]");
 }
 
-/// From Kokkos 5.1 on, the process would abort if the array still held an instance.
+/// Kokkos would abort if these destroyed a View then, or from its version 5.1 on an instance.
 void outlive_kokkos() {
   {
     const Lists lists{{1, 2}, {}, {4}};
-    static_cast<void>(sum(lists));
+    const Array<Index> sums = sum(lists);
+    static_cast<void>(sums.view());
+    const Array borrowing(Kokkos::View<float*>("mine", 3));
     Kokkos::finalize();
     try {
       static_cast<void>(sum(lists));

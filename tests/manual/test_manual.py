@@ -41,6 +41,11 @@ def runnable(page, *languages):
     return blocks
 
 
+def untimed(text):
+    """Without the times and shares of a report."""
+    return re.sub(r"\d+% of|[\d.]+ ms|^ +\d+\.\d\d ", "", text, flags=re.MULTILINE)
+
+
 def expect(command, expected, folder):
     path = os.pathsep.join([str(Path(sys.executable).parent), str(PROGRAMS), os.environ["PATH"]])
     done = subprocess.run(
@@ -55,7 +60,9 @@ def expect(command, expected, folder):
         check=False,
     )
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    assert doctest.OutputChecker().check_output(expected, done.stdout, flags), done.stdout
+    assert doctest.OutputChecker().check_output(*map(untimed, (expected, done.stdout)), flags), (
+        done.stdout
+    )
     assert done.returncode == 0, done.stdout
 
 

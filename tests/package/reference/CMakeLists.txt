@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(ReferenceConsumer LANGUAGES CXX)
 
-find_package(Serrate 0.1 REQUIRED COMPONENTS reference)
+find_package(Serrate 0.2 REQUIRED COMPONENTS reference)
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE Serrate::reference)
