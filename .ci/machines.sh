@@ -22,7 +22,8 @@ unsigned int atomicInc(unsigned int* at, unsigned int most) {\
 test_aarch64() {
   dpkg --add-architecture arm64
   apt-get update -qq
-  apt_install g++-aarch64-linux-gnu qemu-user {libc6,libgtest,librapidcheck}-dev:arm64
+  apt_install g++-aarch64-linux-gnu qemu-user {libc6,libgtest,librapidcheck}-dev:arm64 \
+    libgomp1:arm64 libstdc++6:arm64
   cmake --preset openmp -B build/aarch64 -DCMAKE_SYSTEM_NAME=Linux \
     -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
     -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 -DSERRATE_ARRAYS=OFF -DSERRATE_TOOLS=OFF

@@ -1,5 +1,10 @@
 #pragma once
 
+// It has the `memcpy` of device code, which is not in `std`.
+#ifdef __HIPCC__
+#include <hip/hip_runtime.h>
+#endif
+
 /// Marks a function that runs on the host and on a device.
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define SERRATE_FUNCTION __host__ __device__ inline

@@ -25,7 +25,7 @@ SERRATE_FUNCTION void copy_number(void* to, const void* from) {
   if (both % sizeof(T) == 0) {
     *static_cast<T*>(to) = *static_cast<const T*>(from);
   } else {
-    std::memcpy(to, from, sizeof(T));
+    memcpy(to, from, sizeof(T));
   }
 }
 

@@ -28,7 +28,7 @@ struct Digits {
   /// For a finite number. The digits have its sign.
   SERRATE_FUNCTION explicit Digits(double number) {
     std::uint64_t raw = 0;
-    std::memcpy(&raw, &number, sizeof raw);
+    memcpy(&raw, &number, sizeof raw);
     const auto exponent = static_cast<int>((raw >> 52U) & 0x7ffU);
     const std::uint64_t mantissa = (raw & ((1ULL << 52U) - 1)) | (exponent > 0 ? 1ULL << 52U : 0);
     const int lowest_bit = greater(exponent - 1, 0);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
 #include <serrate/core/span.hpp>
 #include <serrate/kernels/chains/arithmetic.hpp>
@@ -60,18 +59,11 @@ class Interpreter {
     template <class T>
     [[nodiscard]] SERRATE_FUNCTION T get(int k) const {
       if constexpr (sizeof(T) == 4)
-        return as_bits<T>(low[k]);
+        return bits_as<T>(low[k]);
       else
-        return as_bits<T>(std::uint64_t{high[k]} << 32U | low[k]);
+        return bits_as<T>(std::uint64_t{high[k]} << 32U | low[k]);
     }
   };
-
-  template <class To, class From>
-  SERRATE_FUNCTION static To as_bits(From from) {
-    To to;
-    memcpy(&to, &from, sizeof to);
-    return to;
-  }
 
   SERRATE_FUNCTION void restore(int slot, Halves& halves) const {
     SERRATE_UNROLL
@@ -108,7 +100,7 @@ class Interpreter {
   SERRATE_FUNCTION void put(const Value& value) {
     SERRATE_UNROLL
     for (int k = 0; k < thread_rows; ++k) {
-      const auto bits = as_bits<BitsOf<T>>(static_cast<T>(value(k)));
+      const auto bits = bits_as<BitsOf<T>>(static_cast<T>(value(k)));
       held_.low[k] = static_cast<std::uint32_t>(bits);
       if constexpr (has_wide && sizeof(T) == 8)
         held_.high[k] = static_cast<std::uint32_t>(bits >> 32U);
@@ -272,7 +264,7 @@ class Interpreter {
         case Operation::isnan: return test([](T a, T) { return std::isnan(a); });
         case Operation::isinf: return test([](T a, T) { return std::isinf(a); });
         case Operation::isfinite: return test([](T a, T) { return std::isfinite(a); });
-        case Operation::signbit: return test([](T a, T) { return as_bits<BitsOf<T>>(a) >> (8 * sizeof(T) - 1); });
+        case Operation::signbit: return test([](T a, T) { return bits_as<BitsOf<T>>(a) >> (8 * sizeof(T) - 1); });
         default: break;
       }
     }

@@ -3,6 +3,8 @@
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <numpy/arrayobject.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -62,6 +64,10 @@ std::optional<Array> cupy_array(nb::handle object, int device) {
   const nb::object type = nb::getattr(object, dtype);
   if (!PyArray_DescrCheck(type.ptr())) return std::nullopt;
   auto* const description = reinterpret_cast<PyArray_Descr*>(type.ptr());
+  // CuPy lets the bytes of a new array wrap around, and then allocates far fewer.
+  if (items > PTRDIFF_MAX / std::max<Index>(PyDataType_ELSIZE(description), 1)) {
+    throw std::invalid_argument("an array of " + std::to_string(items) + " items is too big");
+  }
   const nb::object contiguous = nb::getattr(nb::getattr(object, flags), c_contiguous);
   return Array{address,
                items,

@@ -15,9 +15,12 @@ set_target_properties(serrate_array_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OF
 target_compile_definitions(serrate_array_misuse PRIVATE NARROW)
 add_test(NAME arrays.refuses_narrowing
          COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target serrate_array_misuse)
-string(REPEAT ".*a parameter of this function is narrower" 12 narrower)
+set(narrower "a parameter of this function is narrower")
+set(unfit "this_value_does_not_fit")
+string(REPEAT ".*${narrower}" 11 others)
+# nvcc has the first two in the other order.
 set_tests_properties(arrays.refuses_narrowing PROPERTIES RESOURCE_LOCK build LABELS compiler
-  PASS_REGULAR_EXPRESSION "this_value_does_not_fit${narrower}")
+  PASS_REGULAR_EXPRESSION "${unfit}.*${narrower}${others};${narrower}.*${unfit}${others}")
 
 # For each MISTAKE of mistakes.cpp, the words of its first error. It needs two host spaces.
 if(Kokkos_ENABLE_SERIAL AND Kokkos_ENABLE_OPENMP AND NOT SERRATE_HAS_GPU)

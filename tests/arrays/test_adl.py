@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SHARED = os.environ.get("SERRATE_SHARED")
 sys.path.append(str(ROOT))
 adl_awkward = pytest.importorskip("benchmarks.suites.adl_awkward")
+drawn = pytest.importorskip("benchmarks.suites.events")
 
 # Counts and sums from a loop over the events in float64.
 TTBAR = {
@@ -71,7 +72,7 @@ def test_the_published_results(adl, space):
 
 def test_seeded_events_give_awkwards_results(seeded):
     results, path = seeded
-    events = adl_awkward.load(path)
+    events = drawn.load(path)
     values = {name: np.asarray(query(events)) for name, query in adl_awkward.QUERIES.items()}
     assert results == near({name: (len(v), v.sum(dtype=float)) for name, v in values.items()})
     assert all(count > 1000 for count, _ in results.values())

@@ -61,6 +61,13 @@ def test_an_array_of_the_other_backend_is_refused(cuda):
         host_kernel()(offsets, starts, stops, lists)
 
 
+def test_an_array_whose_bytes_wrap_around_is_refused(cuda):
+    cupy = pytest.importorskip("cupy")
+    _, *inputs = compact_arguments(cuda)
+    with pytest.raises((ValueError, MemoryError), match=r"(?i)too (big|large)|out of memory"):
+        cuda.kernel(*COMPACT)(cupy.empty(2**62 + 1, np.int64), *inputs)
+
+
 def test_swapped_bytes_and_read_only_outputs_are_refused():
     offsets, ends = np.zeros(2, np.int64), np.zeros(1, np.int64)
     with pytest.raises(TypeError, match=r"stops must hold int64, not [<>]i8"):
