@@ -11,7 +11,7 @@ from benchmarks import device
 from benchmarks.results import Facts, Row
 from benchmarks.timer import Call, Timer, Work
 
-ENGINES: tuple[str, ...] = device.WITH_SERRATE
+ENGINES: tuple[str, ...] = ("serrate", "unrepaired")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
