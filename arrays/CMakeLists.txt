@@ -15,6 +15,8 @@ file(GLOB launches CONFIGURE_DEPENDS launches/*.cpp)
 add_library(serrate_host_arrays OBJECT ${sources} ${launches})
 serrate_configure(serrate_host_arrays)
 serrate_precompile(serrate_host_arrays arrays/source/dispatch.hpp ${launches})
+# The sources call the launches of both engines, so they must not see how the host's are defined.
+set_property(SOURCE ${launches} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(serrate_arrays STATIC $<TARGET_OBJECTS:serrate_host_arrays>)
 add_library(Serrate::arrays ALIAS serrate_arrays)

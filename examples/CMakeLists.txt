@@ -21,6 +21,7 @@ if(TARGET serrate_files)
 
   add_executable(adl adl/events.cpp adl/queries.cpp)
   serrate_configure(adl)
+  set_target_properties(adl PROPERTIES UNITY_BUILD OFF)
   target_compile_options(adl PRIVATE -fno-math-errno)  # Else every square root has a branch.
   target_link_libraries(adl PRIVATE adl_command)
   if(SERRATE_HAS_GPU)

@@ -96,6 +96,6 @@ void bind(Module module) {
 }  // namespace
 }  // namespace serrate::detail::python
 
-NB_MODULE(_cuda, module) {  // NOLINT(performance-unnecessary-value-param)
-  serrate::detail::python::bind({module});
-}
+// NOLINTBEGIN(performance-unnecessary-value-param): the macro declares the parameter
+NB_MODULE(_cuda, module) { serrate::detail::python::bind({module}); }
+// NOLINTEND(performance-unnecessary-value-param)

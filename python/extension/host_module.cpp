@@ -80,6 +80,6 @@ void bind(Module module) {
 }  // namespace
 }  // namespace serrate::detail::python
 
-NB_MODULE(_host, module) {  // NOLINT(performance-unnecessary-value-param)
-  serrate::detail::python::bind({module});
-}
+// NOLINTBEGIN(performance-unnecessary-value-param): the macro declares the parameter
+NB_MODULE(_host, module) { serrate::detail::python::bind({module}); }
+// NOLINTEND(performance-unnecessary-value-param)

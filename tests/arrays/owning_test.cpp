@@ -13,13 +13,13 @@ namespace {
 
 using namespace serrate;
 using Host = Kokkos::DefaultHostExecutionSpace;
-using Lists = Array<List<Index>>;
+using IndexLists = Array<List<Index>>;
 using HostLists = Array<List<Index>, Host>;
 
 // A plain List cannot be made of the items of a temporary, but of those that have been given a
 // name.
-using Items = decltype(std::declval<Lists>().items());
-using FirstItem = decltype(std::declval<Lists>().items()[0]);
+using Items = decltype(std::declval<IndexLists>().items());
+using FirstItem = decltype(std::declval<IndexLists>().items()[0]);
 static_assert(!std::is_constructible_v<List<List<Index>>, Items>);
 static_assert(!std::is_assignable_v<List<List<Index>>&, Items>);
 static_assert(!std::is_constructible_v<List<Index>, FirstItem>);
@@ -35,7 +35,7 @@ void reuse_memory(const Workspace<Space>& workspace) {
 }
 
 TEST(Views, KeepTheirMemoryAlive) {
-  const Lists lists{{1, 2}, {}, {4}};
+  const IndexLists lists{{1, 2}, {}, {4}};
   const auto sums = sum(lists).view();
   const Kokkos::View<const Index*> sizes = num(lists).view();
   const auto last = Kokkos::subview(flatten(sort(lists)).view(), std::pair(1, 3));
@@ -61,7 +61,7 @@ TEST(Views, OutliveTheirWorkspaceAndThenLetGo) {
 
 TEST(Views, OfATemporaryServeInOneExpression) {
   const Kokkos::View<Index*> copy("copy", 2);
-  Kokkos::deep_copy(copy, sum(Lists{{1, 2}, {4}}).view());
+  Kokkos::deep_copy(copy, sum(IndexLists{{1, 2}, {4}}).view());
   EXPECT_EQ(text(Array<Index>(copy)), "[3, 4]");
   EXPECT_EQ(sum(HostLists{{1, 2}, {4}}).view()(1), 4);
 }
@@ -92,7 +92,7 @@ struct FirstOf {
 
 TEST(ItemsOfATemporary, MayBeCapturedByAKernel) {
   const Array<Index> rows{1, 0};
-  const FirstOf least{sort(Lists{{2, 1}, {5, 4}}).items()};
+  const FirstOf least{sort(IndexLists{{2, 1}, {5, 4}}).items()};
   reuse_memory(rows.workspace());
   EXPECT_EQ(text(transform(rows, least)), "[4, 1]");
 }
@@ -100,7 +100,7 @@ TEST(ItemsOfATemporary, MayBeCapturedByAKernel) {
 /// Kokkos would abort if these destroyed a View then, or from its version 5.1 on an instance.
 void outlive_kokkos() {
   {
-    const Lists lists{{1, 2}, {}, {4}};
+    const IndexLists lists{{1, 2}, {}, {4}};
     const Array<Index> sums = sum(lists);
     static_cast<void>(sums.view());
     const Array borrowing(Kokkos::View<float*>("mine", 3));
