@@ -8,10 +8,10 @@
 
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include <serrate/arrays/detail/binning.hpp>
 #include <serrate/arrays/detail/tallies.hpp>
+#include <serrate/kernels/primitives/common/bytes.hpp>
 
 namespace serrate::detail::arrays {
 
@@ -27,8 +27,7 @@ struct Digits {
 
   /// For a finite number. The digits have its sign.
   SERRATE_FUNCTION explicit Digits(double number) {
-    std::uint64_t raw = 0;
-    memcpy(&raw, &number, sizeof raw);
+    const auto raw = bits_as<std::uint64_t>(number);
     const auto exponent = static_cast<int>((raw >> 52U) & 0x7ffU);
     const std::uint64_t mantissa = (raw & ((1ULL << 52U) - 1)) | (exponent > 0 ? 1ULL << 52U : 0);
     const int lowest_bit = greater(exponent - 1, 0);
