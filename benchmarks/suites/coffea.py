@@ -12,6 +12,7 @@ from benchmarks.timer import Call, histogram_sums
 
 ENGINES: tuple[str, ...] = ("fused", "serrate", "awkward")
 IN_MEMORY, WITH_READING = "coffea in memory", "coffea with reading"
+ROOT_FILE = "events.root"
 
 
 def _coffea() -> Any:
@@ -27,9 +28,7 @@ def plan(options: argparse.Namespace) -> list[Row]:
     if "cuda" in options.spaces:
         raise ValueError("coffea's events are on the CPU")
     events.write(options)
-    _coffea().write(
-        events.load(events.path_of(options), rough=True), options.folder / "events.root"
-    )
+    _coffea().write(events.load(events.path_of(options), rough=True), options.folder / ROOT_FILE)
     return [
         Row(suite, space, options.size, name)
         for suite in (IN_MEMORY, WITH_READING)
@@ -44,7 +43,8 @@ def _read_whole(path: Path) -> Any:
 
 
 def work(row: Row, engine: str, options: argparse.Namespace) -> Call:
-    query, path = _coffea().QUERIES[row.name], options.folder / "events.root"
+    coffea, path = _coffea(), options.folder / ROOT_FILE
+    query = coffea.QUERIES[row.name]
     if row.suite == IN_MEMORY:
         return Call(functools.partial(query, _read_whole(path)), histogram_sums)
-    return Call(lambda: query(_coffea().read(path, "virtual")), histogram_sums)
+    return Call(lambda: query(coffea.read(path, "virtual")), histogram_sums)
