@@ -15,6 +15,8 @@ endif()
 add_library(serrate_kokkos_kernels OBJECT ${families} ${kokkos_parts})
 serrate_configure_kokkos(serrate_kokkos_kernels)
 serrate_precompile(serrate_kokkos_kernels kernels/primitives/primitives.hpp ${kokkos_parts})
+# An object for each file, so that check_cuda_lambdas in .ci/steps.sh can compare them.
+set_target_properties(serrate_kokkos_kernels PROPERTIES UNITY_BUILD OFF)
 
 add_library(serrate STATIC
   $<TARGET_OBJECTS:serrate_host_kernels> $<TARGET_OBJECTS:serrate_kokkos_kernels>)
