@@ -11,9 +11,8 @@ from typing import Any
 import awkward as ak
 import numpy as np
 from awkward._backends.dispatch import regularize_backend
-from awkward_cpp import cpu_kernels
 
-from benchmarks import device
+from benchmarks import device, peer
 from benchmarks.results import Answer, Row
 from benchmarks.timer import Call
 
@@ -46,10 +45,11 @@ def entries_of(command: tuple[str, ...]) -> dict[tuple[str, str, str], Entry]:
     """By name, shape and variant. Kernels that awkward does not have are left out."""
     lines = subprocess.check_output(command).splitlines()
     entries = [json.loads(line) | {"row": k} for k, line in enumerate(lines)]
+    theirs = peer.comparable_kernels()
     return {
         (each["kernel"], each["shape"], f"{each['types']} {each['variant']}".strip()): each
         for each in sorted(entries, key=lambda each: SHAPES.index(each["shape"]))
-        if key_of(each) in cpu_kernels.kernel
+        if key_of(each) in theirs
     }
 
 
