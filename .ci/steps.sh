@@ -23,8 +23,7 @@ install_tools() {
   source build/venv/bin/activate
   pip install --quiet --requirement .ci/requirements.txt
   pip install --quiet --upgrade --target build/coffea --requirement .ci/coffea.txt
-  # It asks for awkward-cpp 60, and runs here on the 59 above.
-  pip install --quiet --upgrade --no-deps --target "$newer_awkward" awkward==2.16.0
+  pip install --quiet --upgrade --no-deps --target "$newer_awkward" awkward==2.16.0 awkward-cpp==60
 }
 
 # Runs a command with coffea, vector, uproot and IPython.

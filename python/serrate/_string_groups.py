@@ -1,8 +1,8 @@
 """The two ways to say which strings are sorted together.
 
 Serrate's kernel takes the group of each string and their number: [0, 0, 2] and 3. From 2.16 on,
-awkward passes the offsets of the groups and their number: [0, 2, 2, 3] and 3. Awkward-cpp takes
-those from 60 on. The signature is the same either way.
+awkward passes the offsets of the groups and their number: [0, 2, 2, 3] and 3, and its awkward-cpp
+takes those. The signature is the same either way.
 """
 
 from collections.abc import Callable
@@ -45,7 +45,8 @@ def taking_parents(kernel: Function) -> Function:
     """A kernel that takes offsets, for a caller that passes parents. For NumPy alone."""
 
     def adapted(carry: Array, parents: Array, strings: int, *rest: object) -> Any:
-        firsts = np.flatnonzero(np.diff(parents[:strings], prepend=-1))
+        groups = parents[:strings]
+        firsts = np.flatnonzero(np.diff(groups, prepend=groups[:1] - 1))
         return kernel(carry, np.append(firsts, strings).astype(np.int64), len(firsts), *rest)
 
     return adapted

@@ -8,7 +8,7 @@ from typing import Any
 import awkward_cpp.cpu_kernels
 import numpy as np
 
-from serrate import _kernels, _string_groups, _versions
+from serrate import _kernels, _string_groups
 
 _POINTER_DEPTHS = {"scalar": 0, "in": 1, "out": 1, "in_out": 1, "table_in": 2, "table_out": 2}
 
@@ -32,9 +32,7 @@ def kernel(key: _kernels.Key, passes_offsets: bool) -> Callable[..., Any] | None
     if (function := table().get(key)) is None:
         return None
     upstream = functools.partial(_run, function)
-    # Awkward-cpp takes what its awkward passes, but the releases seen all take parents.
-    takes_offsets = passes_offsets and _versions.found()[1] not in _versions.SEEN_AWKWARD_CPP
-    if key[0] == _string_groups.KERNEL and takes_offsets:
+    if key[0] == _string_groups.KERNEL and passes_offsets:
         return _string_groups.taking_parents(upstream)
     return upstream
 

@@ -7,7 +7,7 @@ import re
 import awkward
 
 SEEN_AWKWARD = ("2.15.1", "2.16.0")
-SEEN_AWKWARD_CPP = ("59",)
+SEEN_AWKWARD_CPP = ("59", "60")
 """Upstream's suites pass on these, so they need no quick test."""
 
 

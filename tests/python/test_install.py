@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import serrate
-from serrate import _upstream
+from serrate import _upstream, _versions
 
 LISTS = ak.Array([[1, 2, 3], [], [4, 5]])
 
@@ -59,12 +59,14 @@ def test_stats_count_calls_of_both_backends(backend):
 
 
 def test_stats_name_the_kernels_of_upstream():
-    assert set(serrate.stats()) == {key[0] for key in awkward_cpp.cpu_kernels.kernel}
+    theirs = {key[0] for key in awkward_cpp.cpu_kernels.kernel}
+    dropped_in_60 = "awkward_ListOffsetArray_reduce_local_nextparents_64"
+    assert set(serrate.stats()) == theirs | {dropped_in_60}
 
 
 def test_the_catalog_has_every_signature_of_upstream():
     theirs = awkward_cpp.cpu_kernels.kernel
-    assert len(theirs) == 493
+    assert len(theirs) == {"59": 493, "60": 490}[_versions.found()[1]]
     assert [key for key in theirs if not _upstream.has_our_signature(key)] == []
 
 

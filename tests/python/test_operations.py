@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import serrate
-from serrate import _versions
 
 
 def lists_with_ties():
@@ -37,8 +36,6 @@ OPERATIONS = {
 def test_a_result_is_that_of_plain_awkward(tuned, make, operation):
     ours = operation(tuned.array(make()))
     assert ak.backend(ours) == tuned.name
-    if make is lists_of_strings and _versions.series() >= (2, 16) and _versions.found()[1] == "59":
-        pytest.skip("this awkward needs awkward-cpp 60 to sort strings; see test_string_groups.py")
     serrate.uninstall()
     theirs = operation(make())
     assert ours.type == theirs.type

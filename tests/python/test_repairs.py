@@ -98,7 +98,8 @@ def test_repairs_wrap_the_hooks_in_order_and_are_listed(monkeypatch):
 
 
 def pretend_unseen(monkeypatch):
-    monkeypatch.setattr(_versions, "found", lambda: (f"{ak.__version__}.post2", "59"))
+    unseen = f"{ak.__version__}.post2", _versions.found()[1]
+    monkeypatch.setattr(_versions, "found", lambda: unseen)
 
 
 def test_an_unseen_release_with_the_same_code_takes_the_same_repairs(monkeypatch):

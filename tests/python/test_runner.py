@@ -175,7 +175,8 @@ IDLE = {
     "plain awkward": "serrate.uninstall(); agree()",
     "another program": "subprocess.run([sys.executable, '-c', 'import awkward'], check=True)",
     "the quick test": """
-serrate._versions.found = lambda: (ak.__version__ + ".post1", "59")
+unseen = ak.__version__ + ".post1", serrate._versions.found()[1]
+serrate._versions.found = lambda: unseen
 serrate.uninstall()
 serrate.install()
 ak.Array([[1, 2], [3]])[1]""",

@@ -1,6 +1,5 @@
 """On a release that Serrate has not seen, it serves what matches and passes the quick test."""
 
-import ctypes
 import functools
 
 import awkward as ak
@@ -15,18 +14,22 @@ from serrate._quick_test import hooks, samples
 
 LISTS = ak.Array([[1, 2, 3], [], [4, 5]])
 SUM = "awkward_reduce_sum", np.int64, np.int64, np.int64
-STRINGS = "awkward_ListOffsetArray_argsort_strings", *[np.int64] * 2, np.uint8, *[np.int64] * 2
 
 LATER = f"{ak.__version__}.post1"
+INSTALLED_CPP = _versions.found()[1]
 
 
 @pytest.fixture
 def pretend(monkeypatch):
     """Sets the versions of awkward and awkward-cpp, and lets the test change their kernels."""
+
+    def set_versions(version, cpp=INSTALLED_CPP):
+        monkeypatch.setattr(_versions, "found", lambda: (version, cpp))
+
     _repairs.needed()
     monkeypatch.setattr(NumpyBackend.instance(), "_kernels", {})
     monkeypatch.setattr(_match, "examine", functools.cache(_match.examine.__wrapped__))
-    return lambda *versions: monkeypatch.setattr(_versions, "found", lambda: versions)
+    return set_versions
 
 
 def served_by(operation):
@@ -51,7 +54,7 @@ def test_the_installed_release_is_served_whole_without_the_quick_test(run_python
 @pytest.mark.parametrize("any_version", [False, True])
 def test_a_later_release_that_changes_nothing_is_served_whole(pretend, monkeypatch, any_version):
     monkeypatch.setattr(_extension, "has_cuda", lambda: True)
-    pretend(LATER, "59")
+    pretend(LATER)
     before = serrate.stats()
     assert "awkward_reduce_argmax" in served_by(lambda: serrate.install(any_version=any_version))
     assert serrate.stats() == before
@@ -61,14 +64,14 @@ def test_a_later_release_that_changes_nothing_is_served_whole(pretend, monkeypat
 
 
 def test_a_later_release_is_fused_if_the_quick_test_passes(pretend):
-    pretend(LATER, "59")
+    pretend(LATER)
     serrate.fusion_report(reset=True)
     assert serrate.fuse(lambda: LISTS + 1)().tolist() == [[2, 3, 4], [], [5, 6]]
     assert (serrate.fusion_report().operations, left_out().get("serrate.fuse")) == (1, None)
 
 
 def test_a_later_release_that_means_something_else_is_not_fused(pretend, monkeypatch):
-    pretend(f"{LATER}.dev0", "59")
+    pretend(f"{LATER}.dev0")
     original = ak.operations.ak_local_index._impl
     monkeypatch.setattr(ak.operations.ak_local_index, "_impl", lambda *x: original(*x) + 1)
     serrate.fusion_report(reset=True)
@@ -92,7 +95,7 @@ def test_every_sample_works_within_its_buffers():
 
 
 def test_a_kernel_with_another_signature_is_left_to_awkward(pretend, monkeypatch):
-    pretend(LATER, "59")
+    pretend(LATER)
     place, parameters = _kernels.signatures()[SUM]
     narrower = [*parameters[:-1], ("lists", "scalar", "int32")]
     monkeypatch.setitem(_kernels.signatures(), SUM, (place, narrower))
@@ -107,7 +110,7 @@ def test_a_kernel_with_another_signature_is_left_to_awkward(pretend, monkeypatch
 @pytest.mark.parametrize("any_version", [False, True])
 @pytest.mark.parametrize("types", ["i8 i8", "u8 u2", "f4 f4"])
 def test_a_kernel_with_another_meaning_is_left_to_awkward(pretend, monkeypatch, types, any_version):
-    pretend(LATER, "59")
+    pretend(LATER)
     result, item = (np.dtype(name).type for name in types.split())
     product = _upstream.table()["awkward_reduce_prod", result, item, np.int64]
     monkeypatch.setitem(_upstream.table(), (SUM[0], result, item, np.int64), product)
@@ -118,7 +121,7 @@ def test_a_kernel_with_another_meaning_is_left_to_awkward(pretend, monkeypatch, 
 
 
 def test_any_version_serves_a_kernel_that_no_sample_reaches(pretend, monkeypatch):
-    pretend(LATER, "59")
+    pretend(LATER)
     monkeypatch.setattr(samples, "FAMILIES", ())
     with serrate.enabled():
         assert not served_by(lambda: ak.sum(LISTS, axis=1))
@@ -128,36 +131,15 @@ def test_any_version_serves_a_kernel_that_no_sample_reaches(pretend, monkeypatch
         assert left_out() == {}
 
 
-def sorting_strings_by_offsets(original):
-    """A kernel as awkward-cpp has from 60 on, made of calls of an earlier one."""
-
-    def sort(carry, offsets, groups, text, starts, stops, stable, ascending, local):
-        for group in range(groups):
-            first, count = offsets[group], offsets[group + 1] - offsets[group]
-            order, parents = (ctypes.c_int64 * count)(), (ctypes.c_int64 * count)()
-            bounds = ((ctypes.c_int64 * count)(*x[first : first + count]) for x in (starts, stops))
-            original(order, parents, count, text, *bounds, stable, ascending, True)
-            for rank in range(count):
-                carry[first + rank] = order[rank] + (0 if local else first)
-        return _kernels.SUCCESS
-
-    sort.argtypes = original.argtypes
-    return sort
-
-
-@pytest.mark.skipif(_versions.series() < (2, 16), reason="this awkward passes parents")
-def test_an_awkward_cpp_that_takes_offsets_of_strings_is_served(pretend, monkeypatch):
-    pretend(ak.__version__, "60")
-    later = sorting_strings_by_offsets(_upstream.table()[STRINGS])
-    monkeypatch.setitem(_upstream.table(), STRINGS, later)
-    NumpyBackend.instance()._kernels[STRINGS] = _upstream.kernel(STRINGS, passes_offsets=False)
-    serrate.install()
+def test_a_later_awkward_cpp_that_changes_nothing_is_served_whole(pretend):
+    pretend(ak.__version__, f"{INSTALLED_CPP}.post1")
+    assert "awkward_reduce_argmax" in served_by(serrate.install)
     assert left_out() == {}
     assert ak.argsort([["b", "a"], [], ["e", "c", "d"]]).tolist() == [[1, 0], [], [1, 2, 0]]
 
 
 def test_a_hook_whose_code_has_changed_is_left_out(pretend, monkeypatch):
-    pretend(LATER, "59")
+    pretend(LATER)
     original = ak.contents.NumpyArray._carry
     monkeypatch.setattr(ak.contents.NumpyArray, "_carry", lambda *all: original(*all))
     monkeypatch.delattr(ak.contents.IndexedArray, "project")
@@ -168,7 +150,7 @@ def test_a_hook_whose_code_has_changed_is_left_out(pretend, monkeypatch):
 
 
 def test_a_hook_with_the_same_code_and_another_result_is_left_out(pretend, monkeypatch):
-    pretend(LATER, "59")
+    pretend(LATER)
     nplike = NumpyBackend.instance().nplike
     swapped = functools.wraps(type(nplike).where)(lambda _, mask, x, y: np.where(mask, y, x))
     monkeypatch.setattr(type(nplike), "where", swapped)

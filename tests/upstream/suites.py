@@ -13,6 +13,7 @@ HASHES = {
     ("awkward", "2.15.1"): "02c121f260fcc5965fca6ed5dd8b5e502c977ea893943265dcbbbb5ccc5bc343",
     ("awkward", "2.16.0"): "5ac94ccbae1cde411dd7fb7e5b3a910bd847330d6af32e44d9be9de408a17f0b",
     ("awkward_cpp", "59"): "4fb41567fc36ac2791630a138172abc4ea2875aa109055eaf7bfc6538455f5ab",
+    ("awkward_cpp", "60"): "573e0e03723ac45d983885038151da6846b4ae29831dd6165dad72aab94a5daf",
     ("coffea", "2026.9.0"): "7dfc1b54d9d1533c8a5bd8a5786d13272ea1a170b0817061d4478f721aedae04",
     ("uproot", "5.7.9"): "8da40eb74b3d6b5bbd22b2c17f96ed94c0e1241f57991c6f941954032beeec6e",
     ("vector", "1.9.1"): "7244d717f2dcbc03b27ac13db1d23018f1b9c8228ce1d0b485b432b249c6d5ca",

@@ -8,6 +8,7 @@ import awkward_cpp.cpu_kernels
 import numpy as np
 import pytest
 
+from changed_in_60 import CHANGED_IN_60
 from overruns import OVERRUNS
 from serrate import _extension, _kernels, _upstream, _versions
 from serrate._corrections import CORRECTED
@@ -17,6 +18,7 @@ harness = pytest.importorskip("_serrate_harness", reason="it comes from a CMake 
 CASES = int(os.environ.get("SERRATE_FUZZ_CASES", "40"))
 SIZES = (0, 1, 2, 3, 5, 9, 17, 33, 70, 300)
 POISON = 0xA5
+EXCLUDED = CORRECTED, OVERRUNS, CHANGED_IN_60 if _versions.found()[1] != "59" else {}
 
 # Before it reports some errors, upstream writes past outputs that the bad input made too short.
 MARGIN_BYTES = 1 << 16
@@ -86,7 +88,7 @@ def test_the_reference_agrees_with_upstream(key):
     place, parameters = _kernels.signatures()[key]
     reference = _kernels.bare(_extension.host, key)
     upstream = _upstream.kernel(key, passes_offsets=_versions.series() >= (2, 16))
-    exclusions = [table[key[0]] for table in (CORRECTED, OVERRUNS) if key[0] in table]
+    exclusions = [table[key[0]] for table in EXCLUDED if key[0] in table]
     compared = 0
     for seed in range(50 * CASES):
         recipe = {"seed": seed, "size": SIZES[seed % len(SIZES)], "faults": seed % 3}
