@@ -27,8 +27,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def plan(options: argparse.Namespace) -> list[Row]:
-    events.require_program(options)
-    if options.engines != ["c++"]:
+    if options.engines == ["c++"]:
+        events.require_program(options)
+    else:
         events.write(options)
     return [Row("adl", space, options.size, name) for space in options.spaces for name in QUERIES]
 
