@@ -7,7 +7,7 @@ from typing import Any
 import awkward_cpp.cpu_kernels
 import numpy as np
 
-from serrate import _extension, _kernels
+from serrate import _extension, _kernels, _string_groups, _versions
 
 
 class KernelLibrary:
@@ -30,7 +30,12 @@ class KernelLibrary:
     def __getattr__(self, symbol: str) -> Callable[..., _kernels.Outcome]:
         if symbol not in self._keys:
             raise AttributeError(symbol)
-        kernel = _kernels.bare(self._module, self._keys[symbol])
+        key = self._keys[symbol]
+        if key[0] == _string_groups.KERNEL and _versions.series() >= (2, 16):
+            with_parents = _kernels.bare(self._module, _string_groups.key_with_parents(key))
+            kernel = _string_groups.taking_offsets(with_parents)
+        else:
+            kernel = _kernels.bare(self._module, key)
         return lambda *arguments: kernel(*map(self._view, arguments))
 
     def _view(self, argument: Any) -> object:
