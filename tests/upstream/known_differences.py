@@ -60,7 +60,8 @@ class KnownDifferences:
 
     @classmethod
     def read(cls, *, fused: bool = False) -> "KnownDifferences":
-        names = ["known_differences.toml", *["fused_differences.toml"] * fused]
+        """Of two entries for one test the first counts, and so that for scopes."""
+        names = [*["fused_differences.toml"] * fused, "known_differences.toml"]
         return cls("".join(Path(__file__).with_name(x).read_text(encoding="utf-8") for x in names))
 
     def find(self, node: str) -> Difference | None:
