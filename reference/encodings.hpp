@@ -56,11 +56,12 @@ inline Check convert_numbers(Out<std::uint8_t> out, Index out_kind, In<std::uint
 /// last byte is clear. [1, -3, 0, 1] gives [11].
 inline void pack_bits(Out<std::uint8_t> bits, In<std::int8_t> mask, Index length) {
   length = within(length, mask);
-  unsigned byte = 0;
-  for (Index i = 0; i < length; ++i) {
-    if (i % 8 == 0) byte = 0;
-    if (mask[i] != 0) byte |= 1U << (i % 8);
-    bits.store(i / 8, byte);
+  for (Index first = 0; first < length; first += 8) {
+    unsigned byte = 0;
+    for (Index bit = 0; bit < lesser(length - first, 8); ++bit) {
+      if (mask[first + bit] != 0) byte |= 1U << bit;
+    }
+    bits.store(first / 8, byte);
   }
 }
 
