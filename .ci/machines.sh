@@ -40,7 +40,8 @@ test_sycl() {
   local -x SYCL_CACHE_PERSISTENT=1 SYCL_CACHE_DIR="$PWD/build/sycl/cache"
   cmake --preset sycl -DCMAKE_CXX_COMPILER="$tools/bin/icpx"
   cmake --build --preset sycl
-  ctest --preset sycl
+  # The runtime needs its own libstdc++, where Python would load the system's first.
+  LD_LIBRARY_PATH="$tools/lib" ctest --preset sycl
 }
 
 # The portable form must not count on CUDA's sizes, nor on threads that run in step.

@@ -28,6 +28,14 @@ struct Schema : ArrowSchema {
   ~Schema() { release(this); }
 };
 
+#if defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+TEST(Arrow, ADeviceArrayIsRefused) {
+  ArrowSchema schema{};
+  ArrowDeviceArray exported{};
+  EXPECT_REFUSED(to_arrow(sample(), &schema, &exported),
+                 "serrate::to_arrow: of GPUs, only CUDA's can export to a device array");
+}
+#else
 TEST(Arrow, ADeviceArrayStaysWhereItIs) {
   const Array<Item> array = sample();
   Schema schema;
@@ -50,6 +58,20 @@ TEST(Arrow, ADeviceArrayStaysWhereItIs) {
   EXPECT_REFUSED(from_arrow<Item>(&schema, &exported),
                  "serrate::from_arrow: the array is released");
 }
+
+TEST(Arrow, ADeviceArrayIsUtf8OnlyIfItsStringsAre) {
+  const auto format_of = [](const Array<String>& strings) {
+    Schema schema;
+    ArrowDeviceArray exported{};
+    to_arrow(strings, &schema, &exported);
+    EXPECT_EQ(from_arrow<String>(&schema, &exported).to_vector(), strings.to_vector());
+    return std::string(schema.format);
+  };
+  EXPECT_EQ(format_of({"\xc3\xa9", ""}), "U");
+  EXPECT_EQ(format_of({"\xc3", "\xa9"}), "Z");
+  EXPECT_EQ(format_of({std::string(100'000, 'a') + '\xff'}), "Z");
+}
+#endif
 
 TEST(Arrow, AMisalignedBufferIsCopied) {
   Schema schema;
@@ -143,19 +165,6 @@ TEST(Arrow, NullItemsAreFoundCountedOrNot) {
   to_arrow(Array<Maybe<int>>{1, std::nullopt}, &schema, &exported);
   exported.null_count = -1;
   EXPECT_EQ(text(from_arrow<Maybe<int>>(&schema, &exported)), "[1, None]");
-}
-
-TEST(Arrow, ADeviceArrayIsUtf8OnlyIfItsStringsAre) {
-  const auto format_of = [](const Array<String>& strings) {
-    Schema schema;
-    ArrowDeviceArray exported{};
-    to_arrow(strings, &schema, &exported);
-    EXPECT_EQ(from_arrow<String>(&schema, &exported).to_vector(), strings.to_vector());
-    return std::string(schema.format);
-  };
-  EXPECT_EQ(format_of({"\xc3\xa9", ""}), "U");
-  EXPECT_EQ(format_of({"\xc3", "\xa9"}), "Z");
-  EXPECT_EQ(format_of({std::string(100'000, 'a') + '\xff'}), "Z");
 }
 
 class ArrowFile : public testing::Test {

@@ -119,6 +119,9 @@ using Observed = KernelTest;
 TEST_P(Observed, AWarmKernelKeepsToItsInstanceAndAllocatesNothing) {
   Space space(GetParam().space, {.own_instance = true});
   const std::uint32_t instance = backend::instance_number(space.engine());
+  // Kokkos numbers a SYCL device that is no GPU -1 in launches, and 0 in fences.
+  constexpr std::uint32_t without_device = (1U << 17U) - 1;
+  const std::uint32_t of_fences = GetParam().space == "sycl" ? without_device : ~0U;
   const std::string prefix = std::string("serrate::") + kernel().specialisations[0].cpp_name + "/";
   Random random(seed_for(kernel(), 1));
   std::size_t launches = 0;
@@ -147,7 +150,9 @@ TEST_P(Observed, AWarmKernelKeepsToItsInstanceAndAllocatesNothing) {
       EXPECT_TRUE(label.starts_with(prefix)) << label;
       EXPECT_EQ(number, instance) << label;
     }
-    for (const auto& [label, number] : activity.fences) EXPECT_EQ(number, instance) << label;
+    for (const auto& [label, number] : activity.fences) {
+      EXPECT_EQ(number & of_fences, instance & of_fences) << label;
+    }
     launches += activity.launches.size();
   }
   // On the host a kernel may do all its work in the calling thread.

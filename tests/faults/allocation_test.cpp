@@ -13,6 +13,14 @@ namespace {
 
 using namespace harness;
 
+/// The allocator does not reach the runtimes of HIP and SYCL.
+std::vector<std::string> intercepted_spaces() {
+  std::vector<std::string> names = parallel_spaces();
+  std::erase(names, "hip");
+  std::erase(names, "sycl");
+  return names;
+}
+
 /// Kokkos does not survive every failure of the small allocations with which it tracks a block.
 /// Nor, in a build for a GPU, those inside a launch, where nvcc's lambdas allocate as they are
 /// copied: it aborts, or keeps a slot for which later launches wait.
@@ -119,7 +127,7 @@ TEST_P(FailedAllocation, LeavesTheEngineUsableAndLeaksNothing) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, FailedAllocation, testing::ValuesIn(each_kernel(parallel_spaces())),
+INSTANTIATE_TEST_SUITE_P(, FailedAllocation, testing::ValuesIn(each_kernel(intercepted_spaces())),
                          testing::PrintToStringParamName());
 
 // An engine that has run has room for the records of its pieces, so only a new arena shows this.
@@ -142,7 +150,7 @@ TEST(FailedArena, LeaksNoPiece) {
 }
 
 TEST(FailedEngine, ThrowsBadAllocAndLeaksNothing) {
-  for (const std::string& name : parallel_spaces()) {
+  for (const std::string& name : intercepted_spaces()) {
     Space first(name);
     const Allocations counted = those_that_may_fail(first, false);
     const Index before = live_allocations();
