@@ -60,7 +60,7 @@ class KnownDifferences:
 
     @classmethod
     def read(cls, *, fused: bool = False) -> "KnownDifferences":
-        """Of two entries for one test the first counts, and so that for scopes."""
+        """If both files list a test, the entry for scopes counts."""
         names = [*["fused_differences.toml"] * fused, "known_differences.toml"]
         return cls("".join(Path(__file__).with_name(x).read_text(encoding="utf-8") for x in names))
 
