@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from serrate.fusion.recording import Recording
 
 _contents, _nplikes = ak.contents, ak._nplikes
-Builder = Callable[[], Any]
 
 
 class Reader(Protocol):
@@ -43,6 +42,10 @@ class Reader(Protocol):
     def after(self, data: Any) -> None: ...
 
 
+Builder = Callable[[Reader | None], Any]
+"""It must not refer to its export: that cycle would keep all buffers until a garbage collection."""
+
+
 class Export:
     """One value on its way to a layout.
 
@@ -51,25 +54,23 @@ class Export:
     """
 
     def __init__(self, recording: "Recording", value: Value, shape: Shape) -> None:
-        self._recording, self._nplike = recording, recording.backend.nplike
+        self._recording = recording
         self.columns: list[Column] = []
         self.domains: list[Column] = []
         self._may_wait = False
-        self._reader: Reader | None = None
         self._build = self._prepare(value, shape)
 
     def layout(self, reader: Reader | None = None) -> Any:
         """With a reader, all buffers are virtual."""
-        self._reader = reader
-        return self._build()
+        return self._build(reader)
 
     def _prepare(self, value: Value, shape: Shape) -> Builder:
         parameters = shape.parameters
         if type(value) is Numbers:
             data = self._buffer(value.column, value.dtype, value)
             backend = self._recording.backend
-            return lambda: _contents.NumpyArray(
-                data(), parameters=_copied(parameters), backend=backend
+            return lambda reader: _contents.NumpyArray(
+                data(reader), parameters=_copied(parameters), backend=backend
             )
         if type(value) is Lists:
             return self._lists(value, shape)
@@ -83,31 +84,31 @@ class Export:
         if not shape.has_index:
             return record
         index = self._index(steps.positions(value.domain))
-        return lambda: _contents.IndexedArray(index(), record())
+        return lambda reader: _contents.IndexedArray(index(reader), record(reader))
 
     def _lists(self, lists: Lists, shape: Shape) -> Builder:
         content = self._prepare(lists.content, shape.content)
         if shape.size is None:
             offsets = self._offsets(lists.offsets, shape.dtype)
-            return lambda: _contents.ListOffsetArray(
-                offsets(), content(), parameters=_copied(shape.parameters)
+            return lambda reader: _contents.ListOffsetArray(
+                offsets(reader), content(reader), parameters=_copied(shape.parameters)
             )
         length = self._length(lists.domain, may_be_late=shape.size > 0)
-        return lambda: _contents.RegularArray(
-            content(), shape.size, *length(), parameters=_copied(shape.parameters)
+        return lambda reader: _contents.RegularArray(
+            content(reader), shape.size, *length(), parameters=_copied(shape.parameters)
         )
 
     def _option(self, option: Option, shape: Shape) -> Builder:
         content = self._prepare(option.content, shape.content)
         if option.mask is None and not shape.has_index:
-            return lambda: _contents.UnmaskedArray.simplified(
-                content(), parameters=_copied(shape.parameters)
+            return lambda reader: _contents.UnmaskedArray.simplified(
+                content(reader), parameters=_copied(shape.parameters)
             )
         index = self._index(
             steps.positions(option.domain) if option.mask is None else steps.slots(option.mask)
         )
-        return lambda: _contents.IndexedOptionArray.simplified(
-            index(), content(), parameters=_copied(shape.parameters)
+        return lambda reader: _contents.IndexedOptionArray.simplified(
+            index(reader), content(reader), parameters=_copied(shape.parameters)
         )
 
     def _record(self, record: Record, shape: Shape) -> Builder:
@@ -118,8 +119,8 @@ class Export:
         names = None if shape.form.is_tuple else shape.names
         length = self._length(record.domain, may_be_late=bool(fields))
         backend = self._recording.backend
-        return lambda: _contents.RecordArray(
-            [field() for field in fields],
+        return lambda reader: _contents.RecordArray(
+            [field(reader) for field in fields],
             names and list(names),
             *length(),
             parameters=_copied(shape.parameters),
@@ -149,38 +150,33 @@ class Export:
         elif type(base) is Record and shape.has_index and _repeats(path, base):
             index = self._index(_composed(base.domain, None, path))
             content = self._record(base, shape)
-            return lambda: _contents.IndexedArray(index(), content())
+            return lambda reader: _contents.IndexedArray(index(reader), content(reader))
         return None
 
     def _stored(self, stored: Stored, path: Path) -> Builder:
-        if stored.index is not None:
-            content: Builder = lambda: stored.layout  # noqa: E731
-        else:
-            content = lambda: self._rows_of(stored)  # noqa: E731
-            if not path:
-                return content
+        def content(_: Reader | None) -> Any:
+            return _rows_of(stored) if stored.index is None else stored.layout
+
+        if stored.index is None and not path:
+            return content
         index = self._index(_composed(stored.domain, stored.index, path))
         if stored.layout.is_union or stored.layout.is_option or stored.layout.is_indexed:
-            return lambda: content()._carry(index(), True)
-        return lambda: _contents.IndexedArray(index(), content())
-
-    def _rows_of(self, stored: Stored) -> Any:
-        length = self._recording.length_of(stored.domain)
-        first = stored.domain.origin if stored.is_content and length else 0
-        own = ak._util.maybe_length_of(stored.layout)
-        if first == 0 and (own is _nplikes.shape.unknown_length or own == length):
-            return stored.layout
-        return stored.layout._getitem_range(first, first + length)
+            return lambda reader: content(reader)._carry(index(reader), True)
+        return lambda reader: _contents.IndexedArray(index(reader), content(reader))
 
     def _length(self, domain: Column, *, may_be_late: bool) -> Callable[[], tuple[Any, ...]]:
         """The length if it is known, and a function by which a layout finds it later."""
         if not self._may_wait:
             self.domains.append(domain)
         length = functools.partial(self._recording.length_of, domain)
-        return lambda: (
-            _nplikes.shape.unknown_length if may_be_late and domain.length is None else length(),
-            length,
-        )
+
+        def arguments() -> tuple[Any, ...]:
+            if may_be_late and domain.length is None:
+                return _nplikes.shape.unknown_length, length
+            known = length()
+            return known, lambda: known  # `length` would keep all inputs alive with the layout.
+
+        return arguments
 
     def _offsets(self, column: Column, dtype: DType) -> Builder:
         if column.is_input and not (column.source.dtype == dtype and _begins_at_zero(column)):
@@ -188,8 +184,8 @@ class Export:
         return self._index(column, dtype, edge=1)
 
     def _index(self, column: Column, dtype: DType = INDEX, edge: int = 0) -> Builder:
-        data, nplike = self._buffer(column, dtype, None, edge), self._nplike
-        return lambda: ak.index.Index(data(), nplike=nplike)
+        data, nplike = self._buffer(column, dtype, None, edge), self._recording.backend.nplike
+        return lambda reader: ak.index.Index(data(reader), nplike=nplike)
 
     def _buffer(
         self, column: Column, dtype: DType, numbers: Numbers | None, edge: int = 0
@@ -199,9 +195,7 @@ class Export:
         if not waits:
             self.columns.append(column)
 
-        def build() -> Any:
-            reader = self._reader
-
+        def build(reader: Reader | None) -> Any:
             def load() -> Any:
                 reader.before(column) if reader else recording.force_column(column)
                 data = _data(recording, column, dtype, numbers, edge)
@@ -214,7 +208,7 @@ class Export:
             length = column.domain.length
             shape = (_nplikes.shape.unknown_length if length is None else length + edge,)
             return _nplikes.virtual.VirtualNDArray(
-                self._nplike,
+                recording.backend.nplike,
                 shape,
                 dtype,
                 load,
@@ -222,6 +216,15 @@ class Export:
             )
 
         return build
+
+
+def _rows_of(stored: Stored) -> Any:
+    length = stored.entry.recording.length_of(stored.domain)
+    first = stored.domain.origin if stored.is_content and length else 0
+    own = ak._util.maybe_length_of(stored.layout)
+    if first == 0 and (own is _nplikes.shape.unknown_length or own == length):
+        return stored.layout
+    return stored.layout._getitem_range(first, first + length)
 
 
 def _copied(parameters: dict[str, Any] | None) -> dict[str, Any] | None:

@@ -108,7 +108,7 @@ def through(value: Value, action: Callable[[Value], Value]) -> Value:
 def on_numbers(value: Value, action: Callable[[Numbers], Value]) -> Value:
     def descend(found: Value) -> Value:
         if type(found) is Lists:
-            return found.around(through(found.content, descend))
+            return found.around(on_numbers(found.content, action))
         return action(expect(found, Numbers))
 
     return through(value, descend)

@@ -141,27 +141,29 @@ def concatenate(lowering: Lowering, arrays: Any, axis: int, mergebool: bool) -> 
 def where(lowering: Lowering, condition: Value, args: tuple[Any, ...], mergebool: bool) -> Value:
     if len(args) != 2 or type(condition) not in VALUE_TYPES:
         raise UnfusableError(ACROSS_ROWS)
+    at_flags = functools.partial(_at_flags, lowering)
+    return broadcast(lowering.recording, [condition, *args], at_flags, like_numpy=True)[0]
+
+
+def _at_flags(lowering: Lowering, inner: list[Any], depth: int) -> Results | None:
     recording = lowering.recording
-
-    def at_flags(inner: list[Any], depth: int) -> Results | None:
-        found, *choices = inner
-        if type(found) is Numbers:
-            return [_choose(recording, found, choices, _below(lowering.shape, depth - 1))]
-        if not any(type(x) is Option and x.mask is not None for x in choices):
-            return None
-        if type(found) is not Option:
-            lists = expect(found, Lists)
-            below: list[Any] = [lists, *(_with_missing_items(recording, x, lists) for x in choices)]
-        elif found.mask is None:
-            below = [found.content, *choices]
-        else:
-            kept = steps.kept(found.mask)
-            below = [take(x, kept) if type(x) in VALUE_TYPES else x for x in choices]
-            below.insert(0, found.content)
-        [result] = broadcast(recording, below, at_flags, like_numpy=True, depth=depth)
-        return [optional(found.mask, result, found.domain) if type(found) is Option else result]
-
-    return broadcast(recording, [condition, *args], at_flags, like_numpy=True)[0]
+    found, *choices = inner
+    if type(found) is Numbers:
+        return [_choose(recording, found, choices, _below(lowering.shape, depth - 1))]
+    if not any(type(x) is Option and x.mask is not None for x in choices):
+        return None
+    if type(found) is not Option:
+        lists = expect(found, Lists)
+        below: list[Any] = [lists, *(_with_missing_items(recording, x, lists) for x in choices)]
+    elif found.mask is None:
+        below = [found.content, *choices]
+    else:
+        kept = steps.kept(found.mask)
+        below = [take(x, kept) if type(x) in VALUE_TYPES else x for x in choices]
+        below.insert(0, found.content)
+    at_flags = functools.partial(_at_flags, lowering)
+    [result] = broadcast(recording, below, at_flags, like_numpy=True, depth=depth)
+    return [optional(found.mask, result, found.domain) if type(found) is Option else result]
 
 
 def _with_missing_items(recording: "Recording", choice: Any, model: Lists) -> Any:

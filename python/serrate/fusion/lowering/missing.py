@@ -1,5 +1,6 @@
 """Adding, finding, filling and dropping missing values."""
 
+import functools
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -81,17 +82,20 @@ def fill_none(lowering: Lowering, array: Value, value: Any, axis: int | None) ->
         isinstance(value, int | float | complex | np.generic) or (type(value) is list and not value)
     ):
         raise UnfusableError("the value is neither a number nor an empty list")
+    return guided(array, lowering.shape, functools.partial(_fill, lowering.recording, value, axis))
 
-    def fill(found: Value, shape: Shape, depth: int) -> Value | None:
-        if type(found) is Opaque:
-            raise UnfusableError(OPAQUE)
-        if type(found) is Option and axis in (None, depth):
-            if axis is None:
-                found = Option(found.mask, guided(found.content, shape, fill, depth), found.domain)
-            return _filled(lowering.recording, found, value, shape)
-        return found if type(found) is Numbers or (type(found) is Lists and depth == axis) else None
 
-    return guided(array, lowering.shape, fill)
+def _fill(
+    recording: "Recording", value: Any, axis: int | None, found: Value, shape: Shape, depth: int
+) -> Value | None:
+    if type(found) is Opaque:
+        raise UnfusableError(OPAQUE)
+    if type(found) is Option and axis in (None, depth):
+        if axis is None:
+            fill = functools.partial(_fill, recording, value, axis)
+            found = Option(found.mask, guided(found.content, shape, fill, depth), found.domain)
+        return _filled(recording, found, value, shape)
+    return found if type(found) is Numbers or (type(found) is Lists and depth == axis) else None
 
 
 def _filled(recording: "Recording", option: Option, value: Any, shape: Shape) -> Value:
@@ -109,17 +113,18 @@ def _filled(recording: "Recording", option: Option, value: Any, shape: Shape) ->
 
 @lowers()
 def drop_none(lowering: Lowering, array: Value, axis: int | None) -> Value:
-    def everywhere(value: Value) -> Value:
-        if type(value) is Option:
-            return Option(value.mask, everywhere(value.content), value.domain)
-        if type(value) is Lists:
-            lists = without_missing_items(value)
-            return lists.around(everywhere(lists.content))
-        return map_fields(value, everywhere) if type(value) is Record else expect(value, Numbers)
-
     if axis:
         return on_lists(array, axis, without_missing_items)
-    return present(array) if axis == 0 else everywhere(present(array))
+    return present(array) if axis == 0 else _drop_everywhere(present(array))
+
+
+def _drop_everywhere(value: Value) -> Value:
+    if type(value) is Option:
+        return Option(value.mask, _drop_everywhere(value.content), value.domain)
+    if type(value) is Lists:
+        lists = without_missing_items(value)
+        return lists.around(_drop_everywhere(lists.content))
+    return map_fields(value, _drop_everywhere) if type(value) is Record else expect(value, Numbers)
 
 
 @lowers()

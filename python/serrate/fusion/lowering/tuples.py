@@ -63,26 +63,31 @@ def cartesian(
         raise UnfusableError("it is fused for arrays")
     grouped = set(names if nested is True else map(str, nested or ()))
 
-    def product(chosen: list[Value], others: list[Value]) -> Value:
-        """For each row of the members chosen so far, its tuples with the others' lists there."""
-        first, *rest = others
-        if type(first) is Option:
-            if first.mask is not None:
-                kept = steps.kept(first.mask)
-                chosen, rest = [take(x, kept) for x in chosen], [take(x, kept) for x in rest]
-            return optional(first.mask, product(chosen, [first.content, *rest]), first.domain)
-        lists = expect(first, Lists)
-        parents = steps.parents(lists.offsets)
-        chosen = [*(take(x, parents) for x in chosen), lists.content]
-        if not rest:
-            return lists.around(Record(dict(zip(names, chosen, strict=True)), lists.content.domain))
-        groups = lists.around(product(chosen, [take(x, parents) for x in rest]))
-        return groups if names[len(chosen) - 1] in grouped else join_inner_lists(groups)
-
     def at_lists(inner: list[Any], depth: int) -> Results | None:
-        return [product([], inner)] if depth == axis else None
+        return [_product(names, grouped, [], inner)] if depth == axis else None
 
     return broadcast(lowering.recording, members, at_lists, like_numpy=False)[0]
+
+
+def _product(
+    names: list[str], grouped: set[str], chosen: list[Value], others: list[Value]
+) -> Value:
+    """For each row of the members chosen so far, its tuples with the others' lists there."""
+    first, *rest = others
+    if type(first) is Option:
+        if first.mask is not None:
+            kept = steps.kept(first.mask)
+            chosen, rest = [take(x, kept) for x in chosen], [take(x, kept) for x in rest]
+        return optional(
+            first.mask, _product(names, grouped, chosen, [first.content, *rest]), first.domain
+        )
+    lists = expect(first, Lists)
+    parents = steps.parents(lists.offsets)
+    chosen = [*(take(x, parents) for x in chosen), lists.content]
+    if not rest:
+        return lists.around(Record(dict(zip(names, chosen, strict=True)), lists.content.domain))
+    groups = lists.around(_product(names, grouped, chosen, [take(x, parents) for x in rest]))
+    return groups if names[len(chosen) - 1] in grouped else join_inner_lists(groups)
 
 
 @lowers()
