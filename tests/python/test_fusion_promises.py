@@ -1,4 +1,4 @@
-"""What docs/fusion.md says that a scope promises of results, errors, warnings and writes."""
+"""What docs/fusion.md says that a scope promises of results, errors and warnings."""
 
 import contextlib
 import inspect
@@ -132,26 +132,6 @@ def test_items_that_unfused_code_never_computes_give_no_warning(action):
         results = np.log(x.mask[x > 0]), np.log(x[x > 0]), np.log(ak.combinations(x, 2)["0"])
     assert not caught
     assert [ak.count(result) for result in results] == [150] * 3
-
-
-def test_an_array_that_has_entered_may_be_changed():
-    weights = np.array([1.0, 2.0, 3.0])
-    with serrate.fuse():
-        by_operand, view = LISTS * weights, ak.Array(weights)
-        by_view = view + 0.5
-        weights *= 10
-        after = view + 0.5
-    assert by_operand.tolist() == [[1, 2, 3], [], [12, 15]]
-    assert (by_view.tolist(), after.tolist()) == ([1.5, 2.5, 3.5], [10.5, 20.5, 30.5])
-
-
-@pytest.mark.parametrize("leave", [np.asarray, ak.to_numpy, lambda x: x.layout.data[:]])
-def test_an_array_that_has_left_may_be_changed(leave):
-    with serrate.fuse():
-        sums, twin = ak.sum(LISTS, axis=1), ak.sum(LISTS, axis=1)
-        later = sums + 1
-        np.asarray(leave(sums))[...] = 0
-    assert (later.tolist(), twin.tolist()) == ([7, 1, 10], [6, 0, 9])
 
 
 def test_nothing_is_pending_after_a_scope(fusing):

@@ -6,6 +6,7 @@ from typing import Any
 import awkward as ak
 
 from serrate.fusion import checking, kinds, memory, steps
+from serrate.fusion.buffers import holders_in, loaded_buffers, root_of
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.nodes import MADE, NODE, Array, Node
 from serrate.fusion.recording import Recording
@@ -27,13 +28,23 @@ def _recording_for(scope: Scope, backend: Any) -> Recording:
     return recording
 
 
-def is_own(scope: Scope, array: Array) -> bool:
-    """Whether a real array was made within the scope. Its shared buffers are known afterwards."""
+def _is_own(scope: Scope, array: Array) -> bool:
+    """Whether a real array was made within the scope."""
     made: int = array.__dict__.get(MADE, 0)
-    if made == -scope.number and (recording := scope.recording_for(array._layout.backend)):
-        recording.memory.share_unless_private(array._layout)
-        array.__dict__[MADE] = scope.number
     return abs(made) == scope.number
+
+
+def examine(scope: Scope, array: Array) -> None:
+    """Finds out which buffers of a real array the user can write to."""
+    layout, is_own = array._layout, _is_own(scope, array)
+    recording = scope.recording_for(layout.backend)
+    if recording is None or array.__dict__.get(MADE) == scope.number:
+        return
+    # `ak.from_buffers`, and so each reader of files, keeps offsets in closures that no count finds.
+    holders = holders_in(layout, with_offsets=is_own)
+    recording.memory.share_unless_private(holders, is_borrowed=not is_own)
+    if is_own:
+        array.__dict__[MADE] = scope.number
 
 
 def enter(scope: Scope, array: Array, *, as_view: bool = False) -> Node:
@@ -44,12 +55,14 @@ def enter(scope: Scope, array: Array, *, as_view: bool = False) -> Node:
         entry = known.node.entry
         if entry is None or not entry.copies or (not as_view and entry.is_current()):
             return known.node
-    entry = Entry(
-        _recording_for(scope, layout.backend), layout, is_borrowed=not is_own(scope, array)
-    )
+    examine(scope, array)
+    entry = Entry(_recording_for(scope, layout.backend), layout, is_borrowed=False)
+    has_shared = bool(entry.shared_buffers())
+    entry.is_borrowed = not has_shared and not _is_own(scope, array)
     if not entry.is_borrowed:
         scope.in_use[id(array)] = array
-        if as_view and entry.shared_buffers():
+    if has_shared:
+        if as_view:
             raise SharedViewError
         entry.copy_shared()
     node = _node_of(scope, entry)
@@ -75,6 +88,7 @@ def _node_of(scope: Scope, entry: Entry) -> Node:
     recording, layout = entry.recording, entry.layout
     if recording.is_device:
         recording.input_bytes = max(recording.input_bytes, entry.bytes)
+    recording.entries.add(entry)
     if not entry.is_borrowed:
         _watch_memory(scope, entry)
     kind, rows = kinds.kind_of(layout), layout.length
@@ -89,21 +103,20 @@ def _node_of(scope: Scope, entry: Entry) -> Node:
 def _watch_memory(scope: Scope, entry: Entry) -> None:
     """A loop that adds up its inputs and never forces would hold them all."""
     recording = entry.recording
-    recording.entries.add(entry)
     recording.unwatched_bytes += entry.bytes
     if recording.unwatched_bytes > MOST_HELD_BYTES // 4:
         recording.unwatched_bytes = 0
         arrays = [x for reference in scope.in_use.valuerefs() if (x := reference()) is not None]
         needed = _bytes_of([entry.layout, *(x._layout for x in arrays if NODE not in x.__dict__)])
-        entered = _bytes_of(x.layout for x in recording.entries)
+        entered = _bytes_of(x.layout for x in recording.entries if not x.is_borrowed)
         held = max(recording.graph.input_bytes(memory.BORROWED), entered)
         scope.has_too_much = held > MOST_HELD_BYTES + 2 * needed
 
 
 def _bytes_of(layouts: Iterable[Any]) -> int:
     """Fields and slices of one array have the same memory, which counts once."""
-    buffers = memory.loaded_buffers(x for layout in layouts for x in memory.holders_in(layout))
-    return sum({id(root): root.nbytes for root in map(memory.root_of, buffers)}.values())
+    buffers = loaded_buffers(x for layout in layouts for x in holders_in(layout))
+    return sum({id(root): root.nbytes for root in map(root_of, buffers)}.values())
 
 
 def share(scope: Scope, buffer: Any) -> None:
@@ -117,7 +130,7 @@ def expose(scope: Scope, backend: Any, buffers: list[Any]) -> None:
     recording = scope.recording_for(backend)
     if recording is None:
         return
-    roots = {id(x): x for x in map(memory.root_of, buffers) if not recording.memory.is_shared(x)}
+    roots = {id(x): x for x in map(root_of, buffers) if not recording.memory.is_shared(x)}
     if not roots:
         return
     for root in roots.values():
@@ -132,19 +145,18 @@ def expose(scope: Scope, backend: Any, buffers: list[Any]) -> None:
 
 
 def expose_array(scope: Scope, array: Array) -> None:
-    """For a real array. Nobody may write to one from before the scope."""
-    if is_own(scope, array):
-        layout = array._layout
-        expose(scope, layout.backend, list(memory.loaded_buffers(memory.holders_in(layout))))
+    """For a real array."""
+    layout = array._layout
+    expose(scope, layout.backend, loaded_buffers(holders_in(layout)))
 
 
 def _forget_arrays_in(scope: Scope, roots: dict[int, Any]) -> None:
     """They will enter anew, with whatever has been written."""
 
     def is_touched(node: Node) -> bool:
-        return node.entry is not None and not node.entry.is_borrowed and node.entry.has_any(roots)
+        return node.entry is not None and node.entry.has_any(roots)
 
-    for array, node in scope.pending() if scope.has_own_views else ():
+    for array, node in scope.pending():
         if node.entry is not None and node.view is not None and is_touched(node):
             array.__dict__.update({"_layout": node.entry.view(node.view), MADE: scope.number})
             array.__dict__.pop(NODE, None)

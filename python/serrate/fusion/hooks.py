@@ -1,7 +1,9 @@
 """The parts of awkward that are replaced for scopes. Outside one they do as before."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from types import FrameType
 from typing import Any
 
 import awkward as ak
@@ -172,11 +174,16 @@ def _layout(original: property) -> property:
             found = settling.virtual_layout(self, node)
             if pending_node(self) is not None:
                 return found
-        if scope is not None:
+        if scope is not None and not _is_read_only(sys._getframe(1)):
             entering.expose_array(scope, self)
         return self._layout
 
     return original.getter(layout)
+
+
+def _is_read_only(caller: FrameType) -> bool:
+    """Vector's and coffea's methods often look at a layout, and never write to it."""
+    return str(caller.f_globals.get("__name__")).startswith(("vector.", "coffea.nanoevents."))
 
 
 def _update_class(original: Method) -> Method:

@@ -7,9 +7,16 @@ import awkward as ak
 import numpy as np
 
 from serrate.fusion import functions, memory, steps
+from serrate.fusion.buffers import (
+    Buffer,
+    holders_in,
+    is_unloaded,
+    is_virtual,
+    loaded_buffers,
+    root_of,
+)
 from serrate.fusion.functions import BOOL, INDEX, item_of, on_indices
 from serrate.fusion.kinds import Shape
-from serrate.fusion.memory import Buffer
 from serrate.fusion.steps import Column
 from serrate.fusion.values import Later, Lists, Numbers, Opaque, Option, Record, Value, take
 
@@ -25,21 +32,30 @@ class Entry:
     def __init__(self, recording: "Recording", layout: Any, *, is_borrowed: bool) -> None:
         self.recording, self.layout = recording, layout
         self.is_borrowed = is_borrowed
-        """Whether it was made before the scope."""
+        """Whether it was made before the scope, and has entered without copies."""
         self.copies: dict[int, tuple[Buffer, Buffer]] = {}
         """Each shared buffer, and what plans read in its place."""
 
     @functools.cached_property
     def holders(self) -> list[Any]:
-        return list(memory.holders_in(self.layout))
+        return holders_in(self.layout)
 
     @functools.cached_property
     def bytes(self) -> int:
-        return sum(buffer.nbytes for buffer in memory.loaded_buffers(self.holders))
+        return sum(buffer.nbytes for buffer in loaded_buffers(self.holders))
+
+    @functools.cached_property
+    def _roots_and_unloaded(self) -> tuple[set[int], list[Any]]:
+        """The ids of the roots of the buffers that are there, and the holders of the rest."""
+        unloaded = [holder for holder in self.holders if is_unloaded(holder._data)]
+        return {id(root_of(x)) for x in loaded_buffers(self.holders)}, unloaded
 
     def has_any(self, roots: dict[int, Buffer]) -> bool:
         """Whether it has a part of one of those arrays, which are by id."""
-        return any(id(memory.root_of(x)) in roots for x in memory.loaded_buffers(self.holders))
+        own, unloaded = self._roots_and_unloaded
+        return not own.isdisjoint(roots) or any(
+            id(root_of(x)) in roots for x in loaded_buffers(unloaded)
+        )
 
     def view(self, names: tuple[str, ...]) -> Any:
         return functools.reduce(
@@ -47,7 +63,7 @@ class Entry:
         )
 
     def shared_buffers(self) -> list[Buffer]:
-        return self.recording.memory.shared_among(memory.loaded_buffers(self.holders))
+        return self.recording.memory.shared_among(loaded_buffers(self.holders))
 
     def copy_shared(self) -> None:
         for buffer in self.shared_buffers():
@@ -60,7 +76,7 @@ class Entry:
     def safe(self, buffer: Buffer) -> Buffer:
         """The buffer as it was when it entered."""
         if self.copies:
-            is_loaded = memory.is_virtual(buffer) and buffer.is_materialized
+            is_loaded = is_virtual(buffer) and buffer.is_materialized
             pair = self.copies.get(id(buffer.materialize() if is_loaded else buffer))
             if pair is not None:
                 return pair[1]

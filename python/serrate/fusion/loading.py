@@ -4,7 +4,7 @@ import inspect
 from typing import Any
 
 from serrate import _reading
-from serrate.fusion.memory import Buffer, is_unloaded
+from serrate.fusion.buffers import Buffer, is_unloaded
 
 
 def load_branches(buffers: list[Buffer]) -> None:

@@ -81,4 +81,3 @@ class FieldAccess(Operation):
     def mark(self, node: Node, first: Node, operands: list[Any]) -> None:
         if first.view is not None:
             node.entry, node.view = first.entry, (*first.view, self._field)
-            node.scope.has_own_views |= first.entry is not None and not first.entry.is_borrowed

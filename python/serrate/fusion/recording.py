@@ -13,9 +13,10 @@ import numpy as np
 from serrate import _extension
 from serrate.fusion import float_errors, functions, loading, report, settings, steps
 from serrate.fusion.active import unfused
+from serrate.fusion.buffers import address_of, is_unloaded, is_virtual
 from serrate.fusion.inputs import Entry, Stored
 from serrate.fusion.kinds import Shape
-from serrate.fusion.memory import Memory, address_of, is_unloaded, is_virtual
+from serrate.fusion.memory import Memory
 from serrate.fusion.outputs import Export
 from serrate.fusion.steps import Column
 from serrate.fusion.values import UnfusableError, Value
@@ -67,7 +68,6 @@ class Recording:
 
     @functools.cached_property
     def entries(self) -> "weakref.WeakSet[Entry]":
-        """Those of the arrays that were made within the scope."""
         return weakref.WeakSet()
 
     def require(self, column: Column) -> None:

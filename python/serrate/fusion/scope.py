@@ -39,8 +39,6 @@ class Scope:
         """The node of each virtual layout that has been handed out, by the layout's id."""
         self.tape: list[Taped] | None = None
         """Takes each operation, while a macro is being made."""
-        self.has_own_views = False
-        """Whether a field has been taken of a real array that was made within it."""
         self.has_too_much = False
         """Whether what is pending should be computed before the next operation."""
         self.real: dict[int, Known] = {}

@@ -21,7 +21,7 @@ def fall_back(
     settling.settle([x for x in operands if isinstance(x, ak.Array)], f"{name} needs it")
     for operand in operands:
         if isinstance(operand, ak.Array):
-            entering.is_own(scope, operand)
+            entering.examine(scope, operand)
         elif is_buffer(operand):
             entering.share(scope, operand)
     start = time.perf_counter()
