@@ -80,13 +80,21 @@ def test_only_a_file_of_its_own_kind_is_replaced(name):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_failed_write_leaves_the_old_file(name):
-    command = [*COMMANDS[name], "--json", "out.json"]
+    def limit():  # Clang's OpenMP needs a file of this size to start.
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
+
+    more = {"run": [shutil.copy("right.json", f"right{k}.json") for k in range(9)], "report": []}
+    command = [*COMMANDS[name], *more.get(name, ["--kernel", "reduce_*"]), "--json", "out.json"]
     assert serrate(*command).returncode == 0
     before = contents()
-    done = serrate(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)))
+    done = serrate(*command, preexec_fn=limit)
     assert done.returncode == 2
     assert "out.json: cannot be written: File too large" in done.stderr
-    assert contents() == before
+    after, out = contents(), Path("out.json")
+    if name == "bench":  # It saves as it goes, and its first measurement may fit.
+        assert json.loads(after.pop(out))["measurements"]
+        del before[out]
+    assert after == before
 
 
 def test_results_among_the_cases_of_a_folder():
