@@ -111,6 +111,20 @@ def test_a_field_of_an_array_from_before_the_scope_may_leave_and_be_changed(leav
     assert fused[1].tolist() == unfused[1].tolist()
 
 
+def test_a_column_that_has_left_makes_no_other_be_read():
+    reads = []
+    form, length, buffers = ak.to_buffers(ak.Array({"weight": [1.0, 2.0, 3.0], "x": LISTS}))
+    readers = {k: lambda k=k: reads.append(k) or buffers[k].copy() for k in buffers}
+    events = ak.from_buffers(form, length, readers)
+    with serrate.fuse():
+        ak.to_numpy(events.weight)
+        events["double"] = events.weight * 2
+        assert events.layout.fields == ["weight", "x", "double"]
+        chosen = events[events.weight > 1]
+    assert reads == ["node1-data"]
+    assert chosen.x.tolist() == [[], [4, 5]]
+
+
 def read_only(items):
     items.flags.writeable = False
     return [ak.unflatten(items, 64), items]

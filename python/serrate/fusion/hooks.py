@@ -182,8 +182,8 @@ def _layout(original: property) -> property:
 
 
 def _is_read_only(caller: FrameType) -> bool:
-    """Vector's and coffea's methods often look at a layout, and never write to it."""
-    return str(caller.f_globals.get("__name__")).startswith(("vector.", "coffea.nanoevents."))
+    """Vector's methods often look at a layout, and never write to it."""
+    return str(caller.f_globals.get("__name__")).startswith("vector.")
 
 
 def _update_class(original: Method) -> Method:
