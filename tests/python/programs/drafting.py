@@ -141,7 +141,9 @@ def _has_one_type(statement, names, new, result):
         name: ak.to_packed(x) if isinstance(x, ak.Array) and name in statement else x
         for name, x in names.items()
     }
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+    # NaN as an integer is undefined, so such a cast raises here and is not drawn.
+    invalid = "raise" if "values_astype" in statement else "ignore"
+    with np.errstate(all="ignore", invalid=invalid), warnings.catch_warnings(action="ignore"):
         exec(statement, packed | {"see": lambda _: None}, made := {})
     return made[new].type.is_equal_to(result.type, all_parameters=True)
 
