@@ -5,6 +5,7 @@ import dataclasses
 import importlib
 import math
 import random
+import re
 import traceback
 from unittest import mock
 
@@ -21,6 +22,9 @@ VARIANTS = {
     "always-narrow": {"narrowed_share": 2, "least_preselected_work": 0},
     "always-narrow-in-morsels": {"narrowed_share": 2, "morsel_rows": 2},
 }
+
+SIGN_OF_REMAINDER = re.compile(" % .*(arctan2|copysign|signbit)")
+"""A device's remainder is CuPy's, whose zeros are positive. NumPy is no oracle for that."""
 
 
 @contextlib.contextmanager
@@ -58,6 +62,8 @@ def fault(seed, backend="cpu", variants=None):
     """A report, unless the seed's program does the same in those variants, or in two drawn."""
     array_backend = "cuda" if backend == "cuda" else "cpu"
     program = drafting.draft(seed, array_backend)
+    if backend == "device-on-host" and SIGN_OF_REMAINDER.search(" ".join(program.statements)):
+        return None
     for variant in variants or ["default", random.Random(seed).choice(list(VARIANTS))]:
         try:
             with switched(backend, **VARIANTS[variant]):
