@@ -63,7 +63,7 @@ class Entry:
         )
 
     def shared_buffers(self) -> list[Buffer]:
-        return self.recording.memory.shared_among(loaded_buffers(self.holders))
+        return self.recording.memory.shared_among(self.holders)
 
     def copy_shared(self) -> None:
         for buffer in self.shared_buffers():

@@ -5,13 +5,12 @@ them. Plans read only copies of shared memory.
 """
 
 import weakref
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from serrate.fusion import referrers, steps
-from serrate.fusion.buffers import Buffer, address_of, root_behind, root_of
+from serrate.fusion.buffers import Buffer, address_of, loaded_buffers, root_behind, root_of
 
 CLAIMED = 1
 """The mark of a column whose memory a layout has."""
@@ -24,7 +23,7 @@ class Memory:
         self._graph = graph
         self._shared: weakref.WeakValueDictionary[int, Buffer] = weakref.WeakValueDictionary()
         self._copies: weakref.WeakValueDictionary[int, Buffer] = weakref.WeakValueDictionary()
-        self._examined: dict[int, weakref.ref[Buffer]] = {}
+        self._examined: weakref.WeakValueDictionary[int, Buffer] = weakref.WeakValueDictionary()
 
     def share(self, buffer: Buffer) -> None:
         root = root_of(buffer)
@@ -33,8 +32,9 @@ class Memory:
     def is_shared(self, root: Buffer) -> bool:
         return id(root) in self._shared
 
-    def shared_among(self, buffers: Iterable[Buffer]) -> list[Buffer]:
-        return [x for x in buffers if id(root_of(x)) in self._shared] if self._shared else []
+    def shared_among(self, holders: list[Any]) -> list[Buffer]:
+        buffers = loaded_buffers(holders) if self._shared else ()
+        return [x for x in buffers if self.is_shared(root_of(x))]
 
     def share_unless_private(self, holders: list[Any], *, is_borrowed: bool) -> None:
         """Shares the buffers that the user can reach.
@@ -44,13 +44,12 @@ class Memory:
         new = [holder for holder in holders if self._is_new(root_behind(holder))]
         in_reach = referrers.roots_in_reach(new, trusts_arrow=is_borrowed) if new else ()
         for root in map(root_behind, new):
-            self._examined[id(root)] = weakref.ref(root)
+            self._examined[id(root)] = root
             if id(root) in in_reach:
                 self.share(root)
 
     def _is_new(self, root: Buffer | None) -> bool:
-        examined = self._examined.get(id(root))
-        return root is not None and (examined is None or examined() is not root)
+        return root is not None and id(root) not in self._examined
 
     def copy_of(self, buffer: Buffer) -> Buffer:
         """The same copy as last time if that is still true, so that equal steps stay equal."""
