@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from types import FrameType
 from typing import Any
 
 import awkward as ak
@@ -174,16 +173,11 @@ def _layout(original: property) -> property:
             found = settling.virtual_layout(self, node)
             if pending_node(self) is not None:
                 return found
-        if scope is not None and not _is_read_only(sys._getframe(1)):
+        if scope is not None and not vector.only_reads(sys._getframe(1)):
             entering.expose_array(scope, self)
         return self._layout
 
     return original.getter(layout)
-
-
-def _is_read_only(caller: FrameType) -> bool:
-    """Vector's methods often look at a layout, and never write to it."""
-    return str(caller.f_globals.get("__name__")).startswith("vector.")
 
 
 def _update_class(original: Method) -> Method:

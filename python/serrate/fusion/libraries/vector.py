@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
+from types import FrameType
 from typing import Any
 
 import awkward as ak
@@ -25,6 +26,11 @@ from serrate.fusion.values import Value
 MODULE = "vector.backends.awkward"
 
 Function = Callable[..., Any]
+
+
+def only_reads(caller: FrameType) -> bool:
+    """Whether it is vector that asks for a layout. It often does, and never writes to one."""
+    return str(caller.f_globals.get("__name__")).startswith("vector.")
 
 
 def _library_of(array: Any) -> Any:
