@@ -110,7 +110,8 @@ class Program:
     operations: set = field(default_factory=set)
 
 
-def draft(seed, backend, length=14):
+def draft(seed, backend, length=14, avoided=None):
+    """A statement is left out if the program would then match the pattern `avoided`."""
     rng, machine, program = random.Random(f"program {seed}"), Machine(seed, backend), Program()
     relatives = {name: list(machine.arrays()) for name in machine.arrays()}
     for _ in range(6 * length):
@@ -125,6 +126,8 @@ def draft(seed, backend, length=14):
             operation, first, statement = "force", drawer.first, template.format_map(drawer)
         else:
             statement = f"{new} = {expression}"
+        if avoided and avoided.search(" ".join([*program.statements, statement])):
+            continue
         if statement := _tried(rng, machine, statement, new):
             program.statements.append(statement)
             program.operations.add(operation)
@@ -135,17 +138,26 @@ def draft(seed, backend, length=14):
     return program
 
 
-def _has_one_type(statement, names, new, result):
-    """A few of awkward's types depend on layouts, which may differ when fused."""
+def _run_packed(statement, names, invalid="ignore"):
+    """The names that the statement makes of packed arrays. It shows nothing."""
     packed = {
         name: ak.to_packed(x) if isinstance(x, ak.Array) and name in statement else x
         for name, x in names.items()
     }
-    # NaN as an integer is undefined, so such a cast raises here and is not drawn.
-    invalid = "raise" if "values_astype" in statement else "ignore"
     with np.errstate(all="ignore", invalid=invalid), warnings.catch_warnings(action="ignore"):
         exec(statement, packed | {"see": lambda _: None}, made := {})
-    return made[new].type.is_equal_to(result.type, all_parameters=True)
+    return made
+
+
+def _has_one_type(statement, names, new, result):
+    """A few of awkward's types depend on layouts, which may differ when fused."""
+    return _run_packed(statement, names)[new].type.is_equal_to(result.type, all_parameters=True)
+
+
+def _refuse_cast_of_nan(statement, names):
+    """NaN as an integer is undefined."""
+    if "values_astype" in statement:
+        _run_packed(statement, names, invalid="raise")
 
 
 def _tried(rng, machine, statement, new):
@@ -158,6 +170,7 @@ def _tried(rng, machine, statement, new):
             machine.run(more := f"{new} = {new}[{rng.randrange(len(result))}]")
             statement, result = f"{statement}; {more}", machine.names[new]
         if isinstance(result, ak.Array):
+            _refuse_cast_of_nan(statement, before)
             is_small = len(repr(describe(result))) < MOST_LETTERS
             if is_small and ak.is_valid(result) and _has_one_type(statement, before, new, result):
                 return statement

@@ -61,9 +61,8 @@ def run(program, seed, backend):
 def fault(seed, backend="cpu", variants=None):
     """A report, unless the seed's program does the same in those variants, or in two drawn."""
     array_backend = "cuda" if backend == "cuda" else "cpu"
-    program = drafting.draft(seed, array_backend)
-    if backend == "device-on-host" and SIGN_OF_REMAINDER.search(" ".join(program.statements)):
-        return None
+    avoided = SIGN_OF_REMAINDER if backend == "device-on-host" else None
+    program = drafting.draft(seed, array_backend, avoided=avoided)
     for variant in variants or ["default", random.Random(seed).choice(list(VARIANTS))]:
         try:
             with switched(backend, **VARIANTS[variant]):
