@@ -83,18 +83,19 @@ def test_a_failed_write_leaves_the_old_file(name):
     def limit():  # Clang's OpenMP needs a file of this size to start.
         resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
 
-    more = {"run": [shutil.copy("right.json", f"right{k}.json") for k in range(9)], "report": []}
+    more = {
+        "run": [shutil.copy("right.json", f"right{k}.json") for k in range(9)],
+        # It saves as it goes, so the measurements of its first row must not fit.
+        "bench": ["--space", "reference", "--form", "tuned", "--form", "portable", "--reference"],
+        "report": [],
+    }
     command = [*COMMANDS[name], *more.get(name, ["--kernel", "reduce_*"]), "--json", "out.json"]
     assert serrate(*command).returncode == 0
     before = contents()
     done = serrate(*command, preexec_fn=limit)
     assert done.returncode == 2
     assert "out.json: cannot be written: File too large" in done.stderr
-    after, out = contents(), Path("out.json")
-    if name == "bench":  # It saves as it goes, and its first measurement may fit.
-        assert json.loads(after.pop(out))["measurements"]
-        del before[out]
-    assert after == before
+    assert contents() == before
 
 
 def test_results_among_the_cases_of_a_folder():
