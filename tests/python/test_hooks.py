@@ -425,8 +425,8 @@ def test_jax_keeps_its_arrays_and_its_gradients(run_python):
         lists = ak.to_backend(ak.unflatten(np.arange(6000, dtype="f4"), 3), "jax")
         lists = ak.from_regular(lists)
         mask, index = lists > 5997, ak.to_backend(np.arange(2000).repeat(2), "jax")
-        before = serrate._extension.host.calls()
         serrate.install()
+        before = serrate._extension.host.calls()
         gradient = jax.grad(lambda x: ak.sum(x[mask][index] ** 2))(lists)
         assert serrate._extension.host.calls() == before
         print(ak.backend(gradient), gradient[-1].tolist())

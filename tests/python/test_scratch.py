@@ -74,7 +74,7 @@ def test_many_streams_keep_a_bounded_amount(cuda):
     for _ in range(40):
         with cupy.cuda.Stream():
             use_scratch(cuda)
-        kept.append(serrate.info().scratch_bytes)
+        kept.append(cuda.module.scratch_bytes())
     assert 0 < kept[-1] == kept[-5]
     serrate.release_scratch()
     use_scratch(cuda)
@@ -89,7 +89,7 @@ def test_nothing_is_kept_on_a_stream_that_another_may_close(cuda):
     with cupy.cuda.ExternalStream(handle):
         use_scratch(cuda)
     cupy.cuda.runtime.streamDestroy(handle)
-    assert serrate.info().scratch_bytes == 0
+    assert cuda.module.scratch_bytes() == 0
     use_scratch(cuda)
 
 
