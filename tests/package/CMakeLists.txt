@@ -29,6 +29,8 @@ set(everything
 set(installed "-DCMAKE_PREFIX_PATH=${prefix}")
 set(checkout "-DFETCHCONTENT_SOURCE_DIR_SERRATE=${PROJECT_SOURCE_DIR}")
 set(no_kokkos -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON)
+set(dependencies "-DKokkos_DIR=${Kokkos_DIR}" "-DSERRATE_DEPS_DIR=${SERRATE_DEPS_DIR}"
+                 "-Dhwy_DIR=${hwy_DIR}" "-DSERRATE_HIGHWAY_DIR=${SERRATE_HIGHWAY_DIR}")
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
 serrate_test_project(installed "${PROJECT_SOURCE_DIR}/examples/consumer" "${everything}"
@@ -36,8 +38,7 @@ serrate_test_project(installed "${PROJECT_SOURCE_DIR}/examples/consumer" "${ever
 serrate_test_project(installed_reference "${here}/reference" "${offsets}" "${installed}"
                      ${no_kokkos})
 serrate_test_project(subproject "${here}/subproject" "${everything}" "${checkout}"
-                     "-DKokkos_DIR=${Kokkos_DIR}" "-DSERRATE_FAMILIES=lists[.]"
-                     -DSERRATE_ARRAYS=OFF)
+                     ${dependencies} "-DSERRATE_FAMILIES=lists[.]" -DSERRATE_ARRAYS=OFF)
 serrate_test_project(subproject_reference "${here}/subproject" "${offsets}" "${checkout}"
                      ${no_kokkos} -DSERRATE_KERNELS=OFF)
 
@@ -52,6 +53,6 @@ if(TARGET serrate_files AND NOT SERRATE_FAMILIES)
                        "${installed}")
   # Without Arrow, which a subproject must ask for, and with only the kernels that it links.
   serrate_test_project(subproject_arrays "${here}/arrays" "${arrays}"
-                       "-DCHECKOUT=${PROJECT_SOURCE_DIR}" "-DKokkos_DIR=${Kokkos_DIR}"
+                       "-DCHECKOUT=${PROJECT_SOURCE_DIR}" ${dependencies}
                        "-DSERRATE_FAMILIES=lists[.]|encodings")
 endif()
