@@ -138,8 +138,9 @@ def draft(seed, backend, length=14, avoided=None):
     return program
 
 
-def _run_packed(statement, names, invalid="ignore"):
-    """The names that the statement makes of packed arrays. It shows nothing."""
+def _run_packed(statement, names):
+    """The names that it makes of packed arrays. A cast of NaN raises, since that is undefined."""
+    invalid = "raise" if "values_astype" in statement else "ignore"
     packed = {
         name: ak.to_packed(x) if isinstance(x, ak.Array) and name in statement else x
         for name, x in names.items()
@@ -154,12 +155,6 @@ def _has_one_type(statement, names, new, result):
     return _run_packed(statement, names)[new].type.is_equal_to(result.type, all_parameters=True)
 
 
-def _refuse_cast_of_nan(statement, names):
-    """NaN as an integer is undefined."""
-    if "values_astype" in statement:
-        _run_packed(statement, names, invalid="raise")
-
-
 def _tried(rng, machine, statement, new):
     """Runs it, and returns it as it goes into the program, or None."""
     before, seen = dict(machine.names), len(machine.seen)
@@ -170,7 +165,6 @@ def _tried(rng, machine, statement, new):
             machine.run(more := f"{new} = {new}[{rng.randrange(len(result))}]")
             statement, result = f"{statement}; {more}", machine.names[new]
         if isinstance(result, ak.Array):
-            _refuse_cast_of_nan(statement, before)
             is_small = len(repr(describe(result))) < MOST_LETTERS
             if is_small and ak.is_valid(result) and _has_one_type(statement, before, new, result):
                 return statement
